@@ -1,0 +1,1 @@
+"""A class folder, and the commands that act on all of it."""

@@ -1,0 +1,26 @@
+"""The `course` command. Each subcommand imports its work late, so that --help is quick."""
+
+import os
+import sysconfig
+from typing import Any
+
+import click
+
+from autograder.authoring.commands import COMMANDS as AUTHORING
+from autograder.errors import CourseError
+
+
+class Course(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (CourseError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Course, commands=[*AUTHORING])
+@click.version_option(package_name="multiclass-course")
+def main() -> None:
+    """Lessons on multiclass classification, and their grader."""
+    # nbgrader and Jupyter look for their programs on PATH, which lacks an unactivated venv.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])

@@ -1,0 +1,1 @@
+"""A submission's way: intake, repair, run, judge, gradebook, feedback."""

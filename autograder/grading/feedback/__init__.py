@@ -1,0 +1,1 @@
+"""Step 6: pages and tables for students and the instructor."""

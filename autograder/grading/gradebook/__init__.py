@@ -1,0 +1,1 @@
+"""Step 5: keep the points in nbgrader's gradebook."""

@@ -1,0 +1,1 @@
+"""Step 1: find out whose each file is, and which lesson it answers."""

@@ -1,0 +1,1 @@
+"""Step 4: turn what the student's process returned into points."""

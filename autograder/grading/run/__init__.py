@@ -1,0 +1,1 @@
+"""Step 3: run the student's cells in a confined process."""

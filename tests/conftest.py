@@ -1,0 +1,47 @@
+import json
+import os
+import shutil
+import sysconfig
+
+import nbformat
+import pytest
+
+# nbgrader looks for its programs on PATH, which lacks an unactivated venv.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+# The tests already use every core, and the matrices are small.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def run_solution():
+    """Run a lesson in a real kernel; return the given expressions' values at its end."""
+    from autograder.authoring.build import execute
+    from autograder.authoring.source import read_source
+    from autograder.lessons import SOLUTIONS
+
+    def run(lesson, **expressions):
+        notebook = read_source(SOLUTIONS / f"{lesson}.py")
+        pairs = ", ".join(f"{name!r}: {code}" for name, code in expressions.items())
+        probe = f"import json; print(json.dumps({{{pairs}}}, default=lambda v: v.tolist()))"
+        notebook.cells.append(nbformat.v4.new_code_cell(probe))
+        outputs = [out for cell in execute(notebook).cells for out in cell.get("outputs", [])]
+        assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+        return json.loads(outputs[-1].text)
+
+    return run
+
+
+@pytest.fixture
+def page():
+    """A page in a real, headless Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium isn't on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        tab = browser.new_page(viewport={"width": 1280, "height": 900})
+        tab.set_default_timeout(90_000)
+        yield tab
+        browser.close()
