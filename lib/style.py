@@ -1,0 +1,55 @@
+"""One look for every figure, and the way to put one in a notebook."""
+
+from base64 import b64encode
+from io import BytesIO
+from typing import Any
+
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+CLASSES = ("apparel", "home", "accessories")
+# Class number k is drawn in COLOURS[k] with MARKERS[k]. The colours are Okabe and Ito's,
+# which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+INK = "#333333"  # for what belongs to no class
+GREY = "#999999"  # for baselines and other references
+
+
+def look(k: int) -> dict[str, Any]:
+    """Class number k's colour and marker, as in `ax.scatter(x, y, **look(k))`."""
+    return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)]}
+
+
+def figure(
+    title: str, columns: int = 1, size: tuple[float, float] = (7.5, 3.4), **layout: Any
+) -> tuple[Figure, Any]:
+    """A figure whose title states its finding, and its axes. `layout` goes to `subplots`."""
+    # Not pyplot's figure, which a notebook would show a second time, without alt text.
+    fig = Figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
+    FigureCanvasAgg(fig)
+    fig.suptitle(title, x=0.01, ha="left", fontsize=11.5, fontweight="bold")
+    axes = fig.subplots(ncols=columns, **layout)
+    for ax in fig.axes:
+        ax.spines[["top", "right"]].set_visible(False)
+    return fig, axes
+
+
+def encoded_png(fig: Figure) -> str:
+    """The picture in base 64, as notebooks and web pages hold it."""
+    picture = BytesIO()
+    # savefig would lay the figure out and draw it twice.
+    FigureCanvasAgg(fig).print_png(picture, metadata={"Software": None})
+    return b64encode(picture.getvalue()).decode()
+
+
+def show_png(png: str, alt: str, richer: dict[str, Any]) -> None:
+    """Show a picture, or its `richer` form to a reader whose program knows that one."""
+    forms = {**richer, "image/png": png, "text/plain": alt}
+    display(forms, metadata={"image/png": {"alt": alt}}, raw=True)
+
+
+def show(fig: Figure, alt: str) -> None:
+    """Show a figure. `alt` describes it to a reader who can't see it."""
+    show_png(encoded_png(fig), alt, {})
