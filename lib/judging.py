@@ -1,0 +1,137 @@
+"""A verdict on any classifier, from its labels alone."""
+
+from collections.abc import Iterable
+from html import escape
+from math import sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.labels import number_labels
+
+RARELY = 0.25  # a class is "almost never predicted" below this share of its true count
+MOST_NAMED = 5
+MOST_DRAWN = 15
+
+
+def verdict(true: Any, predicted: Any, classes: Iterable[Any] | None = None) -> "Verdict":
+    """Judge predictions: accuracy beside the baseline, ignored classes and the commonest mix-up.
+
+    `true` and `predicted` are lists, arrays or Series of strings or integers, paired by position.
+    `classes` sets the order of the matrix, which is otherwise sorted.
+    The result shows itself at the end of a cell. Elsewhere, call its `.show()` or print it.
+    """
+    return Verdict(*number_labels(true, predicted, classes))
+
+
+class Verdict:
+    """The findings, as `accuracy`, `interval`, `baseline`, `ignored` and `swapped`."""
+
+    def __init__(self, rows: np.ndarray, columns: np.ndarray, classes: list[Any]) -> None:
+        self.classes = classes
+        self._examples = len(rows)
+        self._true = np.bincount(rows, minlength=len(classes))
+        self._predicted = np.bincount(columns, minlength=len(classes))
+        # Only the pairs that occur are kept: a full matrix of 50,000 classes would take 20 GB.
+        self._pairs = pd.DataFrame({"true": rows, "predicted": columns}).value_counts()
+        self._right = int(np.count_nonzero(rows == columns))
+        self.accuracy = self._right / self._examples
+        self.interval = _wilson_interval(self.accuracy, self._examples)
+        self.baseline = int(self._true.max()) / self._examples
+
+        largest_first = np.argsort(-self._true, kind="stable")
+        self._ignored = largest_first[(self._predicted < RARELY * self._true)[largest_first]]
+        self.ignored = [classes[k] for k in self._ignored]
+        self._swapped = self._most_swapped()
+        self.swapped = tuple(classes[k] for k in self._swapped)
+
+    @property
+    def headline(self) -> str:
+        low, high = self.interval
+        if self.baseline < low:
+            return "Clearly better than the baseline"
+        if self.baseline > high:
+            return "Clearly worse than the baseline"
+        if self.accuracy > self.baseline:
+            return "Ahead of the baseline, but that could be luck"
+        return "No better than the baseline"
+
+    def show(self) -> None:
+        """Show the findings in words, and the confusion matrix as a picture."""
+        from IPython.display import display
+
+        from lib.figures.matrix import matrix_figure
+        from lib.style import show
+
+        lines = "".join(f"<li>{escape(line)}</li>" for line in str(self).splitlines())
+        display({"text/plain": str(self), "text/html": f"<ul>{lines}</ul>"}, raw=True)
+        drawn = np.sort(np.argsort(-(self._true + self._predicted), kind="stable")[:MOST_DRAWN])
+        cells = pd.MultiIndex.from_product([drawn, drawn])
+        counts = self._pairs.reindex(cells, fill_value=0).to_numpy().reshape(len(drawn), -1)
+        title = f"{self.headline}\n{self._right:,} of {self._examples:,} right"
+        if len(drawn) < len(self.classes):
+            title += f"; showing the {len(drawn)} commonest of {len(self.classes):,} classes"
+        show(*matrix_figure(counts, [self.classes[k] for k in drawn], title))
+
+    _ipython_display_ = show
+
+    def __repr__(self) -> str:
+        return "\n".join([self._on_accuracy(), self._on_ignored(), self._on_swapped()])
+
+    def _most_swapped(self) -> tuple[int, ...]:
+        """The two classes with the most mistakes between them, the more often misread first."""
+        pairs = self._pairs.reset_index(name="times").query("true != predicted")
+        if pairs.empty:
+            return ()
+        ends = np.sort(pairs[["true", "predicted"]].to_numpy())
+        a, b = pairs["times"].groupby([ends[:, 0], ends[:, 1]]).sum().idxmax()
+        return (a, b) if self._count(a, b) >= self._count(b, a) else (b, a)
+
+    def _count(self, true: int, predicted: int) -> int:
+        return int(self._pairs.get((true, predicted), 0))
+
+    def _name(self, k: int) -> str:
+        return repr(str(self.classes[k]))
+
+    def _on_accuracy(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.headline}. Accuracy is {self.accuracy:.3f} (95% interval {low:.3f} to "
+            f"{high:.3f}). Always guessing {self._name(int(self._true.argmax()))} "
+            f"scores {self.baseline:.3f}."
+        )
+
+    def _on_ignored(self) -> str:
+        if not self.ignored:
+            return "No class is ignored."
+        named = [
+            f"{self._name(k)} (predicted {self._predicted[k]:,}, true {self._true[k]:,})"
+            for k in self._ignored[:MOST_NAMED]
+        ]
+        if others := len(self.ignored) - len(named):
+            named.append(f"and {others:,} more")
+        how_often = "Almost never" if self._predicted[self._ignored].any() else "Never"
+        return f"{how_often} predicted: {', '.join(named)}."
+
+    def _on_swapped(self) -> str:
+        if not self._swapped:
+            return "No mistakes, so no classes are swapped."
+        a, b = self._swapped
+        return (
+            f"Most often swapped: {self._name(a)} was called {self._name(b)} "
+            f"{_times(self._count(a, b))}, and the other way round {_times(self._count(b, a))}."
+        )
+
+
+def _wilson_interval(share: float, n: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays honest for few examples and for shares near 0 or 1."""
+    pull = 1.959964**2 / n
+    middle = (share + pull / 2) / (1 + pull)
+    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    # Rounding must not leave a share of exactly 0 or 1 outside its own interval.
+    return (middle - reach if share > 0 else 0.0), (middle + reach if share < 1 else 1.0)
+
+
+def _times(count: int) -> str:
+    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
