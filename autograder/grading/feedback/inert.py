@@ -1,0 +1,141 @@
+"""Make a notebook safe to open in Formgrader, which puts Markdown and outputs in its page raw.
+
+Each cell and output is built anew from the few fields known to be harmless.
+"""
+
+import base64
+import re
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from autograder.grading.feedback.safe_html import IMAGE_TYPES, clean_html, markdown_html
+from autograder.grading.model import Cell, Notebook
+
+MAX_TEXT = 50_000  # characters in one source or output
+MAX_OUTPUTS = 50  # of one cell
+TEXT_ALLOWANCE = 500_000  # characters in all of a notebook's outputs and added cells
+IMAGE_ALLOWANCE = 10_000_000  # base64 characters in all of its pictures
+CUT = "[The rest is too long to show. It is in the file as handed in.]"
+UNSHOWN = "[This output can't be shown here. It is in the file as handed in.]"
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+_TERMINAL_CODE = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z])?")
+# Left as they are, these would let Formgrader's own Markdown parser back into our HTML.
+_ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character in "\n\r$\\[`"})
+
+
+@dataclass
+class _Allowance:
+    """What is left of the text and pictures that one notebook may show."""
+
+    characters: int = TEXT_ALLOWANCE
+    image_characters: int = IMAGE_ALLOWANCE
+
+    def text(self, value: Any) -> str:
+        whole = _joined(value)
+        kept = whole[: min(MAX_TEXT, self.characters)]
+        self.characters -= len(kept)
+        ending = "" if len(kept) == len(whole) else f"\n{CUT}"
+        return _TERMINAL_CODE.sub("", kept.encode(errors="replace").decode()) + ending
+
+    def image(self, value: Any) -> str:
+        """Base64, or "" for anything else and for a picture that is too big."""
+        data = _joined(value).replace("\n", "").replace("\r", "")
+        if len(data) > self.image_characters or not _BASE64.fullmatch(data):
+            return ""
+        self.image_characters -= len(data)
+        return data
+
+
+def is_own(cell: Cell) -> bool:
+    """Whether the cell's source is the student's."""
+    return cell["metadata"].get("course", {}).get("own") is True
+
+
+def make_inert(notebook: Notebook) -> Notebook:
+    """A copy for markers. Ids and metadata are trusted; a student's Markdown becomes HTML."""
+    allowance = _Allowance()
+    cells = [_inert_cell(cell, allowance) for cell in notebook["cells"]]
+    return {"cells": cells, "metadata": notebook["metadata"], "nbformat": 4, "nbformat_minor": 5}
+
+
+def _inert_cell(cell: Cell, allowance: _Allowance) -> Cell:
+    kind, source = cell.get("cell_type"), _joined(cell.get("source"))
+    if is_own(cell):
+        # However much was printed above it, an answer is shown.
+        source = (_Allowance() if "nbgrader" in cell["metadata"] else allowance).text(source)
+    inert = {"id": cell["id"], "metadata": cell["metadata"], "cell_type": kind, "source": source}
+    if kind == "code":
+        count = cell.get("execution_count")
+        inert["execution_count"] = count if type(count) is int and count >= 0 else None
+        inert["outputs"] = _inert_outputs(cell.get("outputs"), allowance)
+        return inert
+    pictures = _attachments(cell.get("attachments"), allowance)
+    if not is_own(cell):
+        attachments = {name: {mime: data} for name, mime, data in pictures}
+        return inert | ({"attachments": attachments} if attachments else {})
+    if kind == "markdown":
+        addresses = {name: f"data:{mime};base64,{data}" for name, mime, data in pictures}
+        html = markdown_html(source, addresses)
+    else:
+        html = f"<pre>{escape(source)}</pre>"
+    return inert | {"cell_type": "markdown", "source": f"<div>{html.translate(_ENTITIES)}</div>"}
+
+
+def _attachments(value: Any, allowance: _Allowance) -> list[tuple[str, str, str]]:
+    return [
+        (name, mime, data)
+        for name, bundle in _mapping(value).items()
+        for mime in IMAGE_TYPES
+        if (data := allowance.image(_mapping(bundle).get(mime)))
+    ]
+
+
+def _inert_outputs(value: Any, allowance: _Allowance) -> list[dict[str, Any]]:
+    outputs = value if isinstance(value, list) else []
+    kept = [_inert_output(_mapping(output), allowance) for output in outputs[:MAX_OUTPUTS]]
+    return kept + ([_display({"text/plain": CUT})] if len(outputs) > MAX_OUTPUTS else [])
+
+
+def _inert_output(output: dict[str, Any], allowance: _Allowance) -> dict[str, Any]:
+    match output.get("output_type"):
+        case "stream":
+            name = "stderr" if output.get("name") == "stderr" else "stdout"
+            text = allowance.text(output.get("text"))
+            return {"output_type": "stream", "name": name, "text": text}
+        case "error":
+            name, value = (allowance.text(output.get(key)) for key in ("ename", "evalue"))
+            lines = allowance.text(_joined(output.get("traceback"), "\n")) or f"{name}: {value}"
+            return {"output_type": "error", "ename": name, "evalue": value, "traceback": [lines]}
+        case _:
+            return _display(_best_form(_mapping(output.get("data")), allowance))
+
+
+def _best_form(data: dict[str, Any], allowance: _Allowance) -> dict[str, str]:
+    for mime in ("image/png", "image/jpeg"):
+        if picture := allowance.image(data.get(mime)):
+            return {mime: picture}
+    drawing = _joined(data.get("image/svg+xml")).encode(errors="replace")
+    if picture := allowance.image(base64.b64encode(drawing).decode()):
+        # Inside an <img>, a browser runs none of an SVG's script and loads none of its links.
+        return {"text/html": f'<img alt="A drawing" src="data:image/svg+xml;base64,{picture}">'}
+    html = clean_html(allowance.text(data.get("text/html"))).strip()
+    prose = allowance.text(data.get("text/markdown") or data.get("text/latex"))
+    if html := html or markdown_html(prose, {}):
+        return {"text/html": html}
+    return {"text/plain": allowance.text(data.get("text/plain")) or UNSHOWN}
+
+
+def _display(data: dict[str, str]) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": data, "metadata": {}}
+
+
+def _joined(value: Any, separator: str = "") -> str:
+    """nbformat stores text as a string or as a list of them."""
+    parts = value if isinstance(value, list) else [value]
+    return separator.join(part for part in parts if isinstance(part, str))
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,53 @@
+"""Write all that is made from the gradebook: the two tables, the report and the feedback."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograder.classroom.folder import ClassFolder
+from autograder.files import write_whole
+from autograder.grading.feedback.page import page_stamp, render_page
+from autograder.grading.feedback.report import render_report
+from autograder.grading.feedback.tables import grades_csv, scores_csv
+from autograder.grading.model import Notebook, Record
+
+# `nbgrader release_feedback` looks for these beside a page, to address it to its student.
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+
+
+def publish(folder: ClassFolder, records: Iterable[Record]) -> None:
+    """`records` is the whole class. Pages that are current are left alone."""
+    ordered = sorted(records, key=lambda record: (record.student.id, record.lesson))
+    for record in ordered:
+        _publish_page(folder, record)
+    write_whole(folder.root / "report.html", render_report(ordered))
+    write_whole(folder.root / "grades.csv", grades_csv(ordered))
+    write_whole(folder.root / "scores.csv", scores_csv(ordered))
+
+
+def _publish_page(folder: ClassFolder, record: Record) -> None:
+    page = folder.feedback(record.student.id, record.lesson)
+    if page_stamp(record).encode() in _opening(page):
+        return
+    # The page comes last, because its stamp says that all of this was done.
+    for name in RECEIPTS:
+        receipt = folder.submitted / record.student.id / record.lesson / name
+        if content := _opening(receipt):
+            write_whole(page.with_name(name), content)
+        else:
+            page.with_name(name).unlink(missing_ok=True)
+    write_whole(page, render_page(record, _saved_notebook(folder, record)))
+
+
+def _opening(path: Path) -> bytes:
+    if path.is_symlink() or not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(1024)
+
+
+def _saved_notebook(folder: ClassFolder, record: Record) -> Notebook | None:
+    try:
+        return json.loads(folder.autograded(record.student.id, record.lesson).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None  # the points are in the record, so the page is still worth having

@@ -1,0 +1,67 @@
+"""grades.csv and scores.csv."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from autograder.grading.feedback.exercises import by_exercise, points
+from autograder.grading.model import Record
+
+Row = tuple[str | float | None, ...]
+
+GRADES = (
+    "student,lesson,auto_score,auto_max,total,status,note,"
+    "name,max_score,unmarked,late,late_penalty,submitted_utc"
+)
+SCORES = "student,lesson,exercise,score,max_score,mistake"
+# A spreadsheet set to another separator also starts a cell after a semicolon, tab or line break.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠])""")
+
+
+def grades_csv(records: Iterable[Record]) -> str:
+    return _csv(GRADES, map(_grade_row, records))
+
+
+def scores_csv(records: Iterable[Record]) -> str:
+    return _csv(SCORES, (row for record in records for row in _score_rows(record)))
+
+
+def _grade_row(record: Record) -> Row:
+    return (
+        record.student.id,
+        record.lesson,
+        record.auto_score,
+        record.auto_max,
+        record.total,
+        record.status,
+        record.note,
+        record.student.name,
+        record.max_score,
+        "yes" if record.unmarked else "",
+        "yes" if record.late else "",
+        record.late_penalty or None,
+        f"{record.timestamp:%Y-%m-%d %H:%M:%S}" if record.timestamp else "",
+    )
+
+
+def _score_rows(record: Record) -> Iterator[Row]:
+    graded = record.status != "not_graded"
+    for result in by_exercise(record.marks):
+        score = result.score if graded else None
+        mistake = next((mark.mistake for mark in result.faults if graded and mark.mistake), "")
+        yield record.student.id, record.lesson, result.name, score, result.max_score, mistake
+
+
+def _csv(header: str, rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header.split(","))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return _FORMULA_START.sub("'", value.replace("\0", ""))
+    return points(value)

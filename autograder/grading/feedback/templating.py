@@ -1,0 +1,16 @@
+"""The templates of the feedback and the report. Every value put into them is escaped."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from autograder.grading.feedback.exercises import OUTCOMES, points
+
+TEMPLATES = Environment(
+    loader=PackageLoader("autograder.grading.feedback"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters["points"] = points
+TEMPLATES.globals["OUTCOMES"] = OUTCOMES
