@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "MultitaskClassifier": "lib.multitask",
     "guess": "lib.guessing",
+    "keep_settings": "lib.settings",
     "needs": "lib.unfinished",
     "practice_shop": "lib.shop",
     "show": "lib.style",
