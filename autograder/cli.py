@@ -8,6 +8,7 @@ import click
 
 from autograder.authoring.commands import COMMANDS as AUTHORING
 from autograder.errors import CourseError
+from autograder.study.commands import COMMANDS as STUDY
 
 
 class Course(click.Group):
@@ -18,7 +19,7 @@ class Course(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Course, commands=[*AUTHORING])
+@click.group(cls=Course, commands=[*STUDY, *AUTHORING])
 @click.version_option(package_name="multiclass-course")
 def main() -> None:
     """Lessons on multiclass classification, and their grader."""

@@ -1,4 +1,6 @@
-"""`course build`."""
+"""`course build` and `course handout`."""
+
+from pathlib import Path
 
 import click
 
@@ -20,4 +22,19 @@ def build(lessons: tuple[str, ...], check: bool) -> None:
         click.echo(f"Built {source.stem}")
 
 
-COMMANDS = [build]
+@click.command()
+@click.argument("file", metavar="FILE.zip", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--class-dir",
+    type=click.Path(path_type=Path),
+    help="Hand out this class's released notebooks, with your edits.",
+)
+def handout(file: Path, class_dir: Path | None) -> None:
+    """Make a ZIP for students, with no solutions or hidden tests."""
+    from autograder.authoring.handout import write_handout
+
+    lessons = write_handout(file, class_dir)
+    click.echo(f"Wrote {file}, with {', '.join(lessons)}. Its README tells students what to do.")
+
+
+COMMANDS = [build, handout]

@@ -1,0 +1,104 @@
+"""The ZIP for students: a project that pip can install, with the checks but no answers."""
+
+import io
+import re
+from importlib.metadata import metadata
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import nbformat
+from jinja2 import Template
+from nbformat import NotebookNode
+
+from autograder.authoring.build import student_version
+from autograder.classroom.folder import ClassFolder
+from autograder.errors import CourseError
+from autograder.files import write_whole
+from autograder.lessons import NOTEBOOKS, PACKAGE
+from autograder.study.workspace import visible_files
+
+NAME = "multiclass-course"
+FILES = Path(__file__).with_name("handout_files")
+LEFT_OUT = ("autograder/bundled/",)
+_FOR_INSTRUCTORS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|check\(.*secret\s*=")
+
+
+def write_handout(file: Path, class_dir: Path | None) -> list[str]:
+    """Returns the lessons in it."""
+    if file.suffix.lower() != ".zip":
+        raise CourseError(f"The handout is a ZIP file, but {file} doesn't end in .zip.")
+    material = _released(ClassFolder(class_dir)) if class_dir else _by_name(NOTEBOOKS)
+    notebooks = [path for path in material.values() if path.suffix == ".ipynb"]
+    if not notebooks:
+        raise CourseError(f"There are no lessons in {class_dir or NOTEBOOKS}.")
+    for path in notebooks:
+        _refuse_answers(path)
+    contents = _code() | {f"notebooks/{name}": path for name, path in material.items()}
+    project = Template((FILES / "pyproject.toml.jinja").read_text("utf-8"), trim_blocks=True)
+    archive = io.BytesIO()
+    with ZipFile(archive, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
+        zipped.write(FILES / "README.md", f"{NAME}/README.md")
+        zipped.writestr(f"{NAME}/pyproject.toml", project.render(package=metadata(NAME)))
+        for name, path in contents.items():
+            zipped.write(path, f"{NAME}/{name}")
+    write_whole(file, archive.getvalue())
+    return [path.stem for path in notebooks]
+
+
+def _by_name(folder: Path, prefix: str = "") -> dict[str, Path]:
+    return {prefix + path.relative_to(folder).as_posix(): path for path in visible_files(folder)}
+
+
+def _code() -> dict[str, Path]:
+    files = _by_name(PACKAGE, "autograder/") | _by_name(PACKAGE.with_name("lib"), "lib/")
+    return {
+        name: path
+        for name, path in files.items()
+        if not name.startswith(LEFT_OUT) and path.suffix != ".ipynb"
+    }
+
+
+def _released(folder: ClassFolder) -> dict[str, Path]:
+    """Each released notebook and the files beside it, for one folder."""
+    material: dict[str, Path] = {}
+    for lesson in folder.lessons():
+        release = folder.release(lesson)
+        if not release.is_file():
+            continue  # held back by the instructor
+        _refuse_stale(folder, lesson)
+        for name, path in _by_name(release.parent).items():
+            earlier = material.setdefault(name, path)
+            if earlier.read_bytes() != path.read_bytes():
+                raise CourseError(f"{earlier} and {path} differ but share a name. Rename one.")
+    return material
+
+
+def _refuse_stale(folder: ClassFolder, lesson: str) -> None:
+    wanted = _outline(student_version(_read(folder.source(lesson))))
+    if not wanted <= _outline(_read(folder.release(lesson))):
+        raise CourseError(
+            f"{folder.source(lesson)} has changed since it was released. "
+            f"In {folder.root}, run `nbgrader generate_assignment {lesson} --force`."
+        )
+
+
+def _outline(notebook: NotebookNode) -> set[tuple[object, ...]]:
+    """What the cells say and are worth, less the answers' stubs, which a class may configure."""
+    graded = ((cell.source, cell.metadata.get("nbgrader", {})) for cell in notebook.cells)
+    return {
+        (about.get("grade_id"), about.get("points"), about.get("solution") or source)
+        for source, about in graded
+    }
+
+
+def _refuse_answers(path: Path) -> None:
+    for number, cell in enumerate(_read(path).cells, start=1):
+        if _FOR_INSTRUCTORS.search(cell.source) or "solution-only" in cell.metadata.get("tags", []):
+            raise CourseError(f"Cell {number} of {path} holds a solution or a hidden test.")
+
+
+def _read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} isn't a notebook: {error}") from error
