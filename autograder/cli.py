@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from autograder.authoring.commands import COMMANDS as AUTHORING
+from autograder.classroom.commands import COMMANDS as CLASSROOM
 from autograder.errors import CourseError
 from autograder.study.commands import COMMANDS as STUDY
 
@@ -19,7 +20,7 @@ class Course(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Course, commands=[*STUDY, *AUTHORING])
+@click.group(cls=Course, commands=[*STUDY, *CLASSROOM, *AUTHORING])
 @click.version_option(package_name="multiclass-course")
 def main() -> None:
     """Lessons on multiclass classification, and their grader."""

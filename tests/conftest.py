@@ -1,10 +1,12 @@
 import json
 import os
 import shutil
+import subprocess
 import sysconfig
 
 import nbformat
 import pytest
+from filelock import FileLock
 
 # nbgrader looks for its programs on PATH, which lacks an unactivated venv.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
@@ -45,3 +47,19 @@ def page():
         tab.set_default_timeout(90_000)
         yield tab
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def new_classroom(tmp_path_factory):
+    """Make a class folder: a copy of one that `course init` made once for the whole test run."""
+    base = tmp_path_factory.getbasetemp()
+    original = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "original-class"
+    with FileLock(original.with_suffix(".lock")):
+        if not original.exists():
+            subprocess.run(["course", "init", original], check=True)
+    return lambda: shutil.copytree(original, tmp_path_factory.mktemp("class") / "class")
+
+
+@pytest.fixture
+def classroom(new_classroom):
+    return new_classroom()

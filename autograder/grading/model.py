@@ -8,6 +8,7 @@ from typing import Any, Literal
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
 Status = Literal["graded", "repaired", "not_graded"]
+NOT_ATTEMPTED = "not_attempted"  # in place of a mistake
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,18 @@ class Mark:
         """None while the cell waits for a marker."""
         points = self.auto_score if self.manual_score is None else self.manual_score
         return None if points is None else points + self.extra_credit
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What grading one submission came to."""
+
+    submission: Submission
+    status: Status
+    note: str
+    marks: tuple[Mark, ...]
+    work: str  # a digest of what was handed in
+    fingerprint: str
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""Recognise a test cell that is made only of `check(...)` calls."""
+"""Split a test cell into its `check(...)` calls and any plain nbgrader test beside them."""
 
 import ast
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -12,22 +13,30 @@ class CheckCall:
 
 
 def check_calls(source: str) -> tuple[CheckCall, ...]:
-    """The cell's calls, or none if it does anything else: then it is a plain nbgrader test."""
+    return split_test(source)[0]
+
+
+@lru_cache(256)
+def split_test(source: str) -> tuple[tuple[CheckCall, ...], str]:
     try:
         statements = ast.parse(source).body
-    except SyntaxError:
-        return ()
-    calls = []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return (), source
+    calls, plain = [], []
     for statement in statements:
-        match statement:
-            case ast.ImportFrom(module="autograder"):
-                continue
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Name(name), *rest], keywords)):
-                try:
-                    named = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
-                    calls.append(CheckCall(name, *map(ast.literal_eval, rest), **named))
-                except (ValueError, TypeError):
-                    return ()
-            case _:
-                return ()
-    return tuple(calls)
+        if call := _as_call(statement):
+            calls.append(call)
+        elif not (isinstance(statement, ast.ImportFrom) and statement.module == "autograder"):
+            plain.append(statement)
+    return tuple(calls), ast.unparse(ast.Module(plain, [])) if calls else source
+
+
+def _as_call(statement: ast.stmt) -> CheckCall | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Name(name), *rest], keywords)):
+            try:
+                named = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
+                return CheckCall(name, *map(ast.literal_eval, rest), **named)
+            except (ValueError, TypeError):
+                return None
+    return None

@@ -1,0 +1,68 @@
+"""The closing summary of `course grade`, with what needs attention first."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from autograder.classroom.folder import ClassFolder
+from autograder.classroom.grade import Round
+from autograder.files import write_whole
+from autograder.grading.intake.uploads import printable
+from autograder.grading.model import Record
+
+LINES_ON_SCREEN = 40  # of each section; summary.txt has them all
+
+
+def summarise(done: Round, folder: ClassFolder) -> str:
+    """Save the whole summary, and return it at a length that suits a terminal."""
+    sections, totals = _sections(done, folder), _totals(done, folder)
+    write_whole(folder.root / "summary.txt", _text(sections, None) + totals + "\n")
+    return _text(sections, LINES_ON_SCREEN) + totals
+
+
+def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
+    records = done.records
+    files: dict[bool, list[str]] = {True: [], False: []}
+    for file in done.files:
+        files[file.needs_attention].append(f"{file.name}: {file.outcome}")
+    unmarked = Counter(record.lesson for record in records if record.unmarked)
+    others = {path.parent.name for path in folder.root.glob("source/*/*.ipynb")}
+    return {
+        "Not graded": _noted(r for r in records if r.status == "not_graded"),
+        "Files that need your attention": files[True],
+        "Assignments left out": [
+            f"source/{name}: its notebook must be called {name}.ipynb"
+            for name in sorted(others - set(folder.lessons()))
+        ],
+        "Late": [
+            f"{r.student.id}, {r.lesson}" + f": penalty {r.late_penalty:g}" * bool(r.late_penalty)
+            for r in records
+            if r.late
+        ],
+        "Written answers to mark in Formgrader": [f"{name}: {n}" for name, n in unmarked.items()],
+        "Graded, with a note": _noted(r for r in records if r.note and r.status != "not_graded"),
+        "Other files": files[False],
+    }
+
+
+def _noted(records: Iterable[Record]) -> list[str]:
+    return [f"{record.student.id}, {record.lesson}: {record.note}" for record in records]
+
+
+def _text(sections: dict[str, list[str]], most: int | None) -> str:
+    lines = []
+    for title, entries in sections.items():
+        if entries:
+            shown = entries[:most]
+            more = [f"  and {len(entries) - len(shown)} more in summary.txt"] * (shown != entries)
+            lines += [f"{title}:", *(f"  {printable(entry)}" for entry in shown), *more, ""]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _totals(done: Round, folder: ClassFolder) -> str:
+    count = Counter(record.status for record in done.records)
+    unchanged = len(done.records) - done.graded_now
+    return (
+        f"Submissions: {count['graded']} graded, {count['repaired']} repaired and graded, "
+        f"{count['not_graded']} not graded" + f" ({unchanged} unchanged)" * bool(unchanged) + ".\n"
+        f"See report.html, grades.csv, scores.csv and feedback/ in {folder.root}"
+    )

@@ -1,0 +1,53 @@
+"""Grade on every core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+
+from autograder.errors import CourseError
+from autograder.grading.model import Outcome
+from autograder.grading.pipeline import Grader, Job
+from autograder.grading.run.launchers import Confined
+
+_grader: Grader  # in a worker process
+
+
+@contextmanager
+def grading(grader: Grader, jobs: list[Job]) -> Iterator[Iterator[Outcome]]:
+    """The outcomes, as they finish."""
+    pool: Executor
+    if isinstance(grader.launcher, Confined):
+        cores, fork = len(os.sched_getaffinity(0)), multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(max(1, min(cores, len(jobs))), fork, _start_worker, (grader,))
+        grade = _grade
+    else:  # nearly all the time goes to each student's new Python, so threads will do
+        pool, grade = ThreadPoolExecutor(os.cpu_count()), grader.grade
+    try:
+        finished = as_completed([pool.submit(grade, job) for job in jobs])
+        yield (future.result() for future in finished)
+    except BrokenProcessPool as error:
+        raise CourseError("A worker was killed. Run the same command to go on.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(grader: Grader) -> None:
+    global _grader
+    _grader = grader
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _grade(job: Job) -> Outcome:
+    return _grader.grade(job)

@@ -1,0 +1,62 @@
+"""From a student's notebook to its marks."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from autograder.checks.model import Verdict
+from autograder.grading.judge.checks import Examiner
+from autograder.grading.judge.plain_tests import score_plain_test
+from autograder.grading.model import NOT_ATTEMPTED, Mark, Notebook
+from autograder.grading.repair.assignment import Assignment, LessonCell
+from autograder.grading.repair.recognise import Step
+from autograder.grading.repair.restore import repair
+from autograder.grading.run.launchers import Launcher
+from autograder.grading.run.notebook_run import NotebookRun
+from autograder.grading.run.plan import Plan
+
+
+@dataclass(frozen=True)
+class Marked:
+    steps: list[Step]
+    marks: tuple[Mark, ...]
+    repairs: list[str]
+    remarks: list[str]
+
+
+def mark_notebook(
+    notebook: Notebook, assignment: Assignment, files: dict[str, bytes], launcher: Launcher
+) -> Marked:
+    steps, repairs = repair(notebook, assignment)
+    with closing(NotebookRun(Plan(steps), files | assignment.files, launcher)) as run:
+        run.run_cells()
+        verdicts = Examiner(run).judge([step for step in steps if step.is_test])
+    if run.rescued:
+        repairs.append(f"defined functions past an error ({', '.join(sorted(run.rescued))})")
+    remarks = [f"cell {steps.index(step) + 1} {stop.label}" for step, stop in run.stops.items()]
+    step_of = {step.origin.grade_id: step for step in steps if step.origin}
+    marks = []
+    for cell in assignment.cells:
+        if cell.is_test:
+            step, exercise = step_of[cell.grade_id], assignment.exercise_of[cell.grade_id]
+            marks.append(_test_mark(cell, exercise, step, verdicts.get(step)))
+        elif cell.is_marked_by_hand:
+            blank = cell.is_answer and not step_of[cell.grade_id].is_own
+            marks.append(
+                Mark(cell.grade_id, cell.grade_id, cell.points, True, 0.0 if blank else None)
+            )
+    return Marked(steps, tuple(marks), repairs, remarks)
+
+
+def _test_mark(cell: LessonCell, exercise: str, step: Step, verdict: Verdict | None) -> Mark:
+    mistake = label = ""
+    if verdict and verdict.status != "right":
+        points, message = 0.0, verdict.message
+        mistake, label = verdict.mistake or "", verdict.label
+        if verdict.status == "not_attempted":
+            mistake, label = NOT_ATTEMPTED, "not attempted"
+    elif cell.plain_test:
+        points, message = score_plain_test(cell, step.outputs)
+    else:
+        points, message = cell.points, ""
+    mark = Mark(cell.grade_id, exercise, cell.points, auto_score=points)
+    return replace(mark, mistake=mistake, label=label, message=message)

@@ -1,0 +1,37 @@
+"""Mark a learner's own notebooks against the visible checks."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from autograder.errors import CourseError
+from autograder.grading.intake.reading import Unreadable, read_notebook
+from autograder.grading.judge.marking import mark_notebook
+from autograder.grading.model import Mark
+from autograder.grading.repair.assignment import load_assignment
+from autograder.grading.run.launchers import Confined, Launcher, Unconfined
+from autograder.grading.run.notebook_run import OutOfTime
+from autograder.grading.run.side_files import side_files
+from autograder.lessons import NOTEBOOKS
+
+
+def mark_own_work(paths: dict[str, Path]) -> Iterator[tuple[str, tuple[Mark, ...] | str]]:
+    """Each lesson's marks, or why there are none."""
+    with closing(_quickest_launcher()) as launcher:
+        for lesson, path in paths.items():
+            assignment = load_assignment(NOTEBOOKS / f"{lesson}.ipynb", {}, {})
+            try:
+                notebook, files = read_notebook(path), side_files(path.parent)
+                yield lesson, mark_notebook(notebook, assignment, files, launcher).marks
+            except (Unreadable, OutOfTime) as cause:
+                yield lesson, str(cause)
+
+
+def _quickest_launcher() -> Launcher:
+    """The code is the learner's own, so it may run unconfined where it must."""
+    try:
+        launcher = Confined([])
+        launcher.require()
+    except CourseError:
+        return Unconfined()
+    return launcher

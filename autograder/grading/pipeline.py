@@ -1,0 +1,97 @@
+"""One submission's way from its file to its outcome."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import lib
+from autograder.classroom.folder import ClassFolder
+from autograder.grading.gradebook.autograded import write_autograded
+from autograder.grading.intake.reading import Unreadable, read_notebook
+from autograder.grading.judge.marking import Marked, mark_notebook
+from autograder.grading.model import Outcome, Status, Submission
+from autograder.grading.repair.assignment import Assignment
+from autograder.grading.repair.recognise import Step
+from autograder.grading.run.launchers import Launcher
+from autograder.grading.run.notebook_run import OutOfTime
+from autograder.grading.run.side_files import side_files
+from autograder.lessons import PACKAGE
+
+
+@dataclass(frozen=True)
+class Job:
+    submission: Submission
+    work: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Grader:
+    folder: ClassFolder
+    assignments: dict[str, Assignment]
+    launcher: Launcher
+
+    def job(self, submission: Submission) -> Job:
+        """A job's fingerprint changes when the submission, the tests or the checker do."""
+        try:
+            content = submission.path.read_bytes() if submission.path else b""
+            work = digest(content, *_flat(self._side_files(submission)))
+        except OSError as error:
+            work, submission = "", replace(submission, path=None, problem=str(error.strerror))
+        facts = ascii(replace(submission, path=None))
+        return Job(
+            submission, work, digest(work, facts, self._tests[submission.lesson], _checker())
+        )
+
+    def grade(self, job: Job) -> Outcome:
+        submission, fingerprint = job.submission, job.fingerprint
+        status: Status = "not_graded"
+        try:
+            marked = self._mark(submission)
+        except (Unreadable, OutOfTime) as cause:
+            marked = _unmarked(str(cause))
+        except Exception as error:  # one submission never stops the rest; the next run tries again
+            marked, fingerprint = _unmarked(f"the grader failed: {error!r}"[:300]), ""
+        else:
+            status = "repaired" if marked.repairs or submission.repairs else "graded"
+        write_autograded(self.folder, submission, marked.steps, marked.marks)
+        notes = [*submission.repairs, *marked.repairs, *marked.remarks, *submission.remarks]
+        return Outcome(submission, status, "; ".join(notes), marked.marks, job.work, fingerprint)
+
+    def _mark(self, submission: Submission) -> Marked:
+        if submission.problem or submission.path is None:
+            raise Unreadable(submission.problem)
+        notebook, assignment = read_notebook(submission.path), self.assignments[submission.lesson]
+        return mark_notebook(notebook, assignment, self._side_files(submission), self.launcher)
+
+    def _side_files(self, submission: Submission) -> dict[str, bytes]:
+        path = submission.path
+        in_place = path and path.is_relative_to(self.folder.submitted)  # not out of a ZIP
+        return side_files(path.parent) if path and in_place else {}
+
+    @cached_property
+    def _tests(self) -> dict[str, str]:
+        return {
+            lesson: digest(ascii(assignment.cells), *_flat(assignment.files))
+            for lesson, assignment in self.assignments.items()
+        }
+
+
+def digest(*parts: str | bytes) -> str:
+    hashes = (hashlib.sha256(p if isinstance(p, bytes) else ascii(p).encode()) for p in parts)
+    return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()
+
+
+def _flat(files: dict[str, bytes]) -> list[str | bytes]:
+    return [part for name, content in files.items() for part in (name, content)]
+
+
+@cache
+def _checker() -> str:
+    folders = PACKAGE / "checks", PACKAGE / "grading", Path(lib.__file__).parent
+    return digest(*(path.read_bytes() for f in folders for path in sorted(f.rglob("*.py"))))
+
+
+def _unmarked(cause: str) -> Marked:
+    return Marked([Step("raw", f"Not graded: {cause}")], (), [], [cause])

@@ -1,0 +1,91 @@
+"""Which notebook-wide names a cell's code reads and binds, found without running it."""
+
+import ast
+import re
+import symtable
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+
+WORD = re.compile(r"[^\W\d]\w*")
+DEFINITION = re.compile(r"^def\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
+ESCAPE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+# These wrap a cell without changing its meaning; some would hide its names or run it many times.
+WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
+# With one of these, a name may be reached through a string.
+INDIRECT = {"eval", "exec", "globals", "locals", "vars", "getattr", "get_ipython"}
+
+
+@dataclass(frozen=True)
+class Names:
+    reads: frozenset[str]
+    binds: frozenset[str]
+    functions: frozenset[str]  # defined at the top level
+    data: frozenset[str]  # bound to something that a later cell could change in place
+    is_stub: bool = False  # only functions that raise NotImplementedError
+    is_prose: bool = False  # only comments, or not Python at all
+
+
+def unwrapped(source: str) -> str:
+    return WRAPPER.sub("#", source, count=1)
+
+
+@lru_cache(1024)
+def names_in(source: str) -> Names:
+    source = unwrapped(source)
+    for python in source, ESCAPE.sub(r"\1get_ipython()", source):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree, table = ast.parse(python), symtable.symtable(python, "cell", "exec")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+        return _analyse(source, tree, table)
+    words = frozenset(WORD.findall(source))
+    functions = _functions(source)
+    return Names(words, words, functions, frozenset(), is_prose=bool(words) and not functions)
+
+
+def _functions(source: str) -> frozenset[str]:
+    return frozenset(match[1] or match[2] for match in DEFINITION.finditer(source))
+
+
+def _analyse(source: str, tree: ast.Module, table: symtable.SymbolTable) -> Names:
+    top = table.get_symbols()
+    inner = [symbol for scope in _scopes(table) for symbol in scope if symbol.is_global()]
+    reads = {symbol.get_name() for symbol in [*top, *inner] if symbol.is_referenced()}
+    binds = {s.get_name() for s in [*top, *inner] if s.is_assigned() or s.is_imported()}
+    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    functions |= _functions(source) & binds
+    data = {s.get_name() for s in top if s.is_assigned()} - functions
+    if any(symbol.is_assigned() for symbol in inner):
+        data |= functions  # calling one may set a global
+    if reads & INDIRECT:
+        reads |= set(WORD.findall(source))
+    work = [node for node in tree.body if not _is_text(node)]
+    return Names(
+        frozenset(reads),
+        frozenset(binds),
+        frozenset(functions),
+        frozenset(data),
+        is_stub=bool(work) and all(map(_is_unwritten, work)),
+        is_prose=bool(source.strip()) and not work,
+    )
+
+
+def _scopes(table: symtable.SymbolTable) -> list[list[symtable.Symbol]]:
+    scopes, waiting = [], list(table.get_children())
+    while waiting:
+        scope = waiting.pop()
+        scopes.append(scope.get_symbols())
+        waiting += scope.get_children()
+    return scopes
+
+
+def _is_text(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _is_unwritten(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return all(_is_text(line) or isinstance(line, ast.Pass | ast.Raise) for line in node.body)

@@ -1,0 +1,97 @@
+"""Run cells as a Jupyter kernel would, without the kernel."""
+
+import ast
+import asyncio
+import builtins
+import inspect
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+import autograder
+from autograder.grading.run.inside.outputs import Outputs, Stream
+from autograder.grading.run.inside.salvage import Keep, is_kept
+
+
+def _nothing(*_: object, **__: object) -> None:
+    return None
+
+
+class _QuietShell(InteractiveShell):
+    enable_gui = ask_exit = _nothing
+
+    def system(self, command: str) -> None:  # type: ignore[override]
+        print(f"[Not run while grading: {command}]")
+
+    def getoutput(self, *_: Any, **__: Any) -> list[str]:
+        return []
+
+
+class Shell:
+    def __init__(self) -> None:
+        self.outputs = Outputs()
+        self._ipython = _QuietShell.instance(config=Config(HistoryManager={"enabled": False}))
+        self.names: dict[str, Any] = self._ipython.user_ns
+        # Our own, so that a transformer that a student registers can't rewrite later cells.
+        self._transformer = TransformerManager()
+        self._count = 0
+        self._ipython.display_pub.publish = lambda data, *_, **__: self.outputs.display(data)
+        self._ipython.display_pub.clear_output = _nothing
+        magics = self._ipython.magics_manager.magics["line"]
+        magics.update(timeit=self._ipython.find_line_magic("time"), debug=_nothing, pdb=_nothing)
+        magics.update(dict.fromkeys(["pip", "conda", "mamba", "uv"], self._ipython.system))
+        self._ipython.enable_matplotlib("inline")
+        vars(builtins).update(input=lambda *_: "", breakpoint=_nothing)
+        # The grader does the checking, from outside.
+        vars(autograder).update(check=_nothing, hint=_nothing)
+
+    def run(
+        self, source: str, keep: Keep = "all", avoid: frozenset[str] = frozenset()
+    ) -> dict[str, Any]:
+        """Run a cell. After an error its definitions still run; those are named as `rescued`."""
+        self.outputs.take()
+        rescued: list[str] = []
+        with (
+            redirect_stdout(Stream("stdout", self.outputs)),
+            redirect_stderr(Stream("stderr", self.outputs)),
+        ):
+            statements, filename = self._parse(source)
+            for statement in statements:
+                if not is_kept(statement, keep, avoid):
+                    continue
+                try:
+                    self._execute(statement, filename, statement is statements[-1])
+                except BaseException as error:
+                    self.outputs.error(error, f"In line {statement.lineno}:")
+                    keep = "values" if keep == "all" else keep
+                else:
+                    if keep != "all" and isinstance(statement, ast.FunctionDef):
+                        rescued.append(statement.name)
+            self._ipython.events.trigger("post_execute")  # shows any open figures
+        return {"outputs": self.outputs.take(), "rescued": rescued}
+
+    def _parse(self, source: str) -> tuple[list[ast.stmt], str]:
+        self._count += 1
+        try:
+            python = self._transformer.transform_cell(source)
+            filename = self._ipython.compile.cache(python, self._count)
+            return ast.parse(python, "this cell").body, filename
+        except Exception as error:
+            self.outputs.error(error, "This cell isn't valid Python:")
+            return [], ""
+
+    def _execute(self, statement: ast.stmt, filename: str, last: bool) -> None:
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        if last and isinstance(statement, ast.Expr):
+            code = compile(ast.Expression(statement.value), filename, "eval", flags)
+        else:
+            code = compile(ast.Module([statement], []), filename, "exec", flags)
+        value = eval(code, self.names)
+        if code.co_flags & inspect.CO_COROUTINE:
+            value = asyncio.run(value)
+        if value is not None:
+            bundle = self._ipython.display_formatter.format(value)[0]
+            self.outputs.display(bundle, "execute_result")

@@ -1,0 +1,28 @@
+"""Load, once, what every child of the nursery would otherwise load for itself."""
+
+import pkgutil
+from importlib import import_module
+
+import lib
+from autograder.checks import calling
+from autograder.grading.run.inside.shell import Shell
+
+LIBRARIES = (
+    "pandas",
+    "requests",
+    "scipy.special",
+    "sklearn.datasets",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+    "sklearn.model_selection",
+    "sklearn.pipeline",
+)
+
+
+def warm_up(shell: Shell) -> None:
+    for name in LIBRARIES:
+        import_module(name)
+    for package in lib, calling:
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    shell.run("__import__('matplotlib.pyplot').pyplot.figure().text(0, 0, 'fonts')")

@@ -1,0 +1,119 @@
+"""The two ways to start a student's process."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from autograder.errors import CourseError
+from autograder.grading.run.process import StartFailed, StudentProcess, UnconfinedProcess
+from autograder.lessons import PACKAGE
+
+# What Python and its libraries need in order to start. No other variable is passed on.
+PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+
+
+def _environment() -> dict[str, str]:
+    cache = user_cache_path("multiclass-course")
+    return {name: os.environ[name] for name in PASSED_ON if name in os.environ} | {
+        "PYTHONPATH": os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), str(PACKAGE.parent)]),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "HOME": str(cache),
+        "USERPROFILE": str(cache),
+        "MPLCONFIGDIR": str(cache / "matplotlib"),
+        "IPYTHONDIR": str(cache / "ipython"),
+        "OMP_NUM_THREADS": "1",
+        "MALLOC_ARENA_MAX": "2",
+        "JOBLIB_MULTIPROCESSING": "0",
+    }
+
+
+class Unconfined:
+    """A new Python for each run, with the user's own rights. It needs no `fork`."""
+
+    def require(self) -> None:
+        """It works everywhere."""
+
+    def start(self) -> StudentProcess:
+        cleanup = ExitStack()
+        scratch = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "autograder.grading.run.inside.serve", str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=scratch,
+            env=_environment() | {"PATH": os.environ.get("PATH", "")},
+        )
+        cleanup.enter_context(child)
+        assert child.stdout and child.stdin
+        return UnconfinedProcess(child.stdout, child.stdin, cleanup)
+
+    def close(self) -> None:
+        """Each run has already cleaned up after itself."""
+
+
+class Confined:
+    """Children of one warm nursery, which loads in the background. Linux only."""
+
+    def __init__(self, private: Iterable[Path]) -> None:
+        if sys.platform != "linux":
+            raise _unavailable("that needs Linux")
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._nursery = subprocess.Popen(
+                [sys.executable, "-P", "-m", "autograder.grading.run.sandbox.nursery"]
+                + [str(theirs.fileno()), *(str(path.resolve()) for path in private)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                env=_environment(),
+                start_new_session=True,
+            )
+
+    def require(self) -> None:
+        """Wait for the nursery, and prove that confinement works on this machine."""
+        try:
+            self.start().close()
+        except (StartFailed, OSError) as error:
+            self._control.close()
+            complaint = self._nursery.communicate()[1].decode(errors="replace").strip()
+            cause = complaint.rpartition("\n")[2] or error
+            raise _unavailable(f"that needs user namespaces and Landlock; {cause}") from error
+
+    def start(self) -> StudentProcess:
+        ours, theirs = socket.socketpair()
+        with ours:  # it stays open until its two files close
+            with theirs:
+                socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+            cleanup = ExitStack()
+            incoming = cleanup.enter_context(ours.makefile("rb"))
+            outgoing = cleanup.enter_context(ours.makefile("wb"))
+        return StudentProcess(incoming, outgoing, cleanup)
+
+    def close(self) -> None:
+        if self._nursery.poll() is None:
+            os.killpg(self._nursery.pid, signal.SIGKILL)
+        self._control.close()
+        with self._nursery:
+            pass
+
+
+Launcher = Confined | Unconfined
+
+
+def _unavailable(cause: str) -> CourseError:
+    return CourseError(
+        f"Students' code can't be confined on this machine ({cause}). "
+        "To run it with your own rights instead, use `course grade --no-sandbox`."
+    )

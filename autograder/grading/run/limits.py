@@ -1,0 +1,17 @@
+"""What a submission may use. Seconds are its own: waiting for a busy processor isn't counted."""
+
+CELL_SECONDS = 6.0
+CALL_SECONDS = 8.0
+# For what comes after an endless loop, so that one loop isn't paid for again and again.
+SUSPECT_SECONDS = 3.0
+SUBMISSION_SECONDS = 180.0
+
+MB = 2**20
+MEMORY_BYTES = 2048 * MB
+FILE_BYTES = 64 * MB
+SCRATCH_BYTES = 128 * MB
+OPEN_FILES = 256
+CELL_TEXT_CHARS = 20_000
+NOTEBOOK_OUTPUT_CHARS = 8 * MB
+REPLY_BYTES = 16 * MB
+SIDE_FILES_BYTES = 20 * MB

@@ -1,0 +1,74 @@
+"""Choose the cells that must run, and the moments at which each answer is tried."""
+
+from collections.abc import Iterable
+
+from autograder.grading.repair.names import Names, names_in
+from autograder.grading.repair.recognise import Step
+
+
+class Plan:
+    """The cells to run. A moment is a position in `steps`: just after that cell."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        code = [step for step in steps if step.cell_type == "code" and not step.superseded]
+        self._names = {step: names_in(code_of(step)) for step in code}
+        self._data = {name for names in self._names.values() for name in names.data}
+        chosen = {step for step in code if not _can_be_skipped(step)} | set(code[:1])
+        wanted = {call.exercise for step in code if step.origin for call in step.origin.checks}
+        wanted |= {name for step in chosen for name in self._names[step].reads}
+        chosen |= self._sources_of(wanted)
+        self.steps = [step for step in code if step in chosen]
+        self.own_functions = {
+            name for step in code if step.is_own for name in self._names[step].functions
+        }
+
+    def names(self, step: Step) -> Names:
+        return self._names[step]
+
+    def moments(self, exercise: str, test: Step) -> list[int]:
+        """At the test, or at a later rewrite. Then at the end, if later cells bear on it."""
+        first = self.steps.index(test)
+        for position, step in enumerate(self.steps):
+            if position > first and exercise in self._names[step].functions:
+                first = position
+        used = self.reach([exercise])
+        later = any(self._names[step].binds & used for step in self.steps[first + 1 :])
+        return [first, len(self.steps) - 1] if later else [first]
+
+    def reach(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that the cells defining them as functions read."""
+        found, waiting = set(), set(names)
+        while waiting:
+            found |= waiting
+            cells = (cell for cell in self._names.values() if cell.functions & waiting)
+            waiting = {name for cell in cells for name in cell.reads} - found
+        return found
+
+    def _sources_of(self, wanted: set[str]) -> set[Step]:
+        """Every cell that binds a wanted name, or that could change one in place."""
+        sources: set[Step] = set()
+        while new := {
+            step
+            for step, names in self._names.items()
+            if step not in sources and (names.binds | names.reads & self._data) & wanted
+        }:
+            sources |= new
+            wanted = wanted.union(*(self._names[step].reads for step in new))
+        return sources
+
+
+def code_of(step: Step) -> str:
+    """What runs in the student's process. A `check` doesn't: the grader makes it from outside."""
+    if step.origin is None or step.origin.is_answer or step.is_own:
+        return step.source
+    return step.origin.plain_test if step.is_test else step.origin.full_source
+
+
+def _can_be_skipped(step: Step) -> bool:
+    """Our own demonstrations, and a student's figures that were saved with the notebook."""
+    if step.origin and step.origin.nbgrader:
+        return False
+    if step.origin and not step.is_own:
+        return step.origin.shipped
+    bundles = (output.get("data") for output in step.outputs if isinstance(output, dict))
+    return any(isinstance(bundle, dict) and "image/png" in bundle for bundle in bundles)

@@ -1,0 +1,110 @@
+"""The grader's end of a student's process: ask, wait within the limits, and trust nothing."""
+
+import json
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from typing import IO, Any
+
+import psutil
+
+from autograder.grading.run import limits
+
+TICK = 0.05
+# Where the system can't tell waiting from running, as on Windows, the clock decides.
+WALL_CLOCK_FACTOR = 8
+
+
+class Stopped(Exception):
+    """The student's code didn't come back. The process is gone."""
+
+    mistake, label = "crashed", "stopped Python"
+    advice = "Python stopped while running this code: it called exit() or crashed."
+
+
+class TimedOut(Stopped):
+    mistake, label = "timed_out", "never finished"
+    advice = "This code was still running when its time was up. Look for a loop that never ends."
+
+
+class OutOfMemory(Stopped):
+    mistake, label = "out_of_memory", "used too much memory"
+    advice = "This code used more memory than the grader allows."
+
+
+class StartFailed(Exception):
+    """The process never got as far as the student's code."""
+
+
+class StudentProcess:
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes], cleanup: ExitStack) -> None:
+        self._incoming, self._outgoing, self._cleanup = incoming, outgoing, cleanup
+        self.seconds_used = 0.0
+        try:
+            greeting = json.loads(incoming.readline() or "{}")
+        except ConnectionError:
+            greeting = {}
+        if "pid" not in greeting:
+            cleanup.close()
+            raise StartFailed(greeting.get("failure", ""))
+        self._process = psutil.Process(greeting["pid"])
+        # A thread does the talking, since the other end may never read or never write.
+        self._talker = ThreadPoolExecutor(1)
+
+    def ask(self, action: str, seconds: float, **arguments: Any) -> dict[str, Any]:
+        answer = self._talker.submit(self._exchange, json.dumps([action, arguments]))
+        try:
+            self._watch(answer, seconds)
+            reply = answer.result()
+        except (OSError, ValueError, RecursionError, psutil.Error) as error:
+            raise Stopped from error
+        if not isinstance(reply, dict):
+            raise Stopped
+        if reply.get("spent"):
+            raise OutOfMemory
+        return reply
+
+    def close(self) -> None:
+        with suppress(psutil.Error):
+            self._kill()
+        self._talker.shutdown()
+        with suppress(OSError):
+            self._cleanup.close()
+
+    def _kill(self) -> None:
+        self._process.kill()
+
+    def _exchange(self, request: str) -> Any:
+        self._outgoing.write(request.encode() + b"\n")
+        self._outgoing.flush()
+        return json.loads(self._incoming.readline(limits.REPLY_BYTES))
+
+    def _watch(self, answer: Future[Any], seconds: float) -> None:
+        """Charge time spent computing or asleep, but not time spent waiting for a processor."""
+        if wait([answer], TICK).done:
+            return
+        used, computed = 0.0, self._computed()
+        started = now = time.monotonic()
+        while not wait([answer], TICK).done:
+            before, now = now, time.monotonic()
+            earlier, computed = computed, self._computed()
+            asleep = self._process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+            charge = max(computed - earlier, min(now - before, 2 * TICK) if asleep else 0)
+            used += charge
+            self.seconds_used += charge
+            if used > seconds or now - started > seconds * WALL_CLOCK_FACTOR:
+                raise TimedOut
+            if self._process.memory_info().rss > 1.25 * limits.MEMORY_BYTES:
+                raise OutOfMemory  # only unconfined code gets this far
+
+    def _computed(self) -> float:
+        times = self._process.cpu_times()
+        return float(times.user + times.system)
+
+
+class UnconfinedProcess(StudentProcess):
+    def _kill(self) -> None:
+        """Unconfined code can start other programs, which would keep our pipes open."""
+        for process in [*self._process.children(recursive=True), self._process]:
+            with suppress(psutil.Error):
+                process.kill()

@@ -1,0 +1,1 @@
+"""Linux confinement: namespaces, Landlock, seccomp and resource limits."""

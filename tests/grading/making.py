@@ -1,0 +1,85 @@
+"""Class folders and handed-in notebooks for tests. The fixture `classroom` is in conftest.py."""
+
+import csv
+import json
+import subprocess
+
+from autograder.lessons import NOTEBOOKS, SOLUTIONS
+
+SUMMED_GRADIENT = "def gradient(X, P, Y):\n    return X.T @ (P - Y)"
+
+
+def untouched(lesson):
+    return json.loads((NOTEBOOKS / f"{lesson}.ipynb").read_bytes())
+
+
+def solved(lesson, **answers):
+    """The student version with the worked answers, but for those given by grade_id."""
+    notebook = untouched(lesson)
+    worked = json.loads((SOLUTIONS / f"{lesson}.ipynb").read_bytes())
+    for cell in notebook["cells"]:
+        if cell["metadata"].get("nbgrader", {}).get("solution"):
+            name = cell["metadata"]["nbgrader"]["grade_id"]
+            lines = [line for line in find(worked, name)["source"] if " SOLUTION" not in line]
+            cell["source"] = answers.get(name, "".join(lines).rstrip())
+    return notebook
+
+
+def find(notebook, grade_id):
+    cells = notebook["cells"]
+    return next(c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == grade_id)
+
+
+def new_cell(source, cell_type="code"):
+    code = {"outputs": [], "execution_count": None} if cell_type == "code" else {}
+    return {"cell_type": cell_type, "metadata": {}, "source": source, **code}
+
+
+def add(notebook, source, after=None, before=None, cell_type="code"):
+    """Add a cell beside the one with this grade_id, or at the end."""
+    cells = notebook["cells"]
+    anchor = after or before
+    place = cells.index(find(notebook, anchor)) + bool(after) if anchor else len(cells)
+    cells.insert(place, new_cell(source, cell_type) | {"id": f"added-{len(cells)}"})
+    return notebook
+
+
+def save(notebook, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(notebook if isinstance(notebook, bytes) else json.dumps(notebook).encode())
+    return path
+
+
+def hand_in(classroom, student, lesson, notebook):
+    return save(notebook, classroom / "submitted" / student / lesson / f"{lesson}.ipynb")
+
+
+def run(program, *arguments, succeeds=True, **options):
+    """Run `course` or `nbgrader` as a user would; return what it printed."""
+    done = subprocess.run(
+        [program, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        **options,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout
+    return done.stdout
+
+
+def grade(classroom, *arguments, **options):
+    """Run `course grade`; return grades.csv's rows by student."""
+    run("course", "grade", *arguments, "--class-dir", classroom, **options)
+    return {row["student"]: row for row in rows(classroom / "grades.csv")}
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def lost(classroom, student):
+    """The exercises on which a student lost points, each with its mistake."""
+    mine = [row for row in rows(classroom / "scores.csv") if row["student"] == student]
+    assert mine
+    return {r["exercise"]: r["mistake"] for r in mine if r["score"] != r["max_score"]}
