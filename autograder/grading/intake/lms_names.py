@@ -1,0 +1,152 @@
+"""Read the student, the attempt and the file from the names in an LMS's bulk download."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from statistics import median
+
+from dateutil import parser as dates
+
+from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.reading import Unreadable
+from autograder.grading.intake.uploads import Sender, Upload, printable
+
+# An entry, the match on one part of its name, and the parts after that one.
+Hit = tuple[Entry, re.Match[str], tuple[str, ...]]
+
+CANVAS_IDS = r"_(?P<late>LATE_|late_)?(?P<id>[1-9]\d{0,19})_"
+CANVAS_FILE = r"(?:(?P<serial>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<file>.+)"
+CANVAS_TAIL = re.compile(CANVAS_IDS + CANVAS_FILE)
+CANVAS = re.compile(".*?" + CANVAS_TAIL.pattern)
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+BLACKBOARD = re.compile(
+    r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))?"
+)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<date>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?),?\s"
+    r"(?P<hour>\d\d?)[:_.h]?(?P<minute>\d\d)\s?(?P<half>[AaPp]\.?[Mm]\.?)?"
+    r"(?:\s?-\s?(?P<file>.+))?"
+)
+
+
+def lms_downloads(entries: list[Entry]) -> list[list[Upload]]:
+    """The uploads of each download among the entries; none unless most are named by an LMS."""
+    files = [entry for entry in entries if entry.parts[-1] != "index.html" or len(entry.parts) > 2]
+    for pattern, read in READERS:
+        by_wrapper: defaultdict[tuple[str, ...], list[Hit]] = defaultdict(list)
+        for entry in entries:
+            for depth, part in enumerate(entry.parts):
+                if match := pattern.fullmatch(unicodedata.normalize("NFC", part)):
+                    by_wrapper[entry.parts[:depth]].append((entry, match, entry.parts[depth + 1 :]))
+                    break
+        downloads = [list(read(hits)) for hits in by_wrapper.values()]
+        if downloads and _is_convincing(downloads, files):
+            return downloads
+    return []
+
+
+def _is_convincing(downloads: list[list[Upload]], files: list[Entry]) -> bool:
+    """In a plain folder, too, a student's file may have an LMS's name, or one like it."""
+    if any(len({upload.sender for upload in uploads}) > 1 for uploads in downloads):
+        named = {upload.entry.parts for uploads in downloads for upload in uploads}
+        tops = {parts[0] for parts in named}
+        return len(tops) >= len({e.parts[0] for e in files if len(e.parts) > 1} - tops)
+    tops = {upload.entry.parts[0] for upload in downloads[0]}
+    others = [entry for entry in files if len(entry.parts) > 1 and entry.parts[0] not in tops]
+    return len(downloads) == 1 and not others
+
+
+def _canvas(hits: list[Hit]) -> Iterator[Upload]:
+    readings = [_canvas_readings(match.string) for _, match, _ in hits]
+    digits = [len(only[0]["serial"]) for only in readings if len(only) == 1 and only[0]["serial"]]
+    usual = median(digits) if digits else None
+
+    def doubt(reading: re.Match[str]) -> tuple[bool, float, bool]:
+        """Names and files have numbers too, but one download's serials are of one length."""
+        misfit = abs(len(reading["serial"] or "") - usual) if usual else 0
+        return not reading["late"], misfit, len(reading["id"]) < 3
+
+    for (entry, _, rest), options in zip(hits, readings, strict=True):
+        match = min(options, key=doubt)
+        name = printable(match.string[: match.start()])
+        # Canvas adds -1, -2 and so on to the name of a file that is handed in again.
+        file = re.sub(r"-\d+(?=\.\w+$)", "", match["file"])
+        sender = Sender("canvas", match["id"], "" if name == "anon" else name)
+        serial = int(match["serial"] or 0)
+        yield Upload(entry, sender, (file, *rest), serial=serial, late=bool(match["late"]))
+
+
+def _canvas_readings(name: str) -> list[re.Match[str]]:
+    starts = (underscore.start() for underscore in re.finditer("_", name))
+    matches = [match for start in starts if (match := CANVAS_TAIL.fullmatch(name, start))]
+    first_run = re.compile(r"(_(LATE|late|\d+))*")
+    return [m for m in matches if first_run.fullmatch(name, matches[0].start(), m.start())]
+
+
+def _moodle(hits: list[Hit]) -> Iterator[Upload]:
+    for entry, match, rest in hits:
+        yield Upload(entry, Sender("moodle", match["id"], _name(match)), _path(match, rest))
+
+
+def _blackboard(hits: list[Hit]) -> Iterator[Upload]:
+    """Both the assignment's title and the user name may hold underscores."""
+    senders = {m["who"]: _receipt_sender(entry, m["who"]) for entry, m, _ in hits if m["receipt"]}
+    titles = [who.removesuffix(sender.key) for who, sender in senders.items() if sender]
+    shared = os.path.commonprefix(titles or [match["who"] for _, match, _ in hits])
+    title = shared[: shared.rfind("_") + 1]
+    for entry, match, rest in hits:
+        who = match["who"]
+        user = who.removeprefix(title) if title and who.startswith(title) else who.split("_")[-1]
+        sender = senders.get(who) or Sender("blackboard", printable(user))
+        time, remark = _utc(match["time"][:10], match["time"][11:].replace("-", ":"))
+        receipt = bool(match["receipt"])
+        yield Upload(entry, sender, _path(match, rest), time, remark=remark, is_receipt=receipt)
+
+
+def _receipt_sender(entry: Entry, who: str) -> Sender | None:
+    with suppress(Unreadable):
+        text = entry.read()[:500].decode("utf-8-sig", errors="replace")
+        if (match := re.match(r".+?: *(?P<name>.*) \((.+)\)", text)) and who.endswith(
+            f"_{match[2]}"
+        ):
+            return Sender("blackboard", printable(match[2]), _name(match))
+    return None
+
+
+def _brightspace(hits: list[Hit]) -> Iterator[Upload]:
+    for entry, match, rest in hits:
+        half = (match["half"] or "").replace(".", "")
+        time, remark = _utc(match["date"], f"{match['hour']}:{match['minute']} {half}")
+        sender = Sender("brightspace", match["id"], _name(match))
+        yield Upload(entry, sender, _path(match, rest), time, remark=remark)
+
+
+def _utc(date: str, clock: str) -> tuple[datetime | None, str]:
+    """A download's times name no zone, so they are taken to be in this computer's."""
+    with suppress(ValueError, OverflowError, OSError):
+        year_first = date[:4].isdecimal()
+        readings = {dates.parse(f"{date} {clock}", dayfirst=d) for d in (False, not year_first)}
+        if len(readings) == 1:
+            return readings.pop().astimezone(UTC).replace(tzinfo=None), ""
+    return None, f"the date {date!r} isn't clear, so lateness and the last attempt aren't known"
+
+
+def _name(match: re.Match[str]) -> str:
+    return printable(unicodedata.normalize("NFC", match["name"])).strip()
+
+
+def _path(match: re.Match[str], rest: tuple[str, ...]) -> tuple[str, ...]:
+    return (match["file"], *rest) if match["file"] else rest
+
+
+# Canvas comes last because its pattern is the loosest.
+READERS: list[tuple[re.Pattern[str], Callable[[list[Hit]], Iterator[Upload]]]] = [
+    (MOODLE, _moodle),
+    (BLACKBOARD, _blackboard),
+    (BRIGHTSPACE, _brightspace),
+    (CANVAS, _canvas),
+]

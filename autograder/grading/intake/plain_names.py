@@ -1,0 +1,97 @@
+"""Read the student from the names in a folder that no LMS made."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from dateutil import parser as dates
+from dateutil import tz
+
+from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.reading import Unreadable
+from autograder.grading.intake.uploads import Sender, Upload
+
+TIMESTAMP = "timestamp.txt"
+NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)(\.ipynb.*|(\.(zip|tar|tgz|gz|rar|7z))+)$")
+EXPORTED = re.compile(r"(?i)\.(pdf|html?|py|docx?|json)$")
+
+
+def plain_uploads(
+    entries: list[Entry], lessons: list[str], source_name: str, zipped: bool
+) -> list[Upload]:
+    """Uploads for `<student>/**/*`, and for loose files that are named after their students."""
+    skipped = _wrapper_depth(entries, lessons, zipped)
+    placed = []
+    for entry in entries:
+        parts = entry.parts[skipped:]
+        placed.append((entry, parts[1:] if parts[0] in lessons and parts[1:] else parts))
+    flat = all(len(parts) == 1 for _, parts in placed)
+    uploads = []
+    for entry, parts in placed:
+        own = entry.parts[skipped : -len(parts)] + parts[1:]
+        if len(parts) > 1 or entry.is_folder:
+            uploads.append(Upload(entry, Sender("", parts[0]), own))
+        elif suffix := NOTEBOOK_OR_ARCHIVE.search(parts[0]) or flat and EXPORTED.search(parts[0]):
+            student = _without_lesson(parts[0][: suffix.start()], lessons) or source_name
+            uploads.append(Upload(entry, Sender("", student), own + parts, named_for_student=True))
+    return list(with_timestamps(uploads))
+
+
+def with_timestamps(uploads: list[Upload]) -> Iterator[Upload]:
+    """Date each file by the outermost timestamp.txt above it, which is nbgrader's."""
+    stamps = {u.entry.parts[:-1]: u.entry for u in uploads if u.entry.parts[-1] == TIMESTAMP}
+    for upload in uploads:
+        parts = upload.entry.parts
+        above = (parts[:end] for end in range(len(parts)))
+        if stamp := next((stamps[folder] for folder in above if folder in stamps), None):
+            time = read_timestamp(stamp)
+            remark = "" if time else f"{TIMESTAMP} holds no time, so lateness isn't known"
+            upload = replace(upload, time=time, remark=remark, is_receipt=parts[-1] == TIMESTAMP)
+        yield upload
+
+
+def read_timestamp(entry: Entry) -> datetime | None:
+    with suppress(Unreadable, ValueError, OverflowError):
+        text = entry.read()[:100].decode("utf-8-sig")
+        if re.search(r"\d{4}", text):  # dateutil would take a missing date to be today's
+            time = dates.parse(text, tzinfos=_zone)
+            return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    return None
+
+
+def _zone(name: str | None, offset: int | None) -> object:
+    return offset if offset is not None or name is None else tz.gettz(name)
+
+
+def _wrapper_depth(entries: list[Entry], lessons: list[str], zipped: bool) -> int:
+    """How many folders hold the whole class, and so aren't a lone student's."""
+    depth = 0
+    for level in range(min((len(entry.parts) for entry in entries), default=1) - 1):
+        names = {entry.parts[level] for entry in entries}
+        if len(names) > 1:
+            break
+        inside = {
+            entry.parts[level + 1]
+            for entry in entries
+            if entry.parts[level + 2 :] or zipped and NOTEBOOK_OR_ARCHIVE.search(entry.parts[-1])
+        }
+        if any(
+            name.startswith(tuple(lessons)) and not _is_signed(name, lessons) for name in inside
+        ):
+            break
+        if names <= {"submitted", "submissions"} or len(inside) >= (2 if zipped else 3):
+            depth = level + 1
+    return depth
+
+
+def _is_signed(name: str, lessons: list[str]) -> bool:
+    stem = NOTEBOOK_OR_ARCHIVE.sub("", name)
+    return _without_lesson(stem, lessons) not in ("", stem)
+
+
+def _without_lesson(stem: str, lessons: list[str]) -> str:
+    rest = re.sub("|".join(map(re.escape, lessons)), "", stem, flags=re.IGNORECASE).strip(" _-.")
+    # A browser's `02_gradient (1)` and `02_gradient (2)` may be two students'.
+    return stem if re.fullmatch(r"\(\d+\)", rest) else rest
