@@ -1,11 +1,13 @@
 from dataclasses import replace
 
+import pytest
 from bs4 import BeautifulSoup
 
 from autograder.grading.feedback.inert import make_inert
 from autograder.grading.feedback.page import render_page
+from autograder.grading.feedback.report import render_report
 from autograder.grading.model import Mark
-from tests.feedback.making import SUMMED, WAITING, cell, notebook, record
+from tests.feedback.making import MARKUP, SUMMED, WAITING, cell, notebook, record
 
 CODE = "def gradient(X, P, Y):\n    return X.T @ (P - Y)"
 
@@ -68,3 +70,13 @@ def test_not_graded_gives_the_cause_and_nothing_from_an_earlier_attempt():
     page = read(failed, cell(CODE, answers="gradient")).text
     assert "Not graded" in page and "The file is a PDF." in page
     assert "/ 3" not in page and CODE not in page
+
+
+@pytest.mark.parametrize("text", MARKUP)
+def test_names_notes_messages_and_code_stay_text_here_and_in_the_report(text):
+    mark = replace(SUMMED, exercise=text, label=text, message=text)
+    hostile = record(text, mark, name=text, note=text, status="repaired", comments={text: text})
+    report = BeautifulSoup(render_report([hostile]), "html.parser").body
+    for page in (read(hostile, cell(text), cell(text, "markdown")), report):
+        assert text in page.text
+        assert not page.select("script, style, link, iframe, svg, img, [background]")

@@ -95,14 +95,14 @@ def test_only_changed_and_missing_pages_are_written(folder):
 
 
 def test_the_exchanges_receipts_follow_the_latest_submission(folder):
-    submitted = folder.submitted / "ann" / LESSON
+    graded = folder.autograded("ann", LESSON).parent
     copy = folder.feedback("ann", LESSON).with_name("submission_secret.txt")
-    write_whole(submitted / "timestamp.txt", "2027-02-05 11:49:03 UTC")
-    write_whole(submitted / copy.name, "abc")
+    write_whole(graded / "timestamp.txt", "2027-02-05 11:49:03 UTC")
+    write_whole(graded / copy.name, "abc")
     publish(folder, [record()])
     assert copy.read_bytes() == b"abc"
     assert copy.with_name("timestamp.txt").read_bytes() == b"2027-02-05 11:49:03 UTC"
-    (submitted / copy.name).unlink()
+    (graded / copy.name).unlink()
     publish(folder, [record(fingerprint="handed in again")])
     assert not copy.exists()
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.grading.model import Mark
+from autograder.grading.model import NOT_ATTEMPTED, Mark
 
-NOT_ATTEMPTED = "not_attempted"
 Outcome = Literal["right", "partly", "wrong", "untouched", "waiting"]
 OUTCOMES: dict[Outcome, str] = {
     "right": "Full marks",

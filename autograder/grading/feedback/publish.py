@@ -10,9 +10,7 @@ from autograder.grading.feedback.page import page_stamp, render_page
 from autograder.grading.feedback.report import render_report
 from autograder.grading.feedback.tables import grades_csv, scores_csv
 from autograder.grading.model import Notebook, Record
-
-# `nbgrader release_feedback` looks for these beside a page, to address it to its student.
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+from autograder.grading.run.side_files import NBGRADERS_OWN
 
 
 def publish(folder: ClassFolder, records: Iterable[Record]) -> None:
@@ -29,25 +27,26 @@ def _publish_page(folder: ClassFolder, record: Record) -> None:
     page = folder.feedback(record.student.id, record.lesson)
     if page_stamp(record).encode() in _opening(page):
         return
-    # The page comes last, because its stamp says that all of this was done.
-    for name in RECEIPTS:
-        receipt = folder.submitted / record.student.id / record.lesson / name
-        if content := _opening(receipt):
+    graded = folder.autograded(record.student.id, record.lesson)
+    # `nbgrader release_feedback` looks for these beside a page, to address it to its student.
+    for name in NBGRADERS_OWN:
+        if content := _opening(graded.with_name(name)):
             write_whole(page.with_name(name), content)
         else:
             page.with_name(name).unlink(missing_ok=True)
-    write_whole(page, render_page(record, _saved_notebook(folder, record)))
+    # The page comes last, because its stamp says that all of this was done.
+    write_whole(page, render_page(record, _saved_notebook(graded)))
 
 
 def _opening(path: Path) -> bytes:
-    if path.is_symlink() or not path.is_file():
+    if not path.is_file():
         return b""
     with path.open("rb") as file:
         return file.read(1024)
 
 
-def _saved_notebook(folder: ClassFolder, record: Record) -> Notebook | None:
+def _saved_notebook(path: Path) -> Notebook | None:
     try:
-        return json.loads(folder.autograded(record.student.id, record.lesson).read_bytes())
+        return json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
         return None  # the points are in the record, so the page is still worth having

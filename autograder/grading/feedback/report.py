@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from statistics import median
 from urllib.parse import quote
 
-from autograder.grading.feedback.exercises import NOT_ATTEMPTED, ExerciseResult, by_exercise
+from autograder.grading.feedback.exercises import ExerciseResult, by_exercise
 from autograder.grading.feedback.templating import TEMPLATES
-from autograder.grading.model import Record
+from autograder.grading.model import NOT_ATTEMPTED, Record
 
 BANDS = 10
 
