@@ -8,18 +8,19 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from jinja2 import Template
-from nbformat import NotebookNode
 
-from autograder.authoring.build import student_version
 from autograder.classroom.folder import ClassFolder
+from autograder.classroom.lock import only_grader
+from autograder.classroom.releasing import release_changed_lessons
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.grading.gradebook.connect import load_config
 from autograder.lessons import NOTEBOOKS, PACKAGE
 from autograder.study.workspace import visible_files
 
 NAME = "multiclass-course"
 FILES = Path(__file__).with_name("handout_files")
-LEFT_OUT = ("autograder/bundled/",)
+LEFT_OUT = ("autograder/bundled/", "autograder/demo/")
 _FOR_INSTRUCTORS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|check\(.*secret\s*=")
 
 
@@ -60,45 +61,19 @@ def _code() -> dict[str, Path]:
 
 def _released(folder: ClassFolder) -> dict[str, Path]:
     """Each released notebook and the files beside it, for one folder."""
+    config = load_config(folder)
+    with only_grader(folder):
+        release_changed_lessons(folder, config)
     material: dict[str, Path] = {}
     for lesson in folder.lessons():
-        release = folder.release(lesson)
-        if not release.is_file():
-            continue  # held back by the instructor
-        _refuse_stale(folder, lesson)
-        for name, path in _by_name(release.parent).items():
+        for name, path in _by_name(folder.release(lesson).parent).items():
             earlier = material.setdefault(name, path)
             if earlier.read_bytes() != path.read_bytes():
                 raise CourseError(f"{earlier} and {path} differ but share a name. Rename one.")
     return material
 
 
-def _refuse_stale(folder: ClassFolder, lesson: str) -> None:
-    wanted = _outline(student_version(_read(folder.source(lesson))))
-    if not wanted <= _outline(_read(folder.release(lesson))):
-        raise CourseError(
-            f"{folder.source(lesson)} has changed since it was released. "
-            f"In {folder.root}, run `nbgrader generate_assignment {lesson} --force`."
-        )
-
-
-def _outline(notebook: NotebookNode) -> set[tuple[object, ...]]:
-    """What the cells say and are worth, less the answers' stubs, which a class may configure."""
-    graded = ((cell.source, cell.metadata.get("nbgrader", {})) for cell in notebook.cells)
-    return {
-        (about.get("grade_id"), about.get("points"), about.get("solution") or source)
-        for source, about in graded
-    }
-
-
 def _refuse_answers(path: Path) -> None:
-    for number, cell in enumerate(_read(path).cells, start=1):
+    for number, cell in enumerate(nbformat.read(path, as_version=4).cells, start=1):
         if _FOR_INSTRUCTORS.search(cell.source) or "solution-only" in cell.metadata.get("tags", []):
             raise CourseError(f"Cell {number} of {path} holds a solution or a hidden test.")
-
-
-def _read(path: Path) -> NotebookNode:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} isn't a notebook: {error}") from error

@@ -1,4 +1,4 @@
-"""`course init` and `course grade`."""
+"""The instructor's commands."""
 
 import os
 from contextlib import closing
@@ -7,7 +7,15 @@ from pathlib import Path
 import click
 
 from autograder.classroom.folder import ClassFolder
+from autograder.lessons import solutions_folder
 
+class_dir_option = click.option(
+    "--class-dir",
+    default="my-class",
+    show_default=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The class folder.",
+)
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run students' code unconfined, with your own rights."
 )
@@ -19,7 +27,6 @@ def init(directory: Path) -> None:
     """Make an nbgrader course folder with one assignment per lesson."""
     from autograder.classroom.create import create_class
     from autograder.classroom.lock import only_grader
-    from autograder.lessons import solutions_folder
 
     solutions_folder()
     folder = ClassFolder(directory.resolve())
@@ -31,13 +38,7 @@ def init(directory: Path) -> None:
 
 @click.command()
 @click.argument("submissions", required=False, type=click.Path(path_type=Path))
-@click.option(
-    "--class-dir",
-    default="my-class",
-    show_default=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    help="The class folder. It is made if need be.",
-)
+@class_dir_option
 @no_sandbox_option
 def grade(submissions: Path | None, class_dir: Path, no_sandbox: bool) -> None:
     """Grade a folder of students' folders or an LMS's ZIP, else the class's submitted/."""
@@ -56,4 +57,30 @@ def grade(submissions: Path | None, class_dir: Path, no_sandbox: bool) -> None:
         click.echo(summarise(grade_class(folder, submissions, launcher), folder))
 
 
-COMMANDS = [init, grade]
+@click.command(context_settings={"ignore_unknown_options": True})
+@class_dir_option
+@click.argument("lab_options", nargs=-1, type=click.UNPROCESSED)
+def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
+    """Open nbgrader's Formgrader, to mark written answers. Other options go to JupyterLab."""
+    from jupyterlab.labapp import LabApp
+
+    from autograder.grading.gradebook.connect import load_config
+
+    load_config(ClassFolder(class_dir))
+    os.chdir(class_dir)  # Formgrader reads nbgrader_config.py from here
+    LabApp.launch_instance(["--LabApp.default_url=/formgrader", *lab_options])
+
+
+@click.command()
+@click.argument("directory", metavar="[DIR]", default="demo-class", type=click.Path(path_type=Path))
+@no_sandbox_option
+@click.pass_context
+def demo(context: click.Context, directory: Path, no_sandbox: bool) -> None:
+    """Try an instructor's week on a synthetic class."""
+    solutions_folder()
+    from autograder.demo.week import show_week
+
+    show_week(context.find_root().command, directory, ["--no-sandbox"] * no_sandbox)
+
+
+COMMANDS = [init, grade, mark, demo]

@@ -40,6 +40,7 @@ def accept_any_name(notebooks: list[str], **_: str) -> None:
 class _ClassExporter(NotebookExporter):
     @property
     def folder(self) -> ClassFolder:
+        assert self.parent is not None
         return ClassFolder(Path(self.parent.coursedir.root))
 
     def whose(self, resources: Resources) -> tuple[str, str]:
@@ -54,7 +55,7 @@ class GradingExporter(_ClassExporter):
 
     sandbox = Bool(True, help="False runs students' code with your own rights.").tag(config=True)
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         student, lesson = self.whose(resources)
         graded = self.folder.autograded(student, lesson)
         # nbgrader converts twice: the file as handed in, and then the result of that.
@@ -91,7 +92,7 @@ class FeedbackExporter(_ClassExporter):
 
     file_extension = ".html"
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         student, lesson = self.whose(resources)
         (record,) = read_records(self.folder, lesson, student)
         page = render_page(record, json.loads(Path(filename).read_bytes()))

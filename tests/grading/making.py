@@ -4,7 +4,8 @@ import csv
 import json
 import subprocess
 
-from autograder.lessons import NOTEBOOKS, SOLUTIONS
+from autograder.demo.notebooks import answered
+from autograder.lessons import NOTEBOOKS
 
 SUMMED_GRADIENT = "def gradient(X, P, Y):\n    return X.T @ (P - Y)"
 
@@ -14,15 +15,7 @@ def untouched(lesson):
 
 
 def solved(lesson, **answers):
-    """The student version with the worked answers, but for those given by grade_id."""
-    notebook = untouched(lesson)
-    worked = json.loads((SOLUTIONS / f"{lesson}.ipynb").read_bytes())
-    for cell in notebook["cells"]:
-        if cell["metadata"].get("nbgrader", {}).get("solution"):
-            name = cell["metadata"]["nbgrader"]["grade_id"]
-            lines = [line for line in find(worked, name)["source"] if " SOLUTION" not in line]
-            cell["source"] = answers.get(name, "".join(lines).rstrip())
-    return notebook
+    return answered(lesson, answers)
 
 
 def find(notebook, grade_id):
@@ -83,3 +76,20 @@ def lost(classroom, student):
     mine = [row for row in rows(classroom / "scores.csv") if row["student"] == student]
     assert mine
     return {r["exercise"]: r["mistake"] for r in mine if r["score"] != r["max_score"]}
+
+
+def gradebook(classroom):
+    from nbgrader.api import Gradebook
+
+    return Gradebook(f"sqlite:///{classroom}/gradebook.db")
+
+
+def auto_scores(classroom):
+    """Every automatic score in gradebook.db, read with nbgrader's own API."""
+    with gradebook(classroom) as book:
+        return {
+            (student.id, submission.name, grade.name): grade.auto_score
+            for student in book.students
+            for submission in student.submissions
+            for grade in submission.notebooks[0].grades
+        }

@@ -8,6 +8,8 @@ from nbgrader.preprocessors import SaveCells
 
 from autograder.errors import CourseError
 
+MARKERS_COLUMNS = ("manual_score", "extra_credit", "manual_comment")
+
 
 class SaveCellsKeepingMarks(SaveCells):
     def _create_notebook(self, nb: NotebookNode) -> None:
@@ -44,8 +46,7 @@ class SaveCellsKeepingMarks(SaveCells):
         for row in (
             r for kind in per_student for r in session.query(kind).filter_by(cell_id=cell.id)
         ):
-            manual = (getattr(row, name, None) for name in ("manual_score", "manual_comment"))
-            if any(value not in (None, "") for value in manual) or getattr(row, "extra_credit", 0):
+            if any(getattr(row, column, None) not in (None, "") for column in MARKERS_COLUMNS):
                 raise CourseError(
                     f"{self.notebook_id}: the cell {cell.name!r} is gone from the source, but it "
                     "has marks or comments. Put it back (with 0 points, if it shouldn't count)."

@@ -7,6 +7,7 @@ import inspect
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from IPython.core.formatters import format_display_data
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -93,5 +94,4 @@ class Shell:
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
         if value is not None:
-            bundle = self._ipython.display_formatter.format(value)[0]
-            self.outputs.display(bundle, "execute_result")
+            self.outputs.display(format_display_data(value)[0], "execute_result")

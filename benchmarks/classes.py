@@ -1,0 +1,54 @@
+"""Synthetic classes for the benchmarks: distinct notebooks, saved with their outputs."""
+
+import json
+import random
+import re
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from autograder.demo.notebooks import answered, label
+
+WRONG_SHARE, SCRATCH_SHARE = 0.25, 0.5
+
+
+def write_class(inbox: Path, lesson: str, size: int, seed: int) -> None:
+    """A quarter of the answers are spoiled, and half the students add a cell of their own."""
+    chance, template = random.Random(seed), json.dumps(answered(lesson, {}, with_outputs=True))
+    for number in range(size):
+        notebook = json.loads(template)
+        for cell in notebook["cells"]:
+            if label(cell).get("solution") and cell["cell_type"] == "code":
+                if chance.random() < WRONG_SHARE:
+                    cell["source"] = _spoiled(cell["source"], chance)
+                cell["source"] += f"\n\n\nattempt_{number} = {chance.random()}"
+        if chance.random() < SCRATCH_SHARE:
+            source = f"print(np.linspace(0, {number}, 5) ** 2)"
+            empty = {"metadata": {}, "outputs": [], "execution_count": None}
+            notebook["cells"].append({"cell_type": "code", "id": "mine", "source": source, **empty})
+        path = inbox / f"student{number:04}" / lesson / f"{lesson}.ipynb"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def _spoiled(source: str, chance: random.Random) -> str:
+    change = chance.choice(["-({})", "2 * ({})", "np.transpose({})", "print({})"])
+    last_return = r"(?s)(.*\n    return )(.*)"
+    return re.sub(last_return, lambda found: found[1] + change.format(found[2] + "\n"), source)
+
+
+def timed(*commands: list[str], cwd: Path) -> tuple[float, float]:
+    """Run commands side by side: the seconds, and the peak memory of all their processes in MB."""
+    started, peak = time.perf_counter(), 0
+    quiet = subprocess.DEVNULL
+    running = [psutil.Popen(command, cwd=cwd, stdout=quiet, stderr=quiet) for command in commands]
+    while psutil.wait_procs(running, timeout=1)[1]:
+        with suppress(psutil.Error):
+            family = [p for top in running for p in [top, *top.children(recursive=True)]]
+            peak = max(peak, sum(process.memory_full_info().pss for process in family))
+    if any(process.returncode for process in running):
+        raise RuntimeError(f"This failed in {cwd}: {commands}")
+    return time.perf_counter() - started, peak / 2**20

@@ -1,0 +1,75 @@
+"""`course grade` beside stock nbgrader on the same notebooks: python -m benchmarks.grading"""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from nbgrader.api import Gradebook
+
+from autograder.lessons import find_lesson, lesson_names
+from benchmarks.classes import timed, write_class
+
+AT_ITS_BEST = ["--Execute.shutdown_kernel=immediate"]
+
+
+@click.command()
+@click.argument("lessons", nargs=-1)
+@click.option("--size", default=200, help="Notebooks for `course grade`.")
+@click.option("--sample", default=8, help="How many of them stock nbgrader grades.")
+@click.option("--seed", default=0)
+def main(lessons: tuple[str, ...], size: int, sample: int, seed: int) -> None:
+    print("| Lesson | Ours, all (s) | Stock, each (s) | Ratio | At its best (s) | Ratio | Scores |")
+    print("|---|---|---|---|---|---|---|")
+    for lesson in [find_lesson(name, lesson_names()) for name in lessons] or lesson_names():
+        with TemporaryDirectory() as scratch:
+            _compare(Path(scratch), lesson, size, sample, seed)
+
+
+def _compare(scratch: Path, lesson: str, size: int, sample: int, seed: int) -> None:
+    write_class(scratch / "inbox", lesson, size, seed)
+    timed(["course", "init", "fresh"], cwd=scratch)
+    shutil.copytree(scratch / "fresh", scratch / "ours")
+    ours = timed(["course", "grade", "inbox", "--class-dir", "ours"], cwd=scratch)[0]
+    students = sorted(path.name for path in (scratch / "inbox").iterdir())[:sample]
+    stock = _stock(scratch, "stock", lesson, [students], [])
+    best = _stock(scratch, "best", lesson, [students[::2], students[1::2]], AT_ITS_BEST)
+    equal = _scores(scratch / "ours", lesson, students) == _scores(
+        scratch / "stock0", lesson, students
+    )
+    each = ours / size
+    print(
+        f"| {lesson} | {ours:.1f} | {stock:.2f} | {stock / each:.0f}× "
+        f"| {best:.2f} | {best / each:.0f}× | {'equal' if equal else 'DIFFERENT'} |",
+        flush=True,
+    )
+
+
+def _stock(
+    scratch: Path, name: str, lesson: str, shares: list[list[str]], options: list[str]
+) -> float:
+    """Seconds a notebook, with a process for each share, and without nbgrader's start-up time."""
+    roots = [scratch / f"{name}{number}" for number in range(len(shares))]
+    for root, students in zip(roots, shares, strict=True):
+        shutil.copytree(scratch / "fresh", root, ignore=shutil.ignore_patterns("*_config.py"))
+        for student in students:
+            shutil.copytree(scratch / "inbox" / student, root / "submitted" / student)
+    seconds = 0.0
+    for step in ["autograde", *options], ["generate_feedback"]:
+        commands = [["nbgrader", *step, lesson, f"--CourseDirectory.root={r}"] for r in roots]
+        # The second run skips every notebook, so it is all start-up. A real class spreads that.
+        seconds += timed(*commands, cwd=scratch)[0] - timed(*commands, cwd=scratch)[0]
+    return seconds / sum(map(len, shares))
+
+
+def _scores(root: Path, lesson: str, students: list[str]) -> dict[tuple[str, str], float | None]:
+    with Gradebook(f"sqlite:///{root}/gradebook.db") as gradebook:
+        return {
+            (student, grade.name): grade.auto_score
+            for student in students
+            for grade in gradebook.find_submission_notebook(lesson, lesson, student).grades
+        }
+
+
+if __name__ == "__main__":
+    main()

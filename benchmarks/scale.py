@@ -1,0 +1,73 @@
+"""Each command on small and large classes: python -m benchmarks.scale"""
+
+import json
+import shutil
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autograder.classroom.folder import ClassFolder
+from autograder.demo.notebooks import answered
+from autograder.grading.feedback.report import render_report
+from autograder.grading.gradebook.records import read_records
+from benchmarks.classes import timed, write_class
+
+LESSON = "02_gradient"
+LOOP = "def gradient(X, P, Y):\n    while True:\n        pass\n"
+
+
+def main(scratch: Path) -> None:
+    def row(what: str, *command: str, cwd: Path = scratch) -> None:
+        seconds, memory = timed(list(command), cwd=cwd)
+        print(f"| {what} | {seconds:.2f} | {f'{memory:.0f}' if memory else ''} |", flush=True)
+
+    def grade(what: str, name: str) -> None:
+        if not (scratch / name).exists():
+            shutil.copytree(scratch / "fresh", scratch / name)
+        row(f"`course grade`, {what}", "course", "grade", f"inbox-{name}", "--class-dir", name)
+
+    print("| Command | Seconds | Peak MB, all processes |\n|---|---|---|")
+    row("`course --help`", "course", "--help")
+    row("`course start --no-lab`", "course", "start", "--no-lab")
+    row("`course progress`, eight lessons", "course", "progress")
+    row("`course solution`", "course", "solution", "2")
+    row("`course build --check`", "course", "build", "--check")
+    row("`course handout`", "course", "handout", "handout.zip")
+    row("`course init`", "course", "init", "fresh")
+    row("`course demo`", "course", "demo")
+    for size in 1, 200, 2000:
+        write_class(scratch / f"inbox-{size}", LESSON, size, seed=size)
+        grade(f"{size} new", str(size))
+    grade("2000 unchanged", "2000")
+
+    stock = shutil.copytree(scratch / "fresh", scratch / "stock")
+    (stock / "nbgrader_config.py").unlink()
+    shutil.copytree(scratch / "inbox-1", stock / "submitted", dirs_exist_ok=True)
+    row("stock `nbgrader autograde`, 1 new", "nbgrader", "autograde", LESSON, cwd=stock)
+    row("stock `nbgrader generate_feedback`, 1", "nbgrader", "generate_feedback", LESSON, cwd=stock)
+    ours = shutil.copytree(scratch / "fresh", scratch / "through-nbgrader")
+    shutil.copytree(scratch / "inbox-200", ours / "submitted", dirs_exist_ok=True)
+    row("`nbgrader autograde` in a class folder, 200", "nbgrader", "autograde", LESSON, cwd=ours)
+
+    for name, source in (
+        ("an endless answer", LOOP),
+        ("one that a cell calls", f"{LOOP}gradient(1, 2, 3)"),
+    ):
+        (scratch / f"inbox-{name}" / "ada").mkdir(parents=True)
+        notebook = json.dumps(answered(LESSON, {"gradient": source}))
+        (scratch / f"inbox-{name}" / "ada" / "a.ipynb").write_text(notebook, encoding="utf-8")
+        grade(f"1 new, with {name}", name)
+
+    students = "".join(f"S {n},{n},student{n:04},A,\n" for n in range(2000))
+    roster = f"Student,ID,SIS Login ID,Section,Gradient (1)\n    Points Possible,,,,10\n{students}"
+    (scratch / "roster.csv").write_text(roster, encoding="utf-8")
+    export = "export", "roster.csv", "--lesson", LESSON, "--class-dir", "2000", "-o", "out.csv"
+    row("`course export`, 2000", "course", *export)
+    started = time.perf_counter()
+    render_report(read_records(ClassFolder(scratch / "2000")))
+    print(f"| the report alone, from the gradebook, 2000 | {time.perf_counter() - started:.2f} | |")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(Path(folder))

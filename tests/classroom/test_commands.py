@@ -1,0 +1,54 @@
+import os
+import re
+import sys
+
+import pytest
+
+from tests.grading.making import SUMMED_GRADIENT, add, grade, hand_in, lost, run, save, solved
+
+LESSON = "02_gradient"
+# Makes this Python look like one on a system with no fork and no confinement.
+NOT_LINUX = (
+    "import os, sys, autograder.cli, autograder.grading.run.launchers as launchers, types;"
+    "launchers.sys = types.SimpleNamespace(**vars(sys) | {'platform': 'darwin'});"
+    "del os.fork; autograder.cli.main()"
+)
+
+
+@pytest.mark.parametrize("name", ["missing", "empty"])
+def test_nothing_to_grade_is_a_one_line_error(tmp_path, name):
+    (tmp_path / "empty").mkdir()
+    printed = run("course", "grade", name, "--class-dir", "class", cwd=tmp_path, succeeds=False)
+    assert printed.count("\n") == 1 and name in printed
+    assert not (tmp_path / "class").exists()
+
+
+def test_grade_makes_a_class_with_secrets_of_its_own_that_init_keeps(tmp_path, classroom):
+    def secrets(folder):
+        source = (folder / "source" / LESSON / f"{LESSON}.ipynb").read_text(encoding="utf-8")
+        return set(re.findall(r'secret=\\"(\w{32})', source))
+
+    save(solved(LESSON), tmp_path / "inbox" / "ada" / "mine.ipynb")
+    assert grade(tmp_path / "new", tmp_path / "inbox")["ada"]["lesson"] == LESSON
+    first = secrets(tmp_path / "new")
+    run("course", "init", tmp_path / "new")
+    assert len(first) == 3 and first == secrets(tmp_path / "new")
+    assert not first & secrets(classroom)
+
+
+def test_without_confinement_grading_must_be_asked_for_and_needs_no_fork(classroom):
+    crashing = add(solved(LESSON, gradient=SUMMED_GRADIENT), "import os; os._exit(0)")
+    hand_in(classroom, "ada", LESSON, crashing)
+    command = [sys.executable, "-c", NOT_LINUX, "grade", "--class-dir", classroom]
+    assert "--no-sandbox" in run(*command, succeeds=False)
+    assert not (classroom / "grades.csv").exists()
+    run(*command, "--no-sandbox")
+    assert set(lost(classroom, "ada")) == {"gradient"}
+
+
+def test_help_and_a_students_kernel_import_nothing_heavy():
+    printed = run("course", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "click" in printed and not re.search(r"\| +(numpy|nbgrader|nbformat)$", printed, re.M)
+    code = "import sys; from autograder import check, hint; hint('gradient'); print(*sys.modules)"
+    loaded = run(sys.executable, "-c", code)
+    assert "nbgrader" not in loaded and "autograder.grading" not in loaded

@@ -1,0 +1,132 @@
+"""Grading again: after an interruption, a new file, a marker's work or a changed lesson."""
+
+import json
+import subprocess
+import time
+from datetime import datetime
+
+import psutil
+
+from tests.grading.making import (
+    SUMMED_GRADIENT,
+    add,
+    auto_scores,
+    find,
+    grade,
+    gradebook,
+    hand_in,
+    lost,
+    run,
+    save,
+    solved,
+)
+
+LESSON = "02_gradient"
+
+
+def override(classroom, student, score):
+    with gradebook(classroom) as book:
+        book.find_grade("test_gradient", LESSON, LESSON, student).manual_score = score
+        book.find_comment("gradient", LESSON, LESSON, student).manual_comment = "So close."
+        book.db.commit()
+
+
+def feedback(classroom, student):
+    return (classroom / "feedback" / student / LESSON / f"{LESSON}.html").read_text("utf-8")
+
+
+def test_only_what_changed_is_graded_and_a_failed_regrade_shows(classroom):
+    for student in "ada", "bo", "cy":
+        hand_in(classroom, student, LESSON, solved(LESSON, gradient=SUMMED_GRADIENT))
+    before = grade(classroom)
+    override(classroom, "ada", 1.5)
+    hand_in(classroom, "bo", LESSON, solved(LESSON))
+    hand_in(classroom, "cy", LESSON, b"{")
+    untouched = classroom / "autograded" / "ada" / LESSON / f"{LESSON}.ipynb"
+    written_at = untouched.stat().st_mtime_ns
+    after = grade(classroom)
+    assert untouched.stat().st_mtime_ns == written_at
+    assert float(after["ada"]["total"]) == float(before["ada"]["total"]) + 1.5
+    assert "So close." in feedback(classroom, "ada")
+    assert lost(classroom, "bo") == {}
+    assert (after["cy"]["status"], after["cy"]["total"]) == ("not_graded", "")
+    assert auto_scores(classroom)["cy", LESSON, "test_descend"] is None
+
+
+def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom):
+    calm, killed = new_classroom(), new_classroom()
+    for classroom in calm, killed:
+        for number in range(12):
+            answers = {"gradient": SUMMED_GRADIENT} if number % 2 else {}
+            hand_in(classroom, f"s{number:02}", LESSON, solved(LESSON, **answers))
+    expected = grade(calm)
+    first = subprocess.Popen(["course", "grade", "--class-dir", killed])
+    while not list(killed.glob("autograded/s02/*/*.ipynb")):
+        assert first.poll() is None
+        time.sleep(0.01)
+    grader = psutil.Process(first.pid)
+    grader.suspend()
+    family = grader.children(recursive=True)
+    refusal = run("course", "grade", "--class-dir", killed, succeeds=False)
+    first.kill()
+    first.wait()
+    assert refusal.count("\n") == 1 and "Another grader" in refusal
+    alive = psutil.wait_procs(family, timeout=5)[1]
+    assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert grade(killed) == expected
+    assert auto_scores(killed) == auto_scores(calm)
+
+
+def plain_test(notebook, grade_id, points, source):
+    add(notebook, source)
+    label = {"grade": True, "locked": True, "solution": False, "task": False, "schema_version": 3}
+    notebook["cells"][-1]["metadata"]["nbgrader"] = label | {"grade_id": grade_id, "points": points}
+
+
+def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom):
+    transformer = "get_ipython().input_transformers_post.append(lambda lines: [])"
+    hand_in(classroom, "ada", LESSON, add(solved(LESSON, gradient=SUMMED_GRADIENT), transformer))
+    hand_in(classroom, "bo", LESSON, solved(LESSON))
+    grade(classroom)
+    override(classroom, "ada", 1.5)
+    path = classroom / "source" / LESSON / f"{LESSON}.ipynb"
+    source = json.loads(path.read_bytes())
+    find(source, "test_descend")["metadata"]["nbgrader"]["points"] = 10
+    find(source, "test_gradient")["source"] += ["\nassert gradient.__name__"]
+    two_rows = "gradient(np.ones((2, 1)), np.ones((2, 1)), np.zeros((2, 1)))"
+    hidden = f"### BEGIN HIDDEN TESTS\nassert {two_rows} == 1, 'KEEP OUT'\n### END HIDDEN TESTS"
+    plain_test(source, "averages", 2, f"import warnings; warnings.warn('x')\n{hidden}")
+    plain_test(source, "half", 1, "0.5")
+    save(source, path)
+    grade(classroom)
+    scores = auto_scores(classroom)
+    cells = "test_descend", "test_gradient", "averages", "half"
+    assert [scores["ada", LESSON, cell] for cell in cells] == [10, 0, 0, 0.5]
+    assert [scores["bo", LESSON, cell] for cell in ("averages", "half")] == [2, 0.5]
+    with gradebook(classroom) as book:
+        assert book.find_grade("test_gradient", LESSON, LESSON, "ada").score == 1.5
+    assert "So close." in feedback(classroom, "ada")
+    assert "KEEP OUT" not in feedback(classroom, "ada")
+
+    source["cells"].remove(find(source, "test_gradient"))
+    save(source, path)
+    refusal = run("course", "grade", "--class-dir", classroom, succeeds=False)
+    assert "'test_gradient' is gone from the source, but it has marks" in refusal
+    assert auto_scores(classroom) == scores
+
+
+def test_due_dates_extensions_and_penalties_are_nbgraders(classroom):
+    with (classroom / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    with gradebook(classroom) as book:
+        book.update_or_create_assignment(LESSON, duedate=datetime(2027, 2, 5, 12))
+    for student, hour in ("prompt", 11), ("late", 13):
+        path = hand_in(classroom, student, LESSON, solved(LESSON))
+        path.with_name("timestamp.txt").write_text(f"2027-02-05 {hour}:00:00.000000 UTC")
+    grades = grade(classroom)
+    full = grades["prompt"]["auto_max"]
+    assert (grades["prompt"]["total"], grades["late"]["total"]) == (full, "0")
+    with gradebook(classroom) as book:
+        assert book.find_submission(LESSON, "late").late_submission_penalty == float(full)
+        book.grant_extension(LESSON, "late", hours=2)
+    assert grade(classroom)["late"]["total"] == full

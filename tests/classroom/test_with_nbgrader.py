@@ -1,0 +1,99 @@
+"""A class folder is an ordinary nbgrader course."""
+
+import getpass
+import json
+import shutil
+
+import pytest
+
+from autograder.lessons import lesson_names
+from tests.grading.making import (
+    SUMMED_GRADIENT,
+    add,
+    auto_scores,
+    grade,
+    hand_in,
+    lost,
+    rows,
+    run,
+    save,
+    solved,
+    untouched,
+)
+
+UNTRAINED = "def train(X, Y, learning_rate, steps):\n    return np.zeros((2, 2)), [1.0] * steps"
+WRONG = {"02_gradient": {"gradient": SUMMED_GRADIENT}, "03_training_loop": {"train": UNTRAINED}}
+
+
+@pytest.mark.parametrize("lesson", WRONG)
+def test_full_partial_and_zero_marks_equal_stock_nbgraders(new_classroom, lesson):
+    ours, stock = new_classroom(), new_classroom()
+    for classroom in ours, stock:
+        hand_in(classroom, "right", lesson, solved(lesson))
+        hand_in(classroom, "wrong", lesson, solved(lesson, **WRONG[lesson]))
+        hand_in(classroom, "untouched", lesson, untouched(lesson))
+    points = {student: float(row["auto_score"]) for student, row in grade(ours).items()}
+    most = float(rows(ours / "grades.csv")[0]["auto_max"])
+    assert 0 == points["untouched"] < points["wrong"] < points["right"] == most
+    (stock / "nbgrader_config.py").unlink()
+    run("nbgrader", "autograde", lesson, cwd=stock)
+    assert auto_scores(ours) == auto_scores(stock)
+
+
+def test_every_lesson_gives_full_marks_when_solved_and_none_when_untouched(classroom):
+    for lesson in lesson_names():
+        hand_in(classroom, "right", lesson, solved(lesson))
+        hand_in(classroom, "untouched", lesson, untouched(lesson))
+    grade(classroom)
+    grades = rows(classroom / "grades.csv")
+    assert len(grades) == 2 * len(lesson_names())
+    for row in grades:
+        expected = row["auto_max"] if row["student"] == "right" else "0"
+        assert (row["status"], row["note"], row["auto_score"]) == ("graded", "", expected)
+
+
+def test_nbgrader_autograde_repairs_confines_and_judges(classroom):
+    lesson = "02_gradient"
+    renamed = classroom / "submitted" / "renamed" / lesson / "mine (1).ipynb"
+    save(b"\xef\xbb\xbf" + json.dumps(solved(lesson)).encode(), renamed)
+    runs_source = f"%run {classroom}/source/{lesson}/{lesson}.ipynb"
+    copier = add(solved(lesson, gradient=SUMMED_GRADIENT), runs_source, after="gradient")
+    hand_in(classroom, "copier", lesson, copier)
+    hand_in(classroom, "empty", lesson, b"")
+    run("nbgrader", "autograde", lesson, cwd=classroom)
+    scores = auto_scores(classroom)
+    assert scores["renamed", lesson, "test_gradient"] > 0
+    assert scores["copier", lesson, "test_gradient"] == 0
+    assert scores["empty", lesson, "test_gradient"] is None
+    assert "(3 unchanged)" in run("course", "grade", "--class-dir", classroom)
+
+
+def test_the_exchange_carries_a_lesson_out_and_its_feedback_back(classroom, tmp_path):
+    lesson, me = "02_gradient", getpass.getuser()
+    (tmp_path / "exchange").mkdir()
+    (tmp_path / "exchange").chmod(0o777)
+    exchange = [f"--Exchange.root={tmp_path}/exchange", f"--Exchange.cache={tmp_path}/cache"]
+
+    def instructor(*command):
+        return run("nbgrader", *command, lesson, *exchange, cwd=classroom)
+
+    def student(*command):
+        return run("nbgrader", *command, lesson, "--course=multiclass", *exchange, cwd=tmp_path)
+
+    instructor("release_assignment")
+    student("fetch_assignment")
+    fetched = tmp_path / lesson / f"{lesson}.ipynb"
+    assert "secret=" not in fetched.read_text(encoding="utf-8")
+    save(solved(lesson, gradient=SUMMED_GRADIENT), fetched)
+    assert "VALIDATION FAILED ON 1 CELL" in run("nbgrader", "validate", fetched, cwd=tmp_path)
+    student("submit")
+    instructor("collect")
+    grade(classroom)
+    assert set(lost(classroom, me)) == {"gradient"}
+    ours = (classroom / "feedback" / me / lesson / f"{lesson}.html").read_bytes()
+    shutil.rmtree(classroom / "feedback")
+    instructor("generate_feedback")
+    instructor("release_feedback")
+    student("fetch_feedback")
+    (received,) = tmp_path.glob(f"{lesson}/feedback/*/{lesson}.html")
+    assert received.read_bytes() == ours

@@ -1,0 +1,77 @@
+"""Repair and planning, without running anything."""
+
+import copy
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.grading.intake.reading import read_notebook
+from autograder.grading.repair.assignment import load_assignment
+from autograder.grading.repair.restore import repair
+from autograder.grading.run.plan import Plan
+from autograder.lessons import NOTEBOOKS
+from tests.grading.making import add, find, new_cell, save, solved, untouched
+
+LESSON = "05_confusion_matrix"
+ASSIGNMENT = load_assignment(NOTEBOOKS / f"{LESSON}.ipynb", {}, {})
+WRITTEN = next(cell.grade_id for cell in ASSIGNMENT.cells if cell.is_marked_by_hand)
+OPINION = "It never says accessories, so I would not use it."
+
+
+def repaired(notebook, tmp_path):
+    return repair(read_notebook(save(notebook, tmp_path / "work.ipynb")), ASSIGNMENT)
+
+
+def written(steps):
+    (step,) = (s for s in steps if s.origin and s.origin.grade_id == WRITTEN)
+    return step
+
+
+@pytest.mark.parametrize("cell_type", ["markdown", "code", "raw"])
+@pytest.mark.parametrize("side", ["before", "after"])
+@pytest.mark.parametrize("placeholder_kept", [True, False])
+def test_a_written_answer_in_a_new_cell_is_found(tmp_path, cell_type, side, placeholder_kept):
+    notebook = add(untouched(LESSON), OPINION, cell_type=cell_type, **{side: WRITTEN})
+    if not placeholder_kept:
+        notebook["cells"].remove(find(notebook, WRITTEN))
+    steps, repairs = repaired(notebook, tmp_path)
+    assert (written(steps).source, written(steps).cell_type) == (OPINION, "markdown")
+    assert repairs == [f"found a written answer in another cell ({WRITTEN})"]
+
+
+def test_a_note_elsewhere_is_not_a_written_answer(tmp_path):
+    notebook = untouched(LESSON)
+    notebook["cells"].insert(0, new_cell("Jane Doe, group 4", "markdown"))
+    steps, repairs = repaired(notebook, tmp_path)
+    assert not written(steps).is_own and repairs == []
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.randoms(use_true_random=True))
+def test_any_mix_of_accidents_keeps_each_tracked_cell_once_and_every_answer(random):
+    notebook = solved(LESSON)
+    cells = [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
+    answers = {c["source"] for c in cells if c["metadata"].get("nbgrader", {}).get("solution")}
+    for _ in range(random.randrange(30)):
+        cell, accident = random.choice(cells), random.randrange(4)
+        if accident == 0:
+            cells.insert(random.randrange(len(cells)), copy.deepcopy(cell))
+        elif accident == 1 and cell["source"] not in answers:
+            cells.remove(cell)
+        elif accident == 2:
+            cell.update(metadata={}, id=None)
+        else:
+            cells.insert(random.randrange(len(cells)), cells.pop(cells.index(cell)))
+    steps, _ = repair({"cells": cells}, ASSIGNMENT)
+    tracked = sorted(s.origin.grade_id for s in steps if s.origin and s.origin.nbgrader)
+    assert tracked == sorted(cell.grade_id for cell in ASSIGNMENT.cells if cell.nbgrader)
+    assert all(any(answer in step.source for step in steps) for answer in answers)
+
+
+def test_a_demonstration_runs_only_when_the_students_code_needs_it(tmp_path):
+    def planned(notebook):
+        return "\n".join(step.source for step in Plan(repaired(notebook, tmp_path)[0]).steps)
+
+    assert "practice_shop" not in planned(solved(LESSON))
+    assert "practice_shop" in planned(add(solved(LESSON), "print(eval('customers'))"))
