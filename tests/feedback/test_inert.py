@@ -35,7 +35,8 @@ def as_in_formgrader(source, **fields):
 
 def assert_harmless(soup):
     assert not soup.select("script, style, link, iframe, svg, a, form, object")
-    assert {name for tag in soup.find_all() for name in tag.attrs} <= {"src", "alt", "start"}
+    attributes = {name for tag in soup.find_all() for name in tag.attrs}
+    assert attributes <= {"src", "alt", "start", "class"}
     assert all(image["src"].startswith("data:image/") for image in soup.select("[src]"))
 
 
@@ -51,7 +52,7 @@ def test_outputs_are_harmless(text):
         data = output.get("data", {})
         assert set(data) <= {"text/html", "text/plain", "image/png"}
         assert data.get("image/png", PIXEL) == PIXEL
-        assert not output.get("metadata")
+        assert "filenames" not in output.get("metadata", {})
         assert_harmless(BeautifulSoup(data.get("text/html", ""), "html.parser"))
 
 
@@ -103,9 +104,10 @@ def test_outputs_keep_their_best_form():
         shown({"text/html": table, "text/plain": "0.5"}),
         shown({"text/html": "<script>draw()</script>", "text/plain": "a chart"}),
     ]
+    cleaned = '<table class="table table-condensed"><tbody><tr><td colspan="2">0.5</td></tr>'
     assert [output["data"] for output in saved(cell(outputs=outputs))[0]["outputs"]] == [
         {"image/png": PIXEL},
-        {"text/html": '<table><tbody><tr><td colspan="2">0.5</td></tr></tbody></table>'},
+        {"text/html": f"{cleaned}</tbody></table>"},
         {"text/plain": "a chart"},
     ]
 

@@ -19,7 +19,7 @@ def read(record, *cells):
 
 def test_each_exercise_has_its_work_points_mistake_and_comment():
     marks = SUMMED, replace(WAITING, manual_score=1.5)
-    comments = {"gradient": "Nearly.", "why": "Say why.", "a_removed_cell": "See me."}
+    comments = {"gradient": "*Nearly*.", "why": "Say why.", "a_removed_cell": "See me."}
     page = read(
         record("ann", *marks, comments=comments, late_penalty=0.5, note="It was renamed."),
         cell(CODE, answers="gradient"),

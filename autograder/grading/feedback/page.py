@@ -16,7 +16,7 @@ from pygments.lexers.python import PythonLexer
 
 from autograder.grading.feedback.exercises import by_exercise
 from autograder.grading.feedback.inert import is_own
-from autograder.grading.feedback.safe_html import clean_html
+from autograder.grading.feedback.safe_html import clean_html, markdown_html
 from autograder.grading.feedback.templating import TEMPLATES
 from autograder.grading.model import Cell, Notebook, Record
 
@@ -45,7 +45,8 @@ def render_page(record: Record, notebook: Notebook | None) -> str:
     comments = defaultdict(list)
     for name, comment in record.comments.items():
         if comment and graded:
-            comments[name if name in names else exercise_of.get(name, "")].append(comment)
+            exercise = name if name in names else exercise_of.get(name, "")
+            comments[exercise].append(Markup(markdown_html(comment, {})))
     return TEMPLATES.get_template("page.html").render(
         record=record, stamp=page_stamp(record), results=results, work=work, comments=comments
     )

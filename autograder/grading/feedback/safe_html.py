@@ -44,6 +44,8 @@ _CLEANER = nh3.Cleaner(
         "th": {"colspan", "rowspan"},
     },
     attribute_filter=_only_embedded_images,
+    # Without these classes, Formgrader runs a table's columns together.
+    set_tag_attribute_values={"table": {"class": "table table-condensed"}},
     url_schemes={"data"},
 )
 
