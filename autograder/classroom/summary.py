@@ -9,14 +9,16 @@ from autograder.files import write_whole
 from autograder.grading.intake.uploads import printable
 from autograder.grading.model import Record
 
-LINES_ON_SCREEN = 40  # of each section; summary.txt has them all
+# Lines of a section on screen, so that what matters doesn't scroll away. summary.txt has them all.
+MOST_LINES, MOST_ROUTINE_LINES = 40, 10
+ROUTINE = "Other files"
 
 
 def summarise(done: Round, folder: ClassFolder) -> str:
     """Save the whole summary, and return it at a length that suits a terminal."""
     sections, totals = _sections(done, folder), _totals(done, folder)
-    write_whole(folder.root / "summary.txt", _text(sections, None) + totals + "\n")
-    return _text(sections, LINES_ON_SCREEN) + totals
+    write_whole(folder.root / "summary.txt", _text(sections, whole=True) + totals + "\n")
+    return _text(sections, whole=False) + totals
 
 
 def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
@@ -40,7 +42,7 @@ def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
         ],
         "Written answers to mark in Formgrader": [f"{name}: {n}" for name, n in unmarked.items()],
         "Graded, with a note": _noted(r for r in records if r.note and r.status != "not_graded"),
-        "Other files": files[False],
+        ROUTINE: files[False],
     }
 
 
@@ -48,11 +50,12 @@ def _noted(records: Iterable[Record]) -> list[str]:
     return [f"{record.student.id}, {record.lesson}: {record.note}" for record in records]
 
 
-def _text(sections: dict[str, list[str]], most: int | None) -> str:
+def _text(sections: dict[str, list[str]], whole: bool) -> str:
     lines = []
     for title, entries in sections.items():
         if entries:
-            shown = entries[:most]
+            most = MOST_ROUTINE_LINES if title == ROUTINE else MOST_LINES
+            shown = entries if whole else entries[:most]
             more = [f"  and {len(entries) - len(shown)} more in summary.txt"] * (shown != entries)
             lines += [f"{title}:", *(f"  {printable(entry)}" for entry in shown), *more, ""]
     return "".join(f"{line}\n" for line in lines)
