@@ -1,0 +1,84 @@
+"""Lesson 07: stand-ins for yes/no models, and an answer that returns two lists."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+# Any of these would train a real model alike, with "yes" as its second column.
+_CODES = {1: 1, 0: 0, -1: 0, "yes": 1, "no": 0}
+
+
+@cache
+def _recorder() -> type:
+    from sklearn.linear_model import LogisticRegression
+
+    class YesNoModel(LogisticRegression):
+        """Behaves like the lesson's model, but only notes what it was trained on."""
+
+        def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+            self.rows_, self.answers_ = np.array(X, float), np.ravel(y).tolist()
+            if self.rows_.ndim != 2 or len(self.rows_) != len(self.answers_):
+                raise ValueError(
+                    f"fit needs a table and one answer for each of its rows, but was given "
+                    f"shapes {np.shape(X)} and {np.shape(y)}."
+                )
+            self.classes_, self.n_iter_ = np.unique(self.answers_), np.zeros(1, int)
+            self.coef_, self.intercept_ = np.zeros((1, self.rows_.shape[1])), np.zeros(1)
+            return self
+
+    return YesNoModel
+
+
+def training(answer: Callable[..., Any], _: str, X: Any, labels: Any, classes: Any) -> Any:
+    """What each returned model was taught about each row, or why that can't be told."""
+    rows = X.tolist()
+    models = answer(_recorder(), X, labels, classes)
+    if not isinstance(models, list | tuple | np.ndarray):
+        return {"form": "one model" if hasattr(models, "fit") else type(models).__name__}
+    if not all(hasattr(model, "fit") for model in models):
+        return {"form": "not models"}
+    if any(type(model) is not _recorder() for model in models):
+        return {"form": "classes" if isinstance(models[0], type) else "other models"}
+    if len(set(map(id, models))) < len(models):
+        return {"form": "shared"}
+    if not all(hasattr(model, "rows_") for model in models):
+        return {"form": "untrained"}
+    if any(sorted(model.rows_.tolist()) != sorted(rows) for model in models):
+        return {"form": "other rows"}
+    taught = [[m.answers_[m.rows_.tolist().index(row)] for row in rows] for m in models]
+    if all(len(set(answers)) <= 2 and set(answers) <= set(_CODES) for answers in taught):
+        return {"answers": [[_CODES[given] for given in answers] for answers in taught]}
+    return {"form": "labels" if all(t == labels.tolist() for t in taught) else "other answers"}
+
+
+class TrainedModel:
+    """Offers only what every yes/no model has."""
+
+    classes_ = np.array([False, True])
+
+    def __init__(self, rows: np.ndarray, yeses: np.ndarray) -> None:
+        self._yes = dict(zip(map(tuple, rows), yeses, strict=True))
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        if np.ndim(X) != 2:
+            raise ValueError(f"predict_proba needs a 2D table of rows, not shape {np.shape(X)}.")
+        yes = np.array([self._yes.get(tuple(row), 0.5) for row in np.asarray(X)])
+        return np.array([1 - yes, yes]).T
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        return np.log(self.predict_proba(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1).astype(bool)
+
+
+def asking(answer: Callable[..., Any], _: str, X: Any, opinions: np.ndarray) -> Any:
+    return answer([TrainedModel(X, yeses) for yeses in opinions], X)
+
+
+def unpacking(answer: Callable[..., Any], *arguments: Any) -> Any:
+    """`zip(*pairs)` unpacks into two sequences as well as a tuple does."""
+    result = answer(*arguments)
+    return tuple(result) if isinstance(result, zip | map) else result

@@ -1,0 +1,65 @@
+"""The figures that lesson 08's prose, titles and model answer state."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from lib.data.households import load_households
+
+METHODS = ["by_habits", "by_first", "by_forest", "by_model", "by_rule"]
+TRUE = load_households()["top_category"].to_numpy(str)
+
+
+@pytest.fixture(scope="module")
+def lesson(run_solution):
+    return run_solution(
+        "08_capstone",
+        shares="[spend_shares(purchases, day, classes) for day in ('2017-07-01', '2018-01-01')]",
+        habits_interval="lib.verdict(y, by_habits).interval",
+        leaky="cross_val_predict(favourite_model, with_favourite, y, cv=folds)",
+        contests="[head_to_head(y.to_numpy(), by_rule, m) for m in (by_habits, by_model)]",
+        favourite="so_far.max(axis=1).to_numpy()",
+        **{name: name for name in METHODS},
+    )
+
+
+def test_the_table():
+    table = load_households()
+    assert table.shape == (2289, 9) and table.notna().all(axis=None)
+    assert table.filter(regex="(meat|produce|drugstore)_share").sum(axis=1).to_numpy() == approx(
+        1, abs=2e-4
+    )
+    assert table["tenure_months"].max() < 6
+    assert round(np.mean(TRUE == "meat"), 3) == 0.457
+    assert np.sum(TRUE == "produce") == 291
+
+
+def test_the_made_up_household(lesson):
+    assert lesson["shares"] == [[0.25, 0.75, 0], [0.7, 0.3, 0]]
+
+
+def test_the_accuracies(lesson):
+    habits, first, forest, model, rule = (np.mean(lesson[name] == TRUE) for name in METHODS)
+    assert [habits, first, model, rule] == approx([0.485, 0.543, 0.659, 0.665], abs=0.0005)
+    assert first < forest < model
+    assert (lesson["leaky"] == TRUE).all()
+
+
+def test_the_habits_gain_is_real_but_misses_the_bar_and_produce(lesson):
+    low, high = lesson["habits_interval"]
+    assert 0.457 < low < 0.47 and high < 0.51
+    assert "produce" not in lesson["by_habits"]
+
+
+def test_the_rule_beats_the_habits_and_ties_with_the_model(lesson):
+    real = [abs(wins - losses) > 2 * np.sqrt(wins + losses) for wins, losses in lesson["contests"]]
+    assert real == [True, False]
+
+
+def test_whom_the_rule_serves_worst(lesson):
+    right, favourite = lesson["by_rule"] == TRUE, np.array(lesson["favourite"])
+    assert right[TRUE == "produce"].sum() == 146
+    assert min(set(TRUE), key=lambda name: right[name == TRUE].mean()) == "produce"
+    assert np.sum(favourite < 0.5) == 693
+    assert right[favourite < 0.5].mean() == approx(1 / 2, abs=0.03)
+    assert right[favourite >= 0.6].mean() == approx(3 / 4, abs=0.02)
