@@ -10,7 +10,7 @@ import pandas as pd
 
 from lib.labels import number_labels
 
-RARELY = 0.25  # a class is "almost never predicted" below this share of its true count
+RARELY = 0.25  # a class is "almost never predicted" at or below this share of its true count
 MOST_NAMED = 5
 MOST_DRAWN = 15
 
@@ -41,7 +41,8 @@ class Verdict:
         self.baseline = int(self._true.max()) / self._examples
 
         largest_first = np.argsort(-self._true, kind="stable")
-        self._ignored = largest_first[(self._predicted < RARELY * self._true)[largest_first]]
+        rare = (self._true > 0) & (self._predicted <= RARELY * self._true)
+        self._ignored = largest_first[rare[largest_first]]
         self.ignored = [classes[k] for k in self._ignored]
         self._swapped = self._most_swapped()
         self.swapped = tuple(classes[k] for k in self._swapped)

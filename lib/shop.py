@@ -38,7 +38,7 @@ class Shop(ThreadingTCPServer):
         super().__init__((HOST, 0), _Clerk)
         self.body, self.status = body, status
         self.base_url = f"http://{HOST}:{self.server_address[1]}"
-        self.visits: list[str] = []
+        self.visits: list[tuple[str, int]] = []  # the method and status of each
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A visitor who hangs up early is no reason for a traceback in the notebook."""
@@ -75,7 +75,7 @@ class _Clerk(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-        self.server.visits.append(f"{self.command} {getattr(self, 'path', '')}")
+        self.server.visits.append((self.command, int(code)))
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the server's log out of the notebook."""

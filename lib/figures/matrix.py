@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from lib.style import INK, figure
+from lib.style import figure
 
 LONGEST_NAME = 20
 
@@ -28,7 +28,7 @@ def draw_matrix(ax: Axes, counts: np.ndarray, classes: Sequence[Any]) -> None:
     crowded = len(classes) > 6
     ax.pcolormesh(*[np.arange(len(classes))] * 2, counts, cmap="Purples", vmin=0, vmax=darkest)
     for (row, column), count in np.ndenumerate(counts):
-        colour = "white" if count > 0.6 * darkest else INK
+        colour = "white" if count > 0.65 * darkest else "black"
         size = 7 if crowded else 12
         ax.text(column, row, f"{count:,.0f}", ha="center", va="center", color=colour, size=size)
     for k in range(len(classes)):

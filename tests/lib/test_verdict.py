@@ -54,7 +54,7 @@ def test_the_findings_agree_with_scikit_learn_and_scipy(seed):
     assert found.interval == pytest.approx(
         binomtest(counts.trace(), 300).proportion_ci(method="wilson")
     )
-    assert set(found.ignored) == set(names[4 * counts.sum(axis=0) < counts.sum(axis=1)])
+    assert set(found.ignored) == set(names[4 * counts.sum(axis=0) <= counts.sum(axis=1)])
     a, b = (list(names).index(name) for name in found.swapped)
     assert counts[a, b] + counts[b, a] == np.triu(counts + counts.T, 1).max()
     assert counts[a, b] >= counts[b, a]
