@@ -9,6 +9,7 @@ import click
 from autograder.authoring.commands import COMMANDS as AUTHORING
 from autograder.classroom.commands import COMMANDS as CLASSROOM
 from autograder.errors import CourseError
+from autograder.export.commands import COMMANDS as EXPORT
 from autograder.study.commands import COMMANDS as STUDY
 
 
@@ -20,7 +21,7 @@ class Course(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Course, commands=[*STUDY, *CLASSROOM, *AUTHORING])
+@click.group(cls=Course, commands=[*STUDY, *CLASSROOM, *EXPORT, *AUTHORING])
 @click.version_option(package_name="multiclass-course")
 def main() -> None:
     """Lessons on multiclass classification, and their grader."""

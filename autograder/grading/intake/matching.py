@@ -1,6 +1,7 @@
 """Tell from its content which lesson a notebook answers. Names and metadata only break ties."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -110,9 +111,9 @@ class Lessons:
     def named_in(self, path: Iterable[str]) -> str | None:
         """The lesson that the innermost name suggests: `02_gradient`, `Gradient`, `lesson 2`."""
         for part in reversed(list(path)):
-            words = _words(part)
-            for spelling in (_words, _topic, _number):
-                if named := [name for name in self.names if spelling(name) in words]:
+            spelt = words(part)
+            for spelling in (words, _topic, _number):
+                if named := [name for name in self.names if spelling(name) in spelt]:
                     return max(named, key=len)
         return None
 
@@ -125,17 +126,18 @@ def _handed_out(folder: ClassFolder, lesson: str) -> Notebook:
         raise CourseError(f"{path}: {cause}.") from cause
 
 
-def _words(name: str) -> str:
-    words = re.findall(r"[^\W\d_]+|\d+", name.lower())
-    return f" {' '.join(word.lstrip('0') or '0' for word in words)} "
+def words(name: str) -> str:
+    """One spelling, ` lab 2 `, for `Lab02` and `lab_2`. The outer spaces mark whole words."""
+    found = re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", name).lower())
+    return f" {' '.join(word.lstrip('0') or '0' for word in found)} "
 
 
 def _topic(lesson: str) -> str:
-    return _words(lesson.lstrip("0123456789") or lesson)
+    return words(lesson.lstrip("0123456789") or lesson)
 
 
 def _number(lesson: str) -> str:
-    return " lesson" + _words(lesson.partition("_")[0])
+    return " lesson" + words(lesson.partition("_")[0])
 
 
 def _parameters(text: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Fill grades into the roster that an instructor downloaded from their LMS."""
