@@ -15,6 +15,12 @@
 # %%
 import numpy as np
 
+import lib
+from autograder import check, hint
+from lib.figures import customers as figures
+
+np.set_printoptions(precision=3, suppress=True)  # print 0.090, not 9.00305732e-02
+
 # %% [markdown]
 # ## Ask the shop for its customers
 #
@@ -23,12 +29,9 @@ import numpy as np
 # We will use a practice shop. It is a real server, running on your own computer, so you need no account and no internet. Its customers are **synthetic**: a program made them up. They can teach you the method, but nothing about real shoppers.
 #
 # The shop is open only for the indented lines under `with`. The `requests` library does the asking, with the kind of request called GET.
+
 # %%
 import requests
-
-import lib
-from autograder import check, hint
-from lib.figures import customers as figures
 
 # %%
 with lib.practice_shop() as base_url:
@@ -411,6 +414,8 @@ first.head(3)
 
 # %%
 X_better = customers[habits + browsing].join(first)
+
+# %%
 lib.guess(
     "With browsing and first purchase added, how many of the 50 shuffles will the model win?",
     "About half",

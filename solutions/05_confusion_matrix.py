@@ -172,7 +172,7 @@ lib.guess(
 #
 # $$\text{precision} = \frac{\text{right answers for this class}}{\text{all that were predicted to be this class}}$$
 #
-# Billing's column is (1, 1, 5).
+# In our own matrix, billing's column is (1, 1, 5).
 
 # %%
 round(5 / (1 + 1 + 5), 3)
@@ -374,6 +374,8 @@ customers = load_customers()
 departments = ["apparel", "home", "accessories"]
 favourite = customers["top_category"]
 habits = customers[["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]]
+
+# %%
 lib.guess(
     "This model has an accuracy of 0.467, and the baseline is 0.478. What will its matrix look like?",
     "Counts spread evenly over all nine squares",
