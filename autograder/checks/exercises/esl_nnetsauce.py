@@ -14,6 +14,11 @@ def _stopped_with(attempt: Attempt, words: str) -> bool:
     return attempt.error is not None and words in attempt.error.text
 
 
+def _always_stops_with(words: str) -> Callable[[list[Attempt]], bool]:
+    # A clue's tables are square, so shapes that are wrong elsewhere fit there.
+    return lambda attempts: all(a.case.clue or _stopped_with(a, words) for a in attempts)
+
+
 def _library_fit(X: np.ndarray, Y: np.ndarray, intercept: bool = False) -> np.ndarray:
     from sklearn.linear_model import LinearRegression
 
@@ -102,6 +107,13 @@ FIT_INDICATOR_REGRESSION = Exercise(
             when=lambda a: len(a.value) == 4 and same(a.value[0], a.case.expected),
         ),
         Mistake(
+            "squared_gaps",
+            "returned the squared gaps instead of the weights",
+            "These are the totals of the squared gaps, the second thing that `lstsq` returns. The "
+            "weights come first, and Python counts from 0.",
+            gives=lambda c: np.sum((c["X"] @ c.expected - c["Y"]) ** 2, axis=0),
+        ),
+        Mistake(
             "scores_not_weights",
             "returned the scores instead of the weights",
             "Your fit is right, but you went one step further and returned each customer's "
@@ -168,6 +180,13 @@ FIT_INDICATOR_REGRESSION = Exercise(
             gives=lambda c: _right(c) / np.diag(_left(c))[:, None],
         ),
         Mistake(
+            "class_averages",
+            "class averages instead of weights",
+            "These are each class's average features. The weights answer another question: what "
+            "should `X` be multiplied by, to come closest to `Y`?",
+            gives=lambda c: _right(c) / c["Y"].sum(axis=0),
+        ),
+        Mistake(
             "class_numbers",
             "one regression on the class numbers",
             "You fit a single line to the class numbers 0, 1, 2…, which puts the classes in a "
@@ -200,16 +219,14 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "solved with a table that isn't square",
             "`solve` and `inv` need a square table first, and yours isn't. `X` is ({n}, {d}), so "
             "it won't do alone. Which part of the lesson's equation has shape ({d}, {d})?",
-            across=lambda attempts: all(
-                a.case.clue or _stopped_with(a, "must be square") for a in attempts
-            ),
+            across=_always_stops_with("must be square"),
         ),
         Mistake(
             "sides_do_not_match",
             "the two sides of the equation don't match",
             "The two tables that you give `solve` have different numbers of rows. They should be "
             "({d}, {d}) and ({d}, {K}). Both sides of the lesson's equation begin with Xᵀ.",
-            when=lambda a: _stopped_with(a, "solve: Input operand 1 has a mismatch"),
+            across=_always_stops_with("solve: Input operand 1 has a mismatch"),
         ),
         Mistake(
             "singular",
@@ -231,7 +248,8 @@ def _hidden_case(X: np.ndarray, W: np.ndarray, on: Any, off: Any, **details: Any
 def _hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
     def backwards(n: int, d: int, m: int) -> tuple[np.ndarray, ...]:
         """Choose the sums, then features that lead to them. Needs more features than sums."""
-        kept = rng.permutation(np.arange(n * m) % 2).reshape(n, m)
+        # The first sum is negative, since a whole-number 0 there can set the type of the rest.
+        kept = np.append(0, rng.permutation(np.arange(1, n * m) % 2)).reshape(n, m)
         size = abs(numbers(rng, n, m)) + 1.05  # never whole, so lost decimals show
         on, off = size * kept, size * (1 - kept)
         others, weights = numbers(rng, n, d - m), numbers(rng, d - m, m)
@@ -326,6 +344,27 @@ HIDDEN_FEATURES = Exercise(
                 _of_sums(lambda sums: sums.max(axis=1)),
                 lambda c: c.expected.max(axis=1),
             ],
+        ),
+        Mistake(
+            "table_as_axis",
+            "gave a table where an axis belongs",
+            "NumPy got a whole table where it wanted one whole number. `np.max(0, table)` does "
+            "that, as its second argument is an axis. `np.maximum` compares entry by entry.",
+            across=_always_stops_with("only integer scalar arrays"),
+        ),
+        Mistake(
+            "inputs_included",
+            "returned X as well",
+            "Your hidden features are right, but the columns of `X` are beside them. Return only "
+            "the new ones. The lesson joins the two afterwards.",
+            gives=lambda c: np.hstack([c["X"], c.expected]),
+        ),
+        Mistake(
+            "one_hidden_feature",
+            "only one hidden feature",
+            "You use just one column of `W`. Each of its columns makes a hidden feature, and `@` "
+            "can do them all at once.",
+            gives=[lambda c: c.expected[:, 0], lambda c: c.expected[:, :1]],
         ),
         Mistake(
             "kept_negatives",
@@ -557,6 +596,20 @@ EXPIT_PROBABILITIES = Exercise(
             "You share out 1 + e^−f, where it should be 1 divided by that. Mind the brackets: "
             "Python reads `1 / 1 + x` as `(1 / 1) + x`.",
             across=_shares_of(lambda scores: 1 + np.exp(-scores)),
+        ),
+        Mistake(
+            "exponential_only",
+            "e^−f instead of expit",
+            "You share out e^−f alone, so the lowest score wins. Expit has two more steps: add 1 "
+            "to it, then divide 1 by the result.",
+            across=_shares_of(lambda scores: np.exp(-scores)),
+        ),
+        Mistake(
+            "mixed_forms",
+            "two forms of expit mixed up",
+            "You compute e^f / (1 + e^−f). Expit is 1 / (1 + e^−f), or equally e^f / (1 + e^f), "
+            "and yours has the top of one with the bottom of the other.",
+            across=_shares_of(lambda scores: np.exp(scores) * _expit(scores)),
         ),
         Mistake(
             "wrong_denominator",
