@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from statistics import mode
 
 from autograder.errors import CourseError
 from autograder.export.decimals import is_number
@@ -22,7 +23,9 @@ class Column:
 
 
 def choose_column(roster: Roster, lesson: str, named: str | None) -> Column:
-    return (_canvas_column if roster.lms == "canvas" else _moodle_column)(roster, lesson, named)
+    if roster.lms == "canvas":
+        return _canvas_column(roster, lesson, named)
+    return _moodle_column(roster, named)
 
 
 def _canvas_column(roster: Roster, lesson: str, named: str | None) -> Column:
@@ -62,30 +65,31 @@ def _signs(title: str, lesson: str) -> int:
     return int(bool(re.search(rf" ({WORK}){words(number)}", title)))
 
 
-def _moodle_column(roster: Roster, lesson: str, named: str | None) -> Column:
+def _moodle_column(roster: Roster, named: str | None) -> Column:
     """A worksheet is one assignment's. In any language, the grade comes just before its maximum."""
     headings, rows = roster.header.cells, list(roster.students)
+    usual = [mode(row[index] for row in rows) for index in range(len(headings))] + [""]
     grade, maximum = roster.column("Grade"), roster.column("Maximum Grade")
     possible = [
         index
         for index in range(len(headings) - 1)
         if len({row[index + 1] for row in rows}) == 1
-        and is_number(rows[0][index + 1])
+        and is_number(usual[index + 1])
         and all(row[index] in ("", "-") or is_number(row[index]) for row in rows)
     ]
     if grade is not None or maximum is not None:
         possible = _called("Grade", headings)
     elif named:
-        possible = [i for i in _called(named, headings) if is_number(rows[0][i + 1])] or possible
+        possible = [i for i in _called(named, headings) if is_number(usual[i + 1])] or possible
     if not possible and maximum is not None:
-        return Column(None, named or "Grade", rows[0][maximum])
+        return Column(None, named or "Grade", usual[maximum])
     found = [index for index in possible if not named or index in _called(named, headings)]
     if not found:
         listed = _listed(headings, possible or list(range(len(headings))))
         problem = f"{named!r} isn't the worksheet's grade column" if named else "No column is Grade"
         raise CourseError(f"{problem}. Give --column the one before the maximum, among: {listed}.")
     index = _only(found, headings)
-    return Column(index, headings[index], rows[0][index + 1 if maximum is None else maximum])
+    return Column(index, headings[index], usual[index + 1 if maximum is None else maximum])
 
 
 def _called(name: str, headings: list[str]) -> list[int]:

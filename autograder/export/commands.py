@@ -55,6 +55,8 @@ def export(
         f"{output} has grades for {done.count} of {len(roster.students)} students "
         f"in the {kind} {done.column.heading!r}, out of {done.maximum:g}."
     )
+    if not done.column.is_certain:
+        click.echo("If that isn't this lesson's column, name the right one with --column.")
 
 
 COMMANDS = [export]

@@ -17,6 +17,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def read_number(cell: str, mark: str | None = None) -> float | None:
     """None for text, and for `1,000` unless the file's decimal mark is given."""
     digits = re.sub(r"[' \xa0\u202f]", "", cell)
+    if re.fullmatch(r"\d([.,]\d+)?[eE][+-]?\d\d?", digits):
+        return float(digits.replace(",", "."))
     mark = decimal_mark([digits]) or mark or ""
     if not re.fullmatch(r"[+-]?\d+" + (rf"([.,]\d{{3}})*(\{mark}\d+)?" if mark else ""), digits):
         return None

@@ -42,9 +42,9 @@ def fill(
         roster.points_possible[index] = write_number(maximum, mark)
 
     lists, count = defaultdict(list), 0
-    matched = {record.student.id for record in pairs.values()}
+    matched = {record.student for record in pairs.values()}
     for record in records:
-        if record.student.id not in matched:
+        if record.student not in matched:
             lists["Handed in, but not found in the roster"].append(record.student.id)
     locked = roster.column("Grade can be changed")
     for row in roster.students:

@@ -24,7 +24,7 @@ def pair(roster: Roster, records: list[Record]) -> dict[Row, Record]:
         for row in by_number[record.lms_id]:
             # Another assignment's worksheet may give the same number to someone else.
             namesakes = by_name[_name_key(record.student.name)]
-            if roster.lms == "canvas" or not namesakes or row in namesakes:
+            if roster.lms == "canvas" or row in namesakes or not (namesakes or row in pairs):
                 pairs[row] = record
     columns = [column for h in LOGIN_HEADINGS if (column := roster.column(h)) is not None]
     by_login = _index(roster, lambda row: _logins(roster, row, columns))

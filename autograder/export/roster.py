@@ -96,15 +96,13 @@ def _moodle(rows: list[Row]) -> Roster | None:
     table = [row for row in rows if sum(map(bool, row.cells)) > 2]
     if len(table) < 2:
         return None
-    labels = [Counter(_label(row[column]) for row in table) for column in range(len(table[-1].raw))]
-    for column in sorted(range(len(labels)), key=lambda c: " participant " not in labels[c]):
-        label, count = (labels[column] - Counter({"": len(table)}) or Counter([""])).most_common()[
-            0
-        ]
-        own = [row for row in table if _label(row[column]) == label]
-        if label and 2 * count >= len(table) - 2 and own[0] is not table[0]:
-            students = {row: re.findall(r"\d+", row[column])[0].lstrip("0") for row in own}
-            return Roster("moodle", rows, table[table.index(own[0]) - 1], column, students)
+    columns = [[_label(row[column]) for row in table] for column in range(len(table[-1].raw))]
+    for column, labels in sorted(enumerate(columns), key=lambda c: " participant " not in c[1]):
+        for label, count in Counter(filter(None, labels[1:])).most_common(1):
+            own = [row for row in table[1:] if _label(row[column]) == label]
+            if 2 * count >= len(table) - 2:
+                students = {row: re.findall(r"\d+", row[column])[0] for row in own}
+                return Roster("moodle", rows, table[table.index(own[0]) - 1], column, students)
     return None
 
 
