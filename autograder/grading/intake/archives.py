@@ -22,13 +22,13 @@ OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".npz")
 class _Allowance:
     """What is left for one handed-in file and every archive inside it."""
 
-    members: int = MAX_MEMBERS
-    size: int = MAX_UNPACKED_BYTES
+    members: int
+    size: int
 
 
 def unpacked(entry: Entry) -> Iterator[tuple[Entry, bytes | Unreadable]]:
     """The file with its content or, for an archive, each file in it."""
-    return _unpacked(entry, entry, _Allowance(), nesting=0)
+    return _unpacked(entry, entry, _Allowance(MAX_MEMBERS, MAX_UNPACKED_BYTES), nesting=0)
 
 
 def _unpacked(

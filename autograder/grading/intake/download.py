@@ -1,157 +1,116 @@
 """Take a folder of work, or an LMS's bulk download, into a class's submitted/."""
 
+import io
 import zipfile
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.classroom.folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.intake.candidates import Candidate, candidates
-from autograder.grading.intake.choosing import Choice, choose
-from autograder.grading.intake.entries import Entry, disk_entries, zip_entries
-from autograder.grading.intake.fates import CLUTTER, chosen_fate, other_fates
+from autograder.grading.intake.batch import take_batch
+from autograder.grading.intake.entries import ZIP_DAMAGE, Entry, disk_entries, zip_entries
+from autograder.grading.intake.fates import unowned_fate
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.plain_names import plain_uploads
+from autograder.grading.intake.plain_names import added_by_hand, plain_uploads
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.sidecars import read_all_sidecars
-from autograder.grading.intake.storing import NotStored, store
-from autograder.grading.intake.student_ids import student_ids
-from autograder.grading.intake.submitted import commonest_lesson, survey
-from autograder.grading.intake.uploads import FileFate, Sender, Upload, fate
+from autograder.grading.intake.submitted import survey
+from autograder.grading.intake.uploads import FileFate, Upload, printable
 
 __all__ = ["FileFate", "check_source", "take_in"]
 
 
 def check_source(source: Path, folder: ClassFolder) -> None:
     """Raise CourseError if there is nothing to take in. The class folder needn't exist."""
-    with _opened(source, folder):
-        pass
+    with _opened(source, folder) as entries:
+        # In submitted/, an empty folder stands for a file that was too big to copy.
+        stored = _students_in_place(source, folder) is not None
+        if not any(e.parts and not e.is_clutter and (stored or not e.is_folder) for e in entries):
+            raise CourseError(f"There is nothing to grade in {source}: it is empty.")
 
 
 def take_in(source: Path, folder: ClassFolder) -> list[FileFate]:
     """Copy each student's notebooks. The fates that need attention come first."""
-    with _opened(source, folder) as (entries, zipped):
-        place, submitted = source.resolve(), folder.submitted.resolve()
-        if (
-            place in (submitted, folder.root.resolve())
-            or place.parent == submitted
-            and place.is_dir()
-        ):
-            student = place.name if place.parent == submitted else "*"
-            fates = [fate for _, fates in survey(folder, student) for fate in fates]
-        else:
-            fates = list(_take_entries(entries, place, folder, zipped))
+    check_source(source, folder)
+    if students := _students_in_place(source, folder):
+        fates = [fate for _, own in survey(folder, students) for fate in own]
+    else:
+        with _opened(source, folder) as entries:
+            fates = list(_take_entries(list(entries), source.resolve(), folder, Lessons(folder)))
     return sorted(fates, key=lambda fate: (not fate.needs_attention, fate.name))
 
 
+def _students_in_place(source: Path, folder: ClassFolder) -> str | None:
+    """Whose folders the source is, if it is in submitted/ and so needs no copying."""
+    place, submitted = source.resolve(), folder.submitted.resolve()
+    if place in (submitted, folder.root.resolve()):
+        return "*"
+    if submitted in place.parents and (place.is_dir() or place.parent != submitted):
+        return place.relative_to(submitted).parts[0]
+    return None
+
+
+def _is_zip(path: Path) -> bool:
+    return path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
+
+
 @contextmanager
-def _opened(source: Path, folder: ClassFolder) -> Iterator[tuple[list[Entry], bool]]:
-    """The source's files, and whether they are in a ZIP."""
+def _opened(source: Path, folder: ClassFolder) -> Iterator[Iterable[Entry]]:
     if not source.exists():
-        raise CourseError(f"There is no folder or file {source}.")
+        raise CourseError(f"There is nothing to grade: {source} doesn't exist.")
     place, root = source.resolve(), folder.root.resolve()
-    if place.is_file() and (place.suffix.lower() == ".zip" or zipfile.is_zipfile(place)):
+    if _is_zip(place):
         try:
             archive = zipfile.ZipFile(place)
-        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        except ZIP_DAMAGE as error:
             raise CourseError(f"{source} is damaged or cut off. Download it again.") from error
         with archive:
-            yield _not_empty(zip_entries(archive), source), True
+            yield zip_entries(archive)
     elif place == root:
-        yield _not_empty(list(disk_entries(root / "submitted", ())), folder.submitted), False
+        yield disk_entries(folder.submitted.resolve(), ())
     else:
-        parts = () if place.is_dir() else (source.name,)
-        yield _not_empty(list(disk_entries(place, parts, skip=root)), source), False
-
-
-def _not_empty(entries: list[Entry], source: Path) -> list[Entry]:
-    if not any(entry.parts and not entry.is_clutter and not entry.is_folder for entry in entries):
-        raise CourseError(f"There are no submissions in {source}: it is empty.")
-    return entries
+        yield disk_entries(place, () if place.is_dir() else (place.name,), skip=root)
 
 
 def _take_entries(
-    entries: list[Entry], source: Path, folder: ClassFolder, zipped: bool
+    entries: list[Entry], source: Path, folder: ClassFolder, lessons: Lessons
 ) -> Iterator[FileFate]:
-    lessons = Lessons(folder)
-    # Clutter in a student's folder stays: it may be all that shows that the student is there.
-    named = [e for e in entries if not e.escapes and not _is_shared_clutter(e)]
-    source_name = source.stem if zipped else (source if source.is_dir() else source.parent).name
-    downloads = lms_downloads(named) or [plain_uploads(named, lessons.names, source_name, zipped)]
-    owned = {upload.entry for uploads in downloads for upload in uploads}
-    yield from (_unowned_fate(entry) for entry in entries if entry not in owned)
-    for uploads in downloads:
-        yield from _take_download(uploads, source, folder, lessons, zipped)
+    zipped = _is_zip(source)
+    title = source.stem if zipped else (source if source.is_dir() else source.parent).name
+    safe = [entry for entry in entries if not entry.escapes]
+    batches = lms_downloads(safe)
+    if len(batches) == 1:
+        batches[0] += added_by_hand(safe, batches[0], lessons.names)
+    plain = [] if batches else plain_uploads(safe, lessons.names, title, zipped)
+    owned = {upload.entry for uploads in [*batches, plain] for upload in uploads}
+    yield from (unowned_fate(entry) for entry in entries if entry not in owned)
+    students = []
+    for upload in plain:
+        if inner := _download_inside(upload, source, folder, lessons):
+            yield from (replace(f, name=printable(f"{upload.entry.name}/{f.name}")) for f in inner)
+        else:
+            students.append(upload)
+    for uploads in filter(None, [*batches, students]):
+        yield from take_batch(uploads, title, folder, lessons, zipped)
 
 
-def _is_shared_clutter(entry: Entry) -> bool:
-    return entry.is_clutter and not (
-        len(entry.parts) > 2 and ".ipynb_checkpoints" in entry.parts[1:]
-    )
-
-
-def _unowned_fate(entry: Entry) -> FileFate:
-    if entry.escapes:
-        return fate(entry.name, "refused: its path leads out of the archive", True)
-    if entry.is_clutter:
-        return fate(entry.name, CLUTTER)
-    if entry.parts[-1] == "index.html":
-        return fate(entry.name, "ignored: the download's index")
-    return fate(entry.name, "not used: its name doesn't say whose it is", True)
-
-
-def _take_download(
-    uploads: list[Upload], source: Path, folder: ClassFolder, lessons: Lessons, zipped: bool
-) -> Iterator[FileFate]:
-    files: defaultdict[Sender, list[Candidate]] = defaultdict(list)
-    for upload in uploads:
-        files[upload.sender] += candidates(upload, lessons)
-    votes = _votes(files, lessons)
-    usual = (
-        max(votes, key=votes.__getitem__, default=None)
-        or lessons.named_in([source.name])
-        or commonest_lesson(folder, lessons, votes)
-    )
-    # An LMS's download is of one assignment. Other lessons' notebooks in it are strays.
-    expected = {lesson for lesson in votes if 2 * votes[lesson] > votes[usual]} | {usual}
-    choices = {sender: choose(own, lessons, usual) for sender, own in files.items()}
-    lessons_of = {sender: {c.lesson for c in own} & expected for sender, own in choices.items()}
-    for sender, student in student_ids(lessons_of, read_all_sidecars(folder), zipped).items():
-        kept = []
-        for choice in choices[sender]:
-            stray = bool(sender.lms) and choice.lesson not in expected
-            worked = choice.file.match and choice.file.match.worked
-            if not stray or worked or choice.file.is_broken_notebook or not lessons_of[sender]:
-                kept.append(choice)
-                yield _stored(folder, student, choice, stray)
-        yield from other_fates(files[sender], kept)
-
-
-def _votes(files: dict[Sender, list[Candidate]], lessons: Lessons) -> Counter[str]:
-    """How many students handed in each lesson, going by the best evidence of each."""
-    votes: Counter[str] = Counter()
-    for own in files.values():
-        matches = [file.match for file in own if file.match]
-        votes.update(
-            sorted(
-                {match.lesson for match in matches if match.worked}
-                or {match.lesson for match in matches}
-                or {lesson for file in own if (lesson := lessons.named_in(file.path))}
-            )
-        )
-    return votes
-
-
-def _stored(folder: ClassFolder, student: str, choice: Choice, stray: bool) -> FileFate:
-    name = choice.file.entry.name
+def _download_inside(
+    upload: Upload, source: Path, folder: ClassFolder, lessons: Lessons
+) -> list[FileFate]:
+    """Take in a loose ZIP that is a whole class's download, and so is no student's."""
+    entry = upload.entry
+    if not (upload.named_for_student and entry.name.lower().endswith(".zip")):
+        return []
+    path = source.joinpath(*entry.parts)
     try:
-        store(folder, student, choice, stray)
-    except (NotStored, Unreadable, FileExistsError, NotADirectoryError) as cause:
-        return fate(name, f"not taken as {student}'s {choice.lesson}: {cause}", True)
-    taken = chosen_fate(choice, student)
-    if stray:
-        return fate(name, f"{taken.outcome}; most of this download is another lesson", True)
-    return taken
+        on_disk = path.is_file() and not path.is_symlink()
+        archive = zipfile.ZipFile(path if on_disk else io.BytesIO(entry.read()))
+    except (Unreadable, *ZIP_DAMAGE):
+        return []
+    with archive:
+        entries = zip_entries(archive)
+        batches = lms_downloads([entry for entry in entries if not entry.escapes])
+        senders = {upload.sender for uploads in batches for upload in uploads}
+        return list(_take_entries(entries, path, folder, lessons)) if len(senders) > 1 else []

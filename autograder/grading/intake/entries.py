@@ -12,6 +12,7 @@ from autograder.grading.intake.reading import MAX_BYTES, Unreadable, read_capped
 
 MAX_FOLDER_DEPTH = 30
 UTF8_NAME, ENCRYPTED = 0x800, 0x1  # flags of a ZIP member
+ZIP_DAMAGE = (zipfile.BadZipFile, ValueError, NotImplementedError, OSError)
 CLUTTER = re.compile(
     r"\.[\w.-]+|\._.*|__MACOSX|__pycache__|node_modules|site-packages|Thumbs\.db|desktop\.ini"
 )
@@ -30,12 +31,16 @@ class Entry:
 
     @property
     def is_clutter(self) -> bool:
-        """Left by an operating system, an editor or Python, and not by the student."""
-        return any(CLUTTER.fullmatch(part) for part in self.parts if part != "..")
+        return is_clutter(self.parts)
 
     @property
     def escapes(self) -> bool:
         return ".." in self.parts or not self.parts[0]
+
+
+def is_clutter(parts: tuple[str, ...]) -> bool:
+    """Left by an operating system, an editor or Python, and not by the student."""
+    return any(CLUTTER.fullmatch(part) for part in parts if part != "..")
 
 
 def refused(parts: tuple[str, ...], cause: str, is_folder: bool = False) -> Entry:

@@ -1,12 +1,23 @@
-"""Account for each of one student's files."""
+"""Account for each file."""
 
 from collections.abc import Iterator
 
 from autograder.grading.intake.candidates import Candidate
 from autograder.grading.intake.choosing import Choice
+from autograder.grading.intake.entries import Entry
 from autograder.grading.intake.uploads import FileFate, fate
 
 CLUTTER = "ignored: a system file or a backup"
+
+
+def unowned_fate(entry: Entry) -> FileFate:
+    if entry.escapes:
+        return fate(entry.name, "refused: its path leads out of the archive", True)
+    if entry.is_clutter:
+        return fate(entry.name, CLUTTER)
+    if entry.parts[-1] == "index.html":
+        return fate(entry.name, "ignored: the download's index")
+    return fate(entry.name, "not used: its name doesn't say whose it is", True)
 
 
 def chosen_fate(choice: Choice, student: str) -> FileFate:

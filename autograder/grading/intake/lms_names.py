@@ -11,13 +11,14 @@ from statistics import median
 
 from dateutil import parser as dates
 
-from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.entries import Entry, is_clutter
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.uploads import Sender, Upload, printable
 
 # An entry, the match on one part of its name, and the parts after that one.
 Hit = tuple[Entry, re.Match[str], tuple[str, ...]]
 
+MAX_NAME_LENGTH = 500
 CANVAS_IDS = r"_(?P<late>LATE_|late_)?(?P<id>[1-9]\d{0,19})_"
 CANVAS_FILE = r"(?:(?P<serial>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 CANVAS_TAIL = re.compile(CANVAS_IDS + CANVAS_FILE)
@@ -35,12 +36,14 @@ BRIGHTSPACE = re.compile(
 
 def lms_downloads(entries: list[Entry]) -> list[list[Upload]]:
     """The uploads of each download among the entries; none unless most are named by an LMS."""
-    files = [entry for entry in entries if entry.parts[-1] != "index.html" or len(entry.parts) > 2]
+    files = [entry for entry in entries if not entry.is_clutter]
     for pattern, read in READERS:
         by_wrapper: defaultdict[tuple[str, ...], list[Hit]] = defaultdict(list)
         for entry in entries:
             for depth, part in enumerate(entry.parts):
-                if match := pattern.fullmatch(unicodedata.normalize("NFC", part)):
+                if is_clutter((part,)) or len(part) > MAX_NAME_LENGTH:
+                    break
+                if match := pattern.fullmatch(printable(unicodedata.normalize("NFC", part))):
                     by_wrapper[entry.parts[:depth]].append((entry, match, entry.parts[depth + 1 :]))
                     break
         downloads = [list(read(hits)) for hits in by_wrapper.values()]
@@ -72,7 +75,7 @@ def _canvas(hits: list[Hit]) -> Iterator[Upload]:
 
     for (entry, _, rest), options in zip(hits, readings, strict=True):
         match = min(options, key=doubt)
-        name = printable(match.string[: match.start()])
+        name = match.string[: match.start()]
         # Canvas adds -1, -2 and so on to the name of a file that is handed in again.
         file = re.sub(r"-\d+(?=\.\w+$)", "", match["file"])
         sender = Sender("canvas", match["id"], "" if name == "anon" else name)
@@ -101,7 +104,7 @@ def _blackboard(hits: list[Hit]) -> Iterator[Upload]:
     for entry, match, rest in hits:
         who = match["who"]
         user = who.removeprefix(title) if title and who.startswith(title) else who.split("_")[-1]
-        sender = senders.get(who) or Sender("blackboard", printable(user))
+        sender = senders.get(who) or Sender("blackboard", user)
         time, remark = _utc(match["time"][:10], match["time"][11:].replace("-", ":"))
         receipt = bool(match["receipt"])
         yield Upload(entry, sender, _path(match, rest), time, remark=remark, is_receipt=receipt)
@@ -113,7 +116,7 @@ def _receipt_sender(entry: Entry, who: str) -> Sender | None:
         if (match := re.match(r".+?: *(?P<name>.*) \((.+)\)", text)) and who.endswith(
             f"_{match[2]}"
         ):
-            return Sender("blackboard", printable(match[2]), _name(match))
+            return Sender("blackboard", match[2], _name(match))
     return None
 
 

@@ -13,7 +13,7 @@ from autograder.grading.model import Notebook
 
 # A notebook with this share of a lesson's lines began as a copy of it.
 COPY_SHARE = 0.25
-FUNCTION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *lambda\b)([^()\n]*(?:\n[^()\n]*){0,9})", re.M)
+FUNCTION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *lambda\b)(?=([^()]{0,500}))", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)

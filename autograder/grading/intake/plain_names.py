@@ -5,38 +5,59 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from os.path import commonprefix
 
 from dateutil import parser as dates
 from dateutil import tz
 
-from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.entries import Entry, is_clutter
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.uploads import Sender, Upload
 
 TIMESTAMP = "timestamp.txt"
 NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)(\.ipynb.*|(\.(zip|tar|tgz|gz|rar|7z))+)$")
-EXPORTED = re.compile(r"(?i)\.(pdf|html?|py|docx?|json)$")
+EXPORTED = re.compile(r"(?i)(?<!^index)\.(pdf|html?|py|docx?|json)$")
 
 
 def plain_uploads(
     entries: list[Entry], lessons: list[str], source_name: str, zipped: bool
 ) -> list[Upload]:
     """Uploads for `<student>/**/*`, and for loose files that are named after their students."""
-    skipped = _wrapper_depth(entries, lessons, zipped)
+    files = [entry for entry in entries if not entry.is_clutter]
+    skipped = _wrapper_depth(files, lessons, zipped)
     placed = []
     for entry in entries:
         parts = entry.parts[skipped:]
-        placed.append((entry, parts[1:] if parts[0] in lessons and parts[1:] else parts))
+        parts = parts[1:] if parts[1:] and parts[0] in lessons else parts
+        # Clutter inside a student's folder stays: it may be the only sign of that student.
+        if parts and not is_clutter((*entry.parts[: -len(parts)], parts[0])):
+            placed.append((entry, parts))
     flat = all(len(parts) == 1 for _, parts in placed)
     uploads = []
     for entry, parts in placed:
-        own = entry.parts[skipped : -len(parts)] + parts[1:]
+        lesson_folder = entry.parts[skipped : -len(parts)]
         if len(parts) > 1 or entry.is_folder:
-            uploads.append(Upload(entry, Sender("", parts[0]), own))
+            uploads.append(Upload(entry, Sender("", parts[0]), lesson_folder + parts[1:]))
         elif suffix := NOTEBOOK_OR_ARCHIVE.search(parts[0]) or flat and EXPORTED.search(parts[0]):
-            student = _without_lesson(parts[0][: suffix.start()], lessons) or source_name
-            uploads.append(Upload(entry, Sender("", student), own + parts, named_for_student=True))
+            sender = Sender("", _without_lesson(parts[0][: suffix.start()], lessons) or source_name)
+            uploads.append(Upload(entry, sender, lesson_folder + parts, named_for_student=True))
     return list(with_timestamps(uploads))
+
+
+def added_by_hand(entries: list[Entry], named: list[Upload], lessons: list[str]) -> list[Upload]:
+    """Notebooks put beside an LMS's files, such as one that came by e-mail."""
+    owned = {upload.entry for upload in named}
+    wrapper = len(commonprefix([entry.parts[:-1] for entry in entries if not entry.is_clutter]))
+    uploads = []
+    for entry in entries:
+        parts = entry.parts[wrapper:]
+        if entry not in owned and not entry.is_clutter and entry.name.endswith(".ipynb"):
+            student = _without_lesson(parts[0].removesuffix(".ipynb"), lessons)
+            path = parts[1:] or parts
+            uploads.append(
+                Upload(entry, Sender("", student), path, named_for_student=not parts[1:])
+            )
+    return [upload for upload in uploads if upload.sender.key]
 
 
 def with_timestamps(uploads: list[Upload]) -> Iterator[Upload]:

@@ -21,7 +21,7 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Sidecar:
-    seal: str  # of the files described; the last three fields hold only while it fits them
+    seal: str  # of the files described; problem, repairs and remarks hold only while it fits
     name: str
     lms_id: str
     late: bool
@@ -53,12 +53,12 @@ def write_sidecar(path: Path, sidecar: Sidecar) -> None:
     write_whole(path, json.dumps({"version": VERSION} | asdict(sidecar), indent=1) + "\n")
 
 
-def seal(entries: Iterable[Entry]) -> str:
-    """A digest of the names and contents of what was handed in."""
+def seal(entries: Iterable[Entry], depth: int = 0) -> str:
+    """A digest of the names and contents of the files that are `depth` folders down."""
     digest = hashlib.sha256()
     for entry in entries:
         if not (entry.is_clutter or entry.is_folder or entry.parts[-1] == TIMESTAMP):
-            digest.update(ascii(entry.parts[-1]).encode())
+            digest.update(ascii(entry.parts[depth:]).encode())
             try:
                 digest.update(entry.read())
             except Unreadable as cause:

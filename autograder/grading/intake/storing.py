@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -23,25 +24,31 @@ class NotStored(Exception):
     """What is in submitted/ stays. The text says why."""
 
 
-def store(folder: ClassFolder, student: str, choice: Choice, stray: bool) -> None:
+def store(folder: ClassFolder, student: str, choice: Choice, stray: bool) -> bool:
+    """False for a stray copy of what is there already, which changes nothing."""
     target = folder.submitted / student / choice.lesson
     if target.parent.is_symlink():
         raise NotStored(f"submitted/{student} is a link, and links aren't followed")
-    files = _files(choice)
-    new = _sidecar(choice, files, stray)
-    path = sidecar_path(folder, student, choice.lesson)
-    old = read_sidecars(folder, student).get(choice.lesson)
-    present = [e for e in disk_entries(target, ()) if e.parts] if os.path.lexists(target) else []
+    files, path = _files(choice), sidecar_path(folder, student, choice.lesson)
+    new, old = _sidecar(choice, files, stray), read_sidecars(folder, student).get(choice.lesson)
+    if old and not new.lms_id:  # a corrected file from a plain folder is still that student's
+        new = replace(new, name=old.name, lms_id=old.lms_id, late=old.late)
+    present = [entry for entry in disk_entries(target, ()) if entry.parts]
     same_files = seal(present) == new.seal and target.is_dir()
+    if present and stray and not (old.stray if old else same_files and _time(present) == new.time):
+        if same_files:
+            return False
+        raise NotStored("it came with another lesson's download, and submitted/ has one already")
     if present and old and (old.seal, old.time, old.serial) == (new.seal, new.time, new.serial):
         if not same_files:
             raise NotStored("it was taken in before, and submitted/ has been changed since")
     elif not (same_files and _time(present) == new.time):
-        if present:
-            _check_is_newer(new, old, _time(present))
+        if present and _is_older(new, old, _time(present)):
+            raise NotStored("submitted/ has a later attempt")
         _replace(target, files, path.parent)
     if new != old:
         write_sidecar(path, new)
+    return True
 
 
 def _files(choice: Choice) -> dict[str, bytes]:
@@ -77,11 +84,10 @@ def _time(entries: list[Entry]) -> str:
     return next((time.isoformat() for time in times if time), "")
 
 
-def _check_is_newer(new: Sidecar, old: Sidecar | None, present_time: str) -> None:
-    if new.stray and not (old and old.stray):
-        raise NotStored("it came with another lesson's download, and submitted/ has one already")
-    if "" < new.time < present_time or old and 0 < new.serial < old.serial:
-        raise NotStored("submitted/ has a later attempt")
+def _is_older(new: Sidecar, old: Sidecar | None, present_time: str) -> bool:
+    if old and old.stray and not new.stray:
+        return False
+    return "" < new.time < present_time or bool(old and 0 < new.serial < old.serial)
 
 
 def _replace(target: Path, files: dict[str, bytes], records: Path) -> None:

@@ -15,35 +15,41 @@ UNSAFE_ON_WINDOWS = re.compile(
 
 
 def student_ids(
-    lessons_of: dict[Sender, set[str]], known: dict[str, dict[str, Sidecar]], zipped: bool
+    senders: list[Sender], lesson: str, known: dict[str, dict[str, Sidecar]], zipped: bool
 ) -> dict[Sender, str]:
-    """Ids for one download's senders, given the sidecars of the earlier ones."""
+    """Ids for the senders of one lesson's download, given the sidecars of the earlier ones."""
     by_identity, by_moodle_name = {}, defaultdict(set)
     for student, sidecars in known.items():
         for sidecar in sidecars.values():
             by_identity[_identity(sidecar.lms_id, sidecar.name)] = student
             if sidecar.lms_id.startswith("moodle:"):
                 by_moodle_name[sidecar.name].add(student)
-    namesakes = Counter(sender.name for sender in lessons_of)
-    ids = {s: by_identity.get(_identity(s.lms_id, s.name), "") if s.lms else "" for s in lessons_of}
-    taken = {_folded(s) for s in known if any(card.lms_id for card in known[s].values())}
-    for sender in sorted(lessons_of, key=lambda sender: sender.key):
-        if ids[sender]:
-            continue
-        if not sender.lms and not zipped and printable(sender.key) == sender.key:
-            ids[sender] = sender.key
-            continue
+    namesakes = Counter(sender.name for sender in senders)
+
+    def earlier_id(sender: Sender) -> str | None:
+        if sender.lms and (student := by_identity.get(_identity(sender.lms_id, sender.name))):
+            return student
         # Moodle numbers its participants anew for each assignment, which leaves only the name.
         same_name = by_moodle_name[sender.name] if sender.lms == "moodle" else set()
         if len(same_name) == namesakes[sender.name] == 1:
             (student,) = same_name
-            handed_in = {lesson for lesson, sidecar in known[student].items() if not sidecar.stray}
-            if not handed_in & lessons_of[sender]:
-                ids[sender] = student
-                continue
-        new = _new_id(sender)
-        ids[sender] = _marked(new, sender.lms + sender.key) if _folded(new) in taken else new
-        taken.add(_folded(ids[sender]))
+            if lesson not in known[student] or known[student][lesson].stray:
+                return student
+        return None
+
+    of_an_lms = {_folded(student) for (lms_id, _), student in by_identity.items() if lms_id}
+    ids, given = {}, set()
+    for sender in sorted(senders, key=lambda sender: (sender.key, sender.name)):
+        if not sender.lms and not zipped and printable(sender.key) == sender.key:
+            ids[sender] = sender.key
+        elif earlier := earlier_id(sender):
+            ids[sender] = earlier
+        else:
+            new = _new_id(sender)
+            apart = _marked(new, sender.lms_id + sender.key + sender.name)
+            taken = _folded(new) in given or bool(sender.lms) and _folded(new) in of_an_lms
+            ids[sender] = apart if taken or apart in known else new
+        given.add(_folded(ids[sender]))
     return ids
 
 

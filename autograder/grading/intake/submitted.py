@@ -66,7 +66,7 @@ class _StudentFolder:
         self.sealed = {
             lesson: groups.pop(lesson)
             for lesson, sidecar in self.sidecars.items()
-            if lesson in groups and seal(groups[lesson]) == sidecar.seal
+            if lesson in groups and seal(groups[lesson], depth=2) == sidecar.seal
         }
         sender = Sender("", name)
         uploads = [Upload(e, sender, e.parts[1:]) for group in groups.values() for e in group]
@@ -119,7 +119,8 @@ class _StudentFolder:
         # A changed file is still that student's, and what replaces late work is late too.
         if stale := self.sidecars.get(choice.lesson):
             return replace(submission, flagged_late=stale.late, lms_id=stale.lms_id)
-        return submission
+        lasting = (s.lms_id for s in self.sidecars.values() if not s.lms_id.startswith("moodle:"))
+        return replace(submission, lms_id=max(lasting, default=""))
 
     def _on_disk(self, file: Candidate) -> Path:
         if not file.zipped:

@@ -1,9 +1,12 @@
 """A handed-in file with what its place in the download says about it."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.grading.intake.entries import Entry
+
+UNPRINTABLE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,4 @@ def fate(name: str, outcome: str, needs_attention: bool = False) -> FileFate:
 
 def printable(text: str) -> str:
     """The text without what could steer a terminal or fail to be stored."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+    return UNPRINTABLE.sub("\ufffd", text)

@@ -1,0 +1,174 @@
+import os
+import re
+import shutil
+
+import pytest
+
+from autograder.classroom.folder import ClassFolder
+from autograder.errors import CourseError
+from autograder.grading.intake import storing
+from autograder.grading.intake.download import check_source
+from tests.grading.making import save
+from tests.intake.making import (
+    NOTEBOOK,
+    ONE_HOT,
+    PDF,
+    TRAINING,
+    blank,
+    lay_out,
+    snapshot,
+    work,
+    zipped,
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "repair"),
+    [
+        (NOTEBOOK, None),
+        (f"week 2/final/{NOTEBOOK}", None),
+        ("lesson (1).ipynb", "renamed"),
+        (f"{NOTEBOOK}.json", "renamed"),
+        (f"{ONE_HOT}.ipynb", "renamed"),
+        ("hw_2027_12_final", "renamed"),
+        ("work.zip", "unpacked from work.zip"),
+    ],
+)
+def test_a_file_is_matched_by_content_and_copied_whole(desk, name, repair):
+    notebook = b"\xef\xbb\xbf" + work()
+    content = zipped({f"x/{NOTEBOOK}": notebook}) if name.endswith(".zip") else notebook
+    found = desk.take({f"Ann O'Neil [2]/{name}": content, f"bob/{name}": content}, as_zip=False)
+    assert desk.contents("*") == {"Ann O'Neil [2]": notebook, "bob": notebook}
+    assert found["bob"].path == desk.folder.submitted / "bob" / "02_gradient" / NOTEBOOK
+    assert [repair in text for text in found["bob"].repairs] == [True] * bool(repair)
+
+
+@pytest.mark.parametrize(
+    ("names", "as_zip"),
+    [
+        (["ann.ipynb", f"bob_{NOTEBOOK}"], False),
+        (["class/ann.ipynb", "class/02_gradient_bob.ipynb"], True),
+        ([f"class/ann/{NOTEBOOK}", f"class/bob/{NOTEBOOK}"], True),
+        ([f"submitted/ann/{NOTEBOOK}", f"submitted/bob/02_gradient/{NOTEBOOK}"], False),
+        (["02_gradient/ann/x.ipynb", "02_gradient/bob.ipynb"], False),
+        ([f"ann\\{NOTEBOOK}", f"./bob/{NOTEBOOK}"], True),
+    ],
+)
+def test_layouts(desk, names, as_zip):
+    clutter = {"class/.ipynb_checkpoints/x.ipynb": work()} if names[0].startswith("class") else {}
+    desk.take({name: work(name) for name in names} | clutter, as_zip)
+    assert desk.contents() == {"ann": work(names[0]), "bob": work(names[1])}
+
+
+def test_a_single_notebook(desk):
+    desk.take_path(save(work(), desk.scratch / "ann" / NOTEBOOK))
+    assert list(desk.take_path(save(work(), desk.scratch / "bob.ipynb"))) == ["ann", "bob"]
+
+
+def test_nobody_is_passed_over_in_silence(desk):
+    files = {
+        f"ann/{NOTEBOOK}": work(),
+        "ann/report.pdf": PDF,
+        f"ann/{TRAINING}.ipynb": b"",
+        "bob/report.pdf": PDF,
+        f"cy/.ipynb_checkpoints/{NOTEBOOK}": work(),
+        "di/": b"",
+        "ed/x.zip": zipped({NOTEBOOK: work()})[:200],
+        "notes.txt": b"",
+    }
+    problems = {id: submission.problem for id, submission in desk.take(files).items()}
+    assert problems == {
+        "ann": "",
+        "bob": "report.pdf: the file is a PDF, not a notebook",
+        "cy": "no notebook was handed in",
+        "di": "the folder is empty",
+        "ed": "x.zip: the archive is damaged or cut off",
+    }
+    assert "empty" in desk.found(TRAINING)["ann"].problem
+    assert desk.fates.keys() - desk.flagged == {f"ann/{NOTEBOOK}", "ann/report.pdf"}
+    assert [fate.needs_attention for fate in desk.fates.values()] == [True] * 6 + [False] * 2
+
+
+def test_choosing_among_equals(desk):
+    pairs = {"ann": (blank(), work()), "bob": (work(), work("b")), "cy": (blank(), work()[:99])}
+    files = {f"{id}/{NOTEBOOK}": first for id, (first, _) in pairs.items()}
+    found = desk.take(files | {f"{id}/copy_{NOTEBOOK}": other for id, (_, other) in pairs.items()})
+    assert desk.contents() == {"ann": work(), "bob": work(), "cy": None}
+    assert found["ann"].remarks == (f"copy_{NOTEBOOK} counts, not {NOTEBOOK}",)
+    assert desk.flagged == {f"bob/copy_{NOTEBOOK}", f"cy/copy_{NOTEBOOK}"}
+
+
+def test_ids_from_a_zip_are_safe_everywhere_and_stay_apart(desk):
+    names = ["ann", "Ann", "CON", "a:b", "a?b", "dot.", "\x1b[2J", "é" * 300, "é" * 301]
+    for batch in (names, names[:1]):
+        found = desk.take({f"{name}/{NOTEBOOK}": work(name) for name in batch})
+        assert sorted(desk.contents().values()) == sorted(map(work, names))
+    assert len({id.casefold() for id in found}) == len(names)
+    assert not any(re.search(r"[:?\x1b]|\.$|^CON$|.{100}", id) for id in found)
+
+
+def test_taking_in_again_changes_nothing_and_keeps_a_correction(desk):
+    source = lay_out(desk.scratch / "in", {"a_1_11_x.ipynb": work(), "b_LATE_2_12_x.ipynb": b"{"})
+    handed_in, found = snapshot(source), desk.take_path(source)
+    stored, fates = snapshot(desk.folder.root), desk.fates
+    assert desk.take_path(source) == found and desk.fates == fates
+    for own in (desk.folder.submitted, desk.folder.root, found["a_1"].path):
+        assert desk.take_path(own) == found
+    assert (snapshot(desk.folder.root), snapshot(source)) == (stored, handed_in)
+
+    save(work("fixed"), desk.folder.submitted / "b_2" / "02_gradient" / NOTEBOOK)
+    fixed = desk.take_path(source)["b_2"]
+    assert (fixed.path.read_bytes(), fixed.lms_id) == (work("fixed"), "canvas:2")
+    assert fixed.flagged_late
+
+
+def test_the_source_may_hold_the_class_folder(desk):
+    save(work(), desk.scratch / "ann" / NOTEBOOK)
+    for _ in range(2):
+        assert list(desk.take_path(desk.scratch)) == ["ann"]
+        assert list(desk.fates) == [f"ann/{NOTEBOOK}"]
+
+
+def test_links_and_pipes_are_not_opened(desk):
+    source = lay_out(desk.scratch / "in", {f"ann/{NOTEBOOK}": work()})
+    for student in ("bob", "cy"):
+        (source / student).mkdir()
+    (source / "bob" / NOTEBOOK).symlink_to(source / "ann" / NOTEBOOK)
+    os.mkfifo(source / "cy" / NOTEBOOK)
+    (source / "di").symlink_to(desk.folder.root / "source")
+    found = desk.take_path(source)
+    assert desk.contents() == {"ann": work(), "bob": None, "cy": None, "di": None}
+    assert "link" in found["bob"].problem
+
+
+@pytest.mark.parametrize("survives", range(3))
+def test_an_interruption_at_any_step_loses_nothing(desk, monkeypatch, survives):
+    name = "Lab_jdoe_attempt_2027-02-0{}-11-49-03_x.ipynb".format
+    desk.take({name(5): work("old")})
+    steps = iter(range(survives, -1, -1))
+
+    def interrupted(step):
+        def run(*arguments):
+            if not next(steps):
+                raise KeyboardInterrupt
+            step(*arguments)
+
+        return run
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(shutil, "move", interrupted(shutil.move))
+        patch.setattr(storing, "write_sidecar", interrupted(storing.write_sidecar))
+        desk.take({name(6): work("new")})
+    (submission,) = desk.take({name(6): work("new")}).values()
+    assert (submission.path.read_bytes(), submission.lms_id) == (work("new"), "blackboard:jdoe")
+    kept = list(snapshot(desk.folder.root).values())
+    assert (kept.count(work("old")), kept.count(work("new"))) == (1, 1)
+
+
+def test_a_missing_empty_or_damaged_source(tmp_path):
+    lay_out(tmp_path, {"empty/.DS_Store": b"", "empty.zip": zipped({}), "cut.zip": b"PK\3\4"})
+    causes = {"missing": "doesn't exist", "empty": "empty", "empty.zip": "empty", "cut.zip": "cut"}
+    for name, cause in causes.items():
+        with pytest.raises(CourseError, match=f"{name}.* {cause}"):
+            check_source(tmp_path / name, ClassFolder(tmp_path / "class"))
+    assert not (tmp_path / "class").exists()

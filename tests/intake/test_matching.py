@@ -1,0 +1,73 @@
+import pytest
+
+from autograder.grading.intake.matching import Lessons
+from autograder.grading.intake.reading import Unreadable, read_notebook
+from autograder.lessons import lesson_names
+from tests.grading.making import save, solved
+from tests.intake.making import GRADIENT, NOTEBOOK, ONE_HOT, TRAINING, blank, fresh, work
+
+
+def match(desk, notebook, name="Untitled.ipynb"):
+    return Lessons(desk.folder).match(read_notebook(save(notebook, desk.scratch / name)), [name])
+
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_content_outweighs_name_and_metadata(desk, lesson):
+    other = GRADIENT if lesson == ONE_HOT else ONE_HOT
+    notebook = solved(lesson) | {"metadata": {"course": {"lesson": other}}}
+    answers = [c for c in notebook["cells"] if c["metadata"].get("nbgrader", {}).get("solution")]
+    for cell in notebook["cells"]:
+        cell.update(id="x", metadata={"nbgrader": ["junk"]})
+    code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    for cells in (notebook["cells"], code, answers):
+        assert match(desk, notebook | {"cells": cells}, f"{other}.ipynb").lesson == lesson
+
+
+def test_work_differs_from_an_untouched_copy(desk):
+    assert (match(desk, blank()).worked, match(desk, blank()).answers) == (False, 0)
+    assert (match(desk, work()).worked, match(desk, work()).answers) == (True, 3)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def gradient(X, P, Y): ...",
+        "def gradient(\n    x: Array[int, int],\n    p,\n    y,\n): ...",
+        "half = lambda x: x / 2\ngradient = lambda X, P, Y: 0",
+        "def gradient(a, b, c): ...\ncheck(gradient)",
+        "def gradient(a, b, c): ...\ndef descend(a, b, c): ...",
+    ],
+)
+def test_a_fresh_notebook_with_just_functions(desk, source):
+    assert match(desk, fresh(source)).lesson == GRADIENT
+
+
+def test_earlier_answers_pasted_in_as_helpers(desk):
+    helpers = ["def softmax(scores): ...", "def gradient(X, P, Y): ..."]
+    assert (
+        match(desk, fresh(*helpers, "def train(X, Y, learning_rate, steps): ...")).lesson
+        == TRAINING
+    )
+
+
+def test_another_courses_notebook(desk):
+    graded_elsewhere = fresh("def gradient(X, y, w): ...")
+    graded_elsewhere["cells"][1]["metadata"] = {"nbgrader": {"grade_id": "problem_1"}}
+    for notebook in (
+        fresh("import numpy as np\nimport matplotlib.pyplot as plt", "def mean(x): ..."),
+        fresh("def gradient(f, x): ...", "def train(model): ...", "def softmax(x): ..."),
+        fresh("def softmax(scores): ...", prose="Attention in transformers. " * 50),
+        fresh("print(1)") | {"metadata": {"course": {"lesson": GRADIENT}}},
+        graded_elsewhere,
+    ):
+        with pytest.raises(Unreadable, match="another course"):
+            match(desk, notebook, NOTEBOOK)
+
+
+@pytest.mark.parametrize(
+    ("name", "lesson"),
+    [("02_gradient (1).pdf", GRADIENT), ("Lesson3.pdf", TRAINING), ("One-Hot.html", ONE_HOT)]
+    + [("figure_2.png", None), ("lesson 21.pdf", None)],
+)
+def test_the_lesson_in_a_name(desk, name, lesson):
+    assert Lessons(desk.folder).named_in([name]) == lesson

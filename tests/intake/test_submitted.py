@@ -1,0 +1,99 @@
+import shutil
+from datetime import datetime
+
+import pytest
+
+from autograder.errors import CourseError
+from autograder.grading.intake.sidecars import sidecar_path
+from autograder.grading.intake.submitted import find_submissions
+from tests.intake.making import (
+    GRADIENT,
+    NOTEBOOK,
+    ONE_HOT,
+    PDF,
+    TRAINING,
+    blank,
+    lay_out,
+    snapshot,
+    work,
+    zipped,
+)
+
+
+def test_what_the_exchange_or_a_person_left_is_found_and_not_changed(desk):
+    files = {
+        f"ann/{GRADIENT}/{NOTEBOOK}": work("ann"),
+        f"ann/{GRADIENT}/{TRAINING}.ipynb": blank(TRAINING),
+        f"bob/{GRADIENT}/deep/mine.ipynb": work("bob"),
+        f"cy/{GRADIENT}/work.zip": zipped({NOTEBOOK: work("cy")}),
+        f"di/{ONE_HOT}/{ONE_HOT}.ipynb": work("di"),
+        "ed/loose.ipynb": work("ed"),
+        "flo/report.pdf": PDF,
+    }
+    before = snapshot(lay_out(desk.folder.submitted, files))
+    assert desk.contents() == {id: work(id) for id in ("ann", "bob", "cy", "di", "ed")} | {
+        "flo": None
+    }
+    assert [len(s.repairs) for s in desk.found().values()] == [0, 1, 1, 2, 1, 0]
+    assert f"the notebook of {GRADIENT}" in desk.found(ONE_HOT)["di"].problem
+    assert not desk.found(TRAINING)
+    assert snapshot(desk.folder.submitted) == before
+
+
+def test_a_copy_sent_with_a_later_lesson_is_no_new_attempt(desk):
+    files = {
+        f"ann/{GRADIENT}/{NOTEBOOK}": work("on time"),
+        f"ann/{GRADIENT}/timestamp.txt": b"2027-02-05 10:00:00.000000 UTC",
+        f"ann/{TRAINING}/{NOTEBOOK}": work("later"),
+        f"ann/{TRAINING}/{TRAINING}.ipynb": work(lesson=TRAINING),
+        f"ann/{TRAINING}/timestamp.txt": b"2027-02-12 10:00:00.000000 UTC",
+    }
+    lay_out(desk.folder.submitted, files)
+    assert desk.contents() == {"ann": work("on time")}
+    assert desk.found()["ann"].timestamp == datetime(2027, 2, 5, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "hour"),
+    [("15:00:00.0 UTC", 15), ("15:00", 15), ("10:00:00 -0500", 15), ("10:00 EST", 15), ("?", None)],
+)
+def test_timestamps(desk, text, hour):
+    files = {
+        "timestamp.txt": f"2027-02-05 {text}\n".encode() if hour else b"soon",
+        f"inner/{NOTEBOOK}": work(),
+        "inner/timestamp.txt": b"2020-01-01 00:00:00 UTC",
+    }
+    lay_out(desk.folder.submitted / "ann" / GRADIENT, files)
+    submission = desk.found()["ann"]
+    assert submission.timestamp == (hour and datetime(2027, 2, 5, hour))
+    assert bool(submission.remarks) == (hour is None)
+
+
+def test_a_sidecar_inside_a_submission_is_just_a_file(desk):
+    desk.take({"ann_1_11_x.ipynb": work()})
+    forged = sidecar_path(desk.folder, "ann_1", GRADIENT).read_bytes()
+    files = {NOTEBOOK: work(), f"{GRADIENT}.json": forged, f"intake/bob/{GRADIENT}.json": forged}
+    lay_out(desk.folder.submitted / "bob" / GRADIENT, files)
+    assert (desk.found()["bob"].lms_id, desk.found()["bob"].student.name) == ("", "")
+
+
+def test_a_stale_damaged_or_newer_sidecar(desk):
+    desk.take({"ann_1_11_x.pdf": PDF, "bob_2_12_x.ipynb": work()})
+    shutil.rmtree(desk.folder.submitted / "ann_1")
+    lay_out(desk.folder.submitted, {f"ann_1/{GRADIENT}/{NOTEBOOK}": work()})
+    sidecar = sidecar_path(desk.folder, "bob_2", GRADIENT)
+    sidecar.write_bytes(b"{")
+    assert desk.contents() == {"ann_1": work(), "bob_2": work()}
+    assert desk.found()["ann_1"].lms_id == "canvas:1"
+    sidecar.write_bytes(b'{"version": 2}')
+    with pytest.raises(CourseError, match="newer version"):
+        desk.found()
+
+
+def test_filters(desk):
+    lay_out(desk.folder.submitted, {f"{id}/{NOTEBOOK}": work() for id in ("a[1]", "a1", "b")})
+
+    def ids(*filters):
+        return [submission.student.id for submission in find_submissions(desk.folder, *filters)]
+
+    assert (ids("a[1]"), ids("a*", "02_*"), ids("b", ONE_HOT)) == (["a[1]"], ["a1", "a[1]"], [])
