@@ -2,7 +2,7 @@
 
 import io
 import re
-from importlib.metadata import metadata
+from importlib.metadata import distribution
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -36,10 +36,12 @@ def write_handout(file: Path, class_dir: Path | None) -> list[str]:
         _refuse_answers(path)
     contents = _code() | {f"notebooks/{name}": path for name, path in material.items()}
     project = Template((FILES / "pyproject.toml.jinja").read_text("utf-8"), trim_blocks=True)
-    archive = io.BytesIO()
+    installed, archive = distribution(NAME), io.BytesIO()
     with ZipFile(archive, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
         zipped.write(FILES / "README.md", f"{NAME}/README.md")
-        zipped.writestr(f"{NAME}/pyproject.toml", project.render(package=metadata(NAME)))
+        zipped.writestr(f"{NAME}/pyproject.toml", project.render(package=installed.metadata))
+        if licence := installed.read_text("licenses/LICENSE"):
+            zipped.writestr(f"{NAME}/LICENSE", licence)
         for name, path in contents.items():
             zipped.write(path, f"{NAME}/{name}")
     write_whole(file, archive.getvalue())
