@@ -125,3 +125,9 @@ def test_a_flood_of_output_is_cut_and_the_answer_below_it_is_not():
     assert len(json.dumps(cells)) < 2 * inert.TEXT_ALLOWANCE
     assert inert.CUT in cells[0]["outputs"][1]["text"]
     assert "My answer" in cells[1]["source"]
+
+
+def test_html_that_would_swell_when_parsed_is_shown_as_plain_text():
+    html = "<p>" + "".join(f"<b id={n}>" for n in range(200)) + "<p>x" * 200
+    (output,) = saved(cell(outputs=[shown({"text/html": html, "text/plain": "x"})]))[0]["outputs"]
+    assert output["data"] == {"text/plain": "x"}

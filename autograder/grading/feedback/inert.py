@@ -14,12 +14,15 @@ from autograder.grading.model import Cell, Notebook
 
 MAX_TEXT = 50_000  # characters in one source or output
 MAX_OUTPUTS = 50  # of one cell
+MAX_FORMATTING_TAGS = 20  # in one HTML output; past that, its plain text is shown
 TEXT_ALLOWANCE = 500_000  # characters in all of a notebook's outputs and added cells
 IMAGE_ALLOWANCE = 10_000_000  # base64 characters in all of its pictures
 CUT = "[The rest is too long to show. It is in the file as handed in.]"
 UNSHOWN = "[This output can't be shown here. It is in the file as handed in.]"
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+# An HTML parser reopens every unclosed one in each later paragraph, which can take gigabytes.
+_FORMATTING_TAG = re.compile(r"(?i)<(?:[abisu]|big|code|em|font|nobr|small|strike|strong|tt)\b")
 _TERMINAL_CODE = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z])?")
 # Left as they are, these would let Formgrader's own Markdown parser back into our HTML.
 _ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character in "\n\r$\\[`"})
@@ -120,9 +123,10 @@ def _best_form(data: dict[str, Any], allowance: _Allowance) -> dict[str, str]:
     if picture := allowance.image(base64.b64encode(drawing).decode()):
         # Inside an <img>, a browser runs none of an SVG's script and loads none of its links.
         return {"text/html": f'<img alt="A drawing" src="data:image/svg+xml;base64,{picture}">'}
-    html = clean_html(allowance.text(data.get("text/html"))).strip()
+    html = allowance.text(data.get("text/html"))
+    html = clean_html(html) if len(_FORMATTING_TAG.findall(html)) <= MAX_FORMATTING_TAGS else ""
     prose = allowance.text(data.get("text/markdown") or data.get("text/latex"))
-    if html := html or markdown_html(prose, {}):
+    if html := html.strip() or markdown_html(prose, {}):
         return {"text/html": html}
     return {"text/plain": allowance.text(data.get("text/plain")) or UNSHOWN}
 

@@ -79,7 +79,7 @@ def _render_image(_: Any, tokens: Sequence[Token], index: int, options: Any, env
 
 
 _MARKDOWN = (
-    MarkdownIt("js-default")
+    MarkdownIt("js-default", {"maxNesting": 20})
     .disable(["link", "autolink", "reference"])
     .use(dollarmath_plugin, allow_labels=False, double_inline=True)
     .use(amsmath_plugin)
