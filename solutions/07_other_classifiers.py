@@ -39,7 +39,7 @@ figures.crowds(X_train, y_train)
 # %% [markdown]
 # Home has two crowds: young people looking at candles, and older people looking at armchairs. There are also strays in every crowd, so no model will be perfect.
 #
-# Before any model, the **baseline**: the share that we get right by always guessing the commonest class.
+# Before any model, the **baseline**: the share that we get right by always guessing the commonest class, which is apparel.
 
 # %%
 print(np.mean(y_test == "apparel"))
@@ -168,9 +168,9 @@ with lib.needs("fit_one_vs_rest", "yes_probabilities"):
 #
 # ## Trees and forests
 #
-# Some models need no wrapper, because they handle any number of classes from the start. A **decision tree** is a flowchart. It looks for the one question, such as "is the price under \$50?", that best separates the classes. Then it does the same within each of the two groups, and so on.
+# Some models need no such trick, because they handle any number of classes from the start. A **decision tree** is a flowchart. It looks for the one question, such as "is the price under \$50?", that best separates the classes. Then it does the same within each of the two groups, and so on.
 #
-# Its **depth** is the most questions that it may ask about one visitor. Let's allow two.
+# Its **depth** is the most questions that it may ask about one visitor. Let's allow two. (Fixing `random_state` makes any random choices come out the same on every run.)
 
 # %%
 from sklearn.ensemble import RandomForestClassifier
@@ -192,7 +192,7 @@ tree.score(X_test, y_test)
 
 # %%
 lib.guess(
-    "Now we let the tree ask as many questions as it likes. What happens to its accuracy on the test visitors?",
+    "With no limit on its depth, what happens to the tree's test accuracy?",
     "It climbs to nearly 1",
     "It stays about the same",
     "It falls",
@@ -280,7 +280,7 @@ check(next_character_examples, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# A model needs features that are numbers. We will describe a context of four characters by its four endings.
+# A model needs features that are numbers. We will describe a context of four characters by its four endings. In a slice, a negative position counts from the end.
 
 
 # %%
@@ -292,20 +292,28 @@ endings("orde")
 
 # %% [markdown]
 # `CountVectorizer` gives every ending in the text a column of its own, and puts a 1 in the columns that a context has. `make_pipeline` passes those columns on to `LogisticRegression`, which with more than two classes is the softmax regression of lessons 1 to 3.
-#
-# We train on the first 6,000 examples, and test on the rest.
 
 # %%
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
+
+# %%
+def language_model(text):
+    contexts, targets = next_character_examples(text, 4)
+    model = make_pipeline(CountVectorizer(analyzer=endings), LogisticRegression())
+    return model.fit(contexts, targets)
+
+
+# %% [markdown]
+# We train on the first 6,000 characters, and test on the rest.
+
 # %%
 with lib.needs("next_character_examples"):
-    contexts, targets = next_character_examples(text, 4)
-    writer = make_pipeline(CountVectorizer(analyzer=endings), LogisticRegression())
-    writer.fit(contexts[:6000], targets[:6000])
-    print(f"accuracy: {writer.score(contexts[6000:], targets[6000:]):.2f}")
-    print(f"baseline: {list(targets[6000:]).count(' ') / len(targets[6000:]):.2f}")
+    writer = language_model(text[:6000])
+    contexts, targets = next_character_examples(text[6000:], 4)
+    print(f"accuracy: {writer.score(contexts, targets):.2f}")
+    print(f"baseline: {np.mean(np.array(targets) == ' '):.2f}")
     figures.next_character(writer, ["my o", "the ", "woul"])
 
 # %% [markdown]
@@ -323,7 +331,7 @@ def write(model, start, temperature, length=75):
     dice = np.random.default_rng(0)  # another number here gives other text
     written = start
     for _ in range(length):
-        scores = model.decision_function([written[-4:]])[0]
+        scores = model.decision_function([written[-4:]])[0]  # one for each class
         written += dice.choice(model.classes_, p=softmax(scores / temperature))
     return written
 
@@ -333,13 +341,14 @@ lib.guess("Which temperature will give the most real words?", "0.3", "1", "3")
 
 # %%
 with lib.needs("next_character_examples"):
+    writer = language_model(text[:6000])
     for temperature in [0.3, 1, 3]:
         print(f"{temperature:3}: {write(writer, 'my order', temperature)}")
 
 # %% [markdown]
 # The coolest writes mostly real words, and the hottest writes noise. None of them makes sense, because this model can see only four characters back.
 #
-# A **large language model** (LLM), the kind behind a chatbot, differs in three main ways. Its classes are tens of thousands of word pieces, called **tokens**. Its context is many pages long. And a huge neural network learns the features, where we picked four endings. But its last step is the same softmax, and it first learns by lowering the same cross-entropy loss.
+# A **large language model** (LLM), the kind behind a chatbot, differs in three main ways. Its classes are tens of thousands of word pieces, called **tokens**. Its context is many pages long. And it learns its own features, in many stacked layers of weights (a **neural network**), where we picked four endings by hand. But its last step is the same softmax, and it first learns by lowering the same cross-entropy loss.
 #
 # ## Routing messages
 #
@@ -363,7 +372,7 @@ teams = ["sales", "support", "partnerships"]
 lib.verdict(messages["team"], [by_keyword(message) for message in messages["message"]], teams)
 
 # %% [markdown]
-# The rule beats the baseline, yet it finds just 1 of the 24 partnership offers. People who want to be your partner seldom use the word.
+# The rule beats the baseline, yet it finds just 1 of the 24 partnership offers. The other 23 never use its keywords.
 #
 # Now a model that learns. This time `CountVectorizer` gives each *word* a column, and counts it.
 #

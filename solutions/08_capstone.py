@@ -26,15 +26,15 @@ classes = ["meat", "produce", "drugstore"]
 # %% [markdown]
 # ## The table
 #
-# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household. (One of its distributors calls the data real and another calls it simulated, so we just say "published". The full credit is in `lib/data/households.md`.)
+# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household. (One of its distributors calls the data real and another calls it simulated, so we just say "published". Brad Boehmke, Steven Mortimer and James Cunningham packaged it; the full credit is in `lib/data/households.md`.)
 #
-# It comes as a pandas **DataFrame**, a table with named columns.
+# It comes as a pandas **DataFrame**, a table with named columns. Here are the first three households, turned sideways by `.T` to fit the page.
 # %%
 from lib.data.households import load_households
 
 households = load_households()
 print(len(households), "households")
-households.head(3)
+households.head(3).T
 
 # %% [markdown]
 # | Column | Meaning |
@@ -46,7 +46,7 @@ households.head(3)
 # | `meat_share`, `produce_share`, `drugstore_share` | How their spending on the three was divided |
 # | `top_category` | The category that they spent most on **from 1 July on** |
 #
-# The last column is the **label**, the thing to predict. The others are **features**, and they use only what happened **before 1 July**.
+# `top_category` is the **label**, the thing to predict, and we call it `y`. The other columns are the **features**, `X`, and they use only what happened **before 1 July**.
 
 # %%
 X = households.drop(columns="top_category")
@@ -165,7 +165,7 @@ lib.verdict(y, by_habits, classes)
 # %% [markdown]
 # The accuracy is 0.485. The **95% interval** beside it allows for luck in which households we happen to have. The baseline lies just below that range, so the verdict says "clearly better": the gain is real.
 #
-# But real isn't the same as useful. It misses our bar. And look at the empty middle column of the matrix: not one household would get the produce booklet. *How* people shop says little about *what* they buy.
+# But real isn't the same as useful. It misses our bar. Now read the **confusion matrix**, which has a row for each true class and a column for each predicted one. The middle column is empty: not one household would get the produce booklet. *How* people shop says little about *what* they buy.
 #
 # ### Too good to be true
 #
@@ -190,7 +190,9 @@ print(np.mean(cross_val_predict(favourite_model, with_favourite, y, cv=folds) ==
 #
 # Write `household_model()`. It takes no arguments and returns an **untrained** model, like `habits_model` but better. The check trains it on half of the households and tests it on the other half, then swaps the halves. **To pass, its accuracy must be at least 0.51.**
 #
-# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Softmax regression, a tree and a forest are all welcome, so long as the check takes no more than a few seconds. The grader deals fresh halves, but settles close calls just as the check does, so luck won't cost you the points. A model that looks the labels up earns none.
+# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Softmax regression is welcome, and so are `DecisionTreeClassifier` from `sklearn.tree` and `RandomForestClassifier` from `sklearn.ensemble`. Just keep the check down to a few seconds.
+#
+# The grader deals fresh halves, but settles close calls just as the check does, so luck won't cost you the points. A model that looks the labels up earns none.
 #
 # Before you type, think: what would *you* want to know about a household, to guess what it will buy?
 #
@@ -243,12 +245,12 @@ print(f"a forest on all columns: {np.mean(by_forest == y):.3f}")
 #
 # You show your result to the store manager. She shrugs. "Why not just send people the booklet for whatever they have spent the most on so far?"
 #
-# Call her rule **same as before**. It needs no training. `idxmax(axis=1)` gives the name of each row's largest column.
+# Call her rule **same as before**. It needs no training. We take the three share columns and rename them after their classes. Then `idxmax(axis=1)` gives the name of each row's largest column.
 
 # %%
 so_far = X[["meat_share", "produce_share", "drugstore_share"]].set_axis(classes, axis=1)
 by_rule = so_far.idxmax(axis=1).to_numpy()
-by_rule[:5]
+print(by_rule[:5])
 
 # %%
 lib.guess(
@@ -320,11 +322,11 @@ with lib.needs("household_model", "head_to_head"):
         wins, losses = head_to_head(y.to_numpy(), by_rule, rival)
         luck = 2 * np.sqrt(wins + losses)
         finding = "a real difference" if abs(wins - losses) > luck else "too close to call"
-        print(f"The rule against {name}: {wins} wins, {losses} losses.")
-        print(f"    The gap is {abs(wins - losses)} and luck explains up to {luck:.0f}: {finding}.")
+        print(f"The rule against {name}: {wins} wins and {losses} losses.")
+        print(f"    Luck explains a gap of up to {luck:.0f}, so this is {finding}.")
 
 # %% [markdown]
-# When we wrote this lesson, none of our models clearly beat the rule. If yours didn't either, you haven't failed. You have found something out, and it could save the grocer the cost of running a model.
+# None of the models that we tried clearly beats the rule. If yours doesn't either, you haven't failed. You have found something out, and it could save the grocer the cost of running a model.
 #
 # Why does everything stall at about two in three? Group the households by how much of their money went to their favourite category before July.
 

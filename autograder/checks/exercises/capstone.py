@@ -12,7 +12,11 @@ from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
 def _spending_case(
-    rng: Generator, classes: list[str], before: list[list[int]], late: bool = True, about: str = ""
+    rng: Generator,
+    classes: list[str],
+    before: list[list[float]],
+    late: bool = True,
+    about: str = "",
 ) -> Case:
     """`before[k]` holds the dollars of each of class k's purchases before the cutoff."""
     K, month = len(classes), int(rng.integers(3, 11))
@@ -37,8 +41,8 @@ def _spending_case(
 
 
 def _spending_cases(rng: Generator) -> Iterator[Case]:
-    a, b, c = (int(rng.integers(low, low + 5)) for low in (3, 11, 23))
-    # The totals are odd multiples of 7, so no share is a round number.
+    a, b, c = (int(rng.integers(low, low + 5)) + 0.25 for low in (3, 11, 23))
+    # The totals are multiples of 7, so no share is a round number.
     yield _spending_case(rng, class_names(rng, 2), [[a, 20 - a], [29]])
     yield _spending_case(rng, class_names(rng, 3), [[b], [c, 40 - c], [a, 30 - b, 21 - a]])
     yield _spending_case(rng, class_names(rng, 4), [[c], [b, b], [5, a], [72 - a - 2 * b - c]])
@@ -141,6 +145,22 @@ SPEND_SHARES = Exercise(
             "only the first purchase counts",
             "Only the first purchase counts. Is `return` inside the loop?",
             gives=_first_purchase,
+        ),
+        Mistake(
+            "cents_dropped",
+            "cents cut off",
+            "The cents are lost as you add up. An array of integers cuts off what is put in it, "
+            "and so does `int`.",
+            gives=lambda c: _shares([np.floor(amounts).sum() for amounts in c.facts["before"]]),
+        ),
+        Mistake(
+            "divided_by_count",
+            "divides by the number of purchases",
+            "You divide by a number of purchases. A share is out of the total dollars.",
+            gives=[
+                lambda c: c.facts["spent"] / len(c["purchases"]),
+                lambda c: c.facts["spent"] / sum(map(len, c.facts["before"])),
+            ],
         ),
         Mistake(
             "percentages",
@@ -333,6 +353,12 @@ HOUSEHOLD_MODEL = Exercise(
             when=_form("not a model"),
         ),
         Mistake(
+            "steps_in_a_list",
+            "a pipeline's steps are in a list",
+            "Give `make_pipeline` its steps one after another, with no square brackets round them.",
+            when=_form("steps in a list"),
+        ),
+        Mistake(
             "no_classifier",
             "no classifier at the end",
             "Your model prepares the columns but can't predict. End it with a classifier.",
@@ -377,6 +403,12 @@ HOUSEHOLD_MODEL = Exercise(
             "a column name isn't in a list",
             "Put a column's name in square brackets, even when there is just one.",
             when=_stops_with("1D data passed", "Expected a 2-dimensional", "should be 2D"),
+        ),
+        Mistake(
+            "nested_columns",
+            "lists of columns inside a list",
+            "Your list of columns holds other lists. Join lists of names with `+`.",
+            when=_stops_with("unhashable type: 'list'"),
         ),
         Mistake(
             "pair_reversed",
@@ -492,6 +524,25 @@ HEAD_TO_HEAD = Exercise(
             "Every household ends up as a win or a loss. Where both are right, or both are "
             "wrong, it is neither.",
             gives=[_plus(losses="right alike unlike"), _plus("right", "alike unlike")],
+        ),
+        Mistake(
+            "either_for_both",
+            "or instead of and",
+            "You count a household if either condition holds. A win needs both at once.",
+            gives=_plus("right alike unlike", "right alike unlike"),
+        ),
+        Mistake(
+            "length_for_count",
+            "the length instead of the count",
+            "Both of your counts are {n}, the number of households. `len` counts the Falses too; "
+            "`sum` counts only the Trues.",
+            gives=lambda case: [len(case["true"])] * 2,
+        ),
+        Mistake(
+            "missing_brackets",
+            "comparisons without brackets",
+            "`&` is worked out before `==` and `!=`, so put each comparison in round brackets.",
+            across=lambda attempts: _stops_with("ufunc 'bitwise_and'")(attempts[0]),
         ),
         Mistake(
             "only_the_gap",

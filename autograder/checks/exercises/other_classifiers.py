@@ -67,12 +67,7 @@ FIT_ONE_VS_REST = Exercise(
             "maker_not_called",
             "make_model not called",
             "`make_model` isn't a model: it makes one when you call it, with brackets.",
-            when=lambda a: (
-                "fit() missing 1 required positional argument: 'y'" in a.error.text
-                and any("make_model." in code for *_, code in a.error.lines)
-                if a.error
-                else a.value["form"] == "classes"
-            ),
+            when=lambda a: "itself" in a.error.text if a.error else a.value["form"] == "classes",
         ),
         Mistake(
             "ignores_make_model",
@@ -115,6 +110,12 @@ FIT_ONE_VS_REST = Exercise(
             "Return a plain list that holds the trained models themselves and nothing else, one "
             "for each class.",
             when=lambda attempt: "form" in attempt.value,
+        ),
+        Mistake(
+            "empty_list",
+            "an empty list",
+            "Your list is empty. Append each model to it once it is trained.",
+            when=lambda attempt: len(attempt.value["answers"]) == 0,
         ),
         Mistake(
             "yes_no_swapped",
@@ -293,6 +294,10 @@ def _with(**changes: Callable[[Case], Any]) -> Callable[[Case], Any]:
     return lambda case: case.expected | {part: make(case) for part, make in changes.items()}
 
 
+def _starts(case: Case) -> range:
+    return range(len(case.expected["targets"]))
+
+
 def _whole_windows(case: Case) -> list[str]:
     return list(np.char.add(*case.expected.values()))
 
@@ -354,6 +359,32 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             },
         ),
         Mistake(
+            "target_after_start",
+            "the target ignores the width",
+            "Each target is the character after its context's first. It should be the one after "
+            "its last, `width` places on from the start.",
+            gives=_with(targets=lambda case: [piece[1] for piece in _whole_windows(case)]),
+        ),
+        Mistake(
+            "target_is_a_window",
+            "each target is a whole window",
+            "Each target is the next context. It should be just the one character that follows.",
+            gives=_with(targets=lambda case: [piece[1:] for piece in _whole_windows(case)]),
+        ),
+        Mistake(
+            "slice_ends_at_width",
+            "the slice's end doesn't move",
+            "Your contexts shrink, as every slice stops at `width`. A slice's second number "
+            "is a position, not a length, so it must move along with the start.",
+            gives=_with(contexts=lambda c: [c["text"][i : c["width"]] for i in _starts(c)]),
+        ),
+        Mistake(
+            "contexts_as_lists",
+            "contexts are lists of characters",
+            "Each context is a list of characters. Keep it as one string.",
+            gives=_with(contexts=lambda case: list(map(list, case.expected["contexts"]))),
+        ),
+        Mistake(
             "short_contexts",
             "contexts one character short",
             "Your contexts are one character short. A slice already leaves out its end position.",
@@ -388,8 +419,8 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
         Mistake(
             "runs_off_the_end",
             "runs past the end of the text",
-            "Your last context has no character after it. Stop while there is still one left to "
-            "be the target.",
+            "You reach past the end of the text. The last target is the text's last character: "
+            "check where your loop stops, and which position the target comes from.",
             when=lambda a: (
                 a.error.text == "string index out of range"
                 if a.error
@@ -460,6 +491,10 @@ def _sent(case: Case, sure: Any = None, names: Any = None) -> np.ndarray:
     """The right result, but for who counts as sure or what each is called."""
     names = np.array(case["classes"])[case.facts["winners"]] if names is None else names
     return np.where(case.facts["sure"] if sure is None else sure, names, "person")
+
+
+def _calling_it(word: str) -> Callable[[Case], Any]:
+    return lambda case: np.where(case.facts["sure"], _sent(case), word)
 
 
 def _gives_positions(attempt: Attempt) -> bool:
@@ -552,6 +587,33 @@ ROUTE = Exercise(
             "With a low threshold, several classes can reach it. You take the first or last of "
             "those, but the message should go to the likeliest.",
             gives=[_past_the_threshold(1), _past_the_threshold(-1)],
+        ),
+        Mistake(
+            "least_likely",
+            "picks the least likely class",
+            "You pick the class with the smallest probability, not the largest.",
+            gives=lambda c: _sent(c, names=np.array(c["classes"])[c["P"].argmin(axis=1)]),
+        ),
+        Mistake(
+            "probability_for_name",
+            "probabilities instead of labels",
+            "You return the largest probability itself. Use its position to look up a name.",
+            when=lambda a: (
+                list(map(str, a.value))
+                == list(_sent(a.case, names=a.case.facts["tops"].astype(str)))
+            ),
+        ),
+        Mistake(
+            "person_misspelt",
+            '"person" is spelled differently',
+            'The doubtful messages need exactly the string "person", in lower case.',
+            gives=[_calling_it("Person"), _calling_it("human"), _calling_it("a person")],
+        ),
+        Mistake(
+            "person_always_added",
+            'adds "person" for every row',
+            'You add "person" even after adding a class. Put that line under an `else`.',
+            gives=lambda c: [x for name in _sent(c) for x in dict.fromkeys([name, "person"])],
         ),
         Mistake(
             "fixed_threshold",

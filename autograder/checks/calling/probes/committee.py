@@ -17,7 +17,9 @@ def _recorder() -> type:
     class YesNoModel(LogisticRegression):
         """Behaves like the lesson's model, but only notes what it was trained on."""
 
-        def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+            if not isinstance(self, YesNoModel):
+                raise TypeError("fit was called on make_model itself.")
             self.rows_, self.answers_ = np.array(X, float), np.ravel(y).tolist()
             if self.rows_.ndim != 2 or len(self.rows_) != len(self.answers_):
                 raise ValueError(

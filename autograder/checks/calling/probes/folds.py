@@ -56,6 +56,8 @@ def _describe(model: Any, columns: list[str]) -> dict[str, Any]:
     transformers = [part[1] for part in getattr(steps[0], "transformers", [])]
     if any(isinstance(part, type) for part in steps + transformers):
         return {"form": "class"}
+    if any(isinstance(step, list) for step in steps) and hasattr(model, "fit"):
+        return {"form": "steps in a list"}
     if not hasattr(model, "fit"):
         return {"form": "not a model"}
     if isinstance(steps[-1], RegressorMixin):
