@@ -60,6 +60,14 @@ def test_layouts(desk, names, as_zip):
     assert desk.contents() == {"ann": work(names[0]), "bob": work(names[1])}
 
 
+def test_a_lone_students_folders_are_not_a_class(desk):
+    lessons = [ONE_HOT, "02_gradient", TRAINING]
+    desk.take({f"ann/week {n}/{n}.ipynb": work(lesson=lessons[n]) for n in range(3)}, as_zip=False)
+    desk.take_path(save(zipped({f"lab/bob/{NOTEBOOK}": work()}), desk.scratch / "lab.zip"))
+    desk.take({f"lab/{id}/{NOTEBOOK}": work() for id in ("cy", "di", "ed")}, as_zip=False)
+    assert list(desk.found()) == ["ann", "bob", "cy", "di", "ed"]
+
+
 def test_a_single_notebook(desk):
     desk.take_path(save(work(), desk.scratch / "ann" / NOTEBOOK))
     assert list(desk.take_path(save(work(), desk.scratch / "bob.ipynb"))) == ["ann", "bob"]

@@ -195,6 +195,11 @@ def test_the_wrong_lessons_notebook_is_graded_as_what_it_is_and_flagged(desk):
     wrong = f"c_3_13_{NOTEBOOK}"
     desk.take({"a_1_11_x.ipynb": work(), "b_2_12_x.ipynb": work(), wrong: work(lesson=ONE_HOT)})
     assert list(desk.found(ONE_HOT)) == ["c_3"] and desk.flagged == {wrong}
+    assert f"the notebook of {ONE_HOT}" in desk.found()["c_3"].problem
+    desk.take(
+        {"a_1_21_x.ipynb": work(lesson=ONE_HOT), "b_2_12_x.ipynb": work(), "c_3_23_x": work()}
+    )
+    assert desk.contents() == {"a_1": None, "b_2": work(), "c_3": work()}
 
 
 def test_a_notebook_added_to_an_unzipped_download(desk):
@@ -212,3 +217,11 @@ def test_a_folder_of_downloads(desk, as_zip):
     desk.take({"lab2.zip": download(GRADIENT, 1), "lab3.zip": download(TRAINING, 3)}, as_zip)
     assert list(desk.found(GRADIENT)) == list(desk.found(TRAINING)) == ["Ann_1", "Bob_2"]
     assert f"lab3.zip/{moodle('Bob', 4)}" in desk.fates
+
+
+def test_two_downloads_of_one_assignment_compete(desk):
+    def download(mark):
+        return zipped({moodle("Ann", 1): work(mark), moodle("Bob", 2): work()})
+
+    assert list(desk.take({"a.zip": download("a"), "b.zip": download("b")})) == ["Ann_1", "Bob_2"]
+    assert desk.flagged == {f"a.zip/{moodle('Ann', 1)}"}

@@ -67,7 +67,8 @@ CAUSES = {
     "conflict": (b'{"cells": [\n<<<<<<< HEAD\n]}', "merge conflict"),
     "deep": (nested(200), "too deep"),
     "very deep": (nested(100_000), "too deep"),
-    "many parts": (b'{"cells": [' + b"[]," * 3_000_000 + b"[]]}", "too big"),
+    "many parts": (b'{"cells": [' + b"[]," * 5_000_000 + b"[]]}", "too big"),
+    "long text": (b'{"cells": [{"source": "' + b"ab " * 3_400_000 + b'"}]}', "too big"),
     "many cells": (b'{"cells": [' + b"{}," * 5_000 + b"{}]}", "too big"),
     "long number": (b'{"cells": [' + b"9" * 5_000 + b"]}", "digits"),
 }

@@ -1,4 +1,4 @@
-"""Take in the uploads of one download, which an LMS makes for one assignment."""
+"""Take in batches of uploads. Each is a plain folder, or an LMS's download of one assignment."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,29 +9,51 @@ from autograder.grading.intake.choosing import Choice, choose
 from autograder.grading.intake.fates import chosen_fate, other_fates
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.sidecars import read_all_sidecars
+from autograder.grading.intake.sidecars import Sidecar, read_all_sidecars
 from autograder.grading.intake.storing import NotStored, store
 from autograder.grading.intake.student_ids import student_ids
 from autograder.grading.intake.submitted import commonest_lesson
 from autograder.grading.intake.uploads import FileFate, Sender, Upload, fate
 
 
-def take_batch(
-    uploads: list[Upload], title: str, folder: ClassFolder, lessons: Lessons, zipped: bool
+def take_batches(
+    batches: list[list[Upload]], title: str, folder: ClassFolder, zipped: bool, lessons: Lessons
 ) -> Iterator[FileFate]:
-    files: defaultdict[Sender, list[Candidate]] = defaultdict(list)
-    for upload in uploads:
-        files[upload.sender] += candidates(upload, lessons)
-    common = _common_lessons(files.values(), lessons) or [
-        lessons.named_in([title]) or commonest_lesson(folder, lessons, Counter())
-    ]
+    # Two downloads of one assignment are taken together, so that their files compete.
+    merged: defaultdict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+    for uploads in filter(None, batches):
+        files = [file for upload in uploads for file in candidates(upload, lessons)]
+        common = _common_lessons(_by_sender(files).values(), lessons) or [
+            lessons.named_in([title]) or commonest_lesson(folder, lessons, Counter())
+        ]
+        merged[tuple(sorted(common))] += files
+    for common_lessons, files in sorted(merged.items()):
+        yield from _take(_by_sender(files), list(common_lessons), folder, zipped, lessons)
+
+
+def _by_sender(files: list[Candidate]) -> dict[Sender, list[Candidate]]:
+    senders = defaultdict(list)
+    for file in files:
+        senders[file.upload.sender].append(file)
+    return senders
+
+
+def _take(
+    files: dict[Sender, list[Candidate]],
+    common: list[str],
+    folder: ClassFolder,
+    zipped: bool,
+    lessons: Lessons,
+) -> Iterator[FileFate]:
     # Those who hand in their whole folder send the earlier lessons along.
     lesson = max(common)
-    ids = student_ids(list(files), lesson, read_all_sidecars(folder), zipped)
-    for sender, student in ids.items():
+    known = read_all_sidecars(folder)
+    for sender, student in student_ids(list(files), lesson, known, zipped).items():
         choices = choose(files[sender], lessons, lesson)
         if sender.lms and any(choice.lesson in common for choice in choices):
             choices = [c for c in choices if c.lesson in common or _may_hold_work(c.file)]
+        elif sender.lms and _is_mix_up(choices[-1], lesson, known.get(student, {}), lessons):
+            choices.append(Choice(lesson, choices[-1].file))
         for choice in choices:
             yield _stored(folder, student, choice, common if sender.lms else None)
         yield from other_fates(files[sender], choices)
@@ -48,6 +70,12 @@ def _common_lessons(students: Iterable[list[Candidate]], lessons: Lessons) -> li
             or {lesson for file in files if (lesson := lessons.named_in(file.path))}
         )
     return [lesson for lesson in votes if 2 * votes[lesson] > max(votes.values())]
+
+
+def _is_mix_up(choice: Choice, lesson: str, earlier: dict[str, Sidecar], lessons: Lessons) -> bool:
+    """Whether another lesson's file stands in place of this one, which then isn't graded."""
+    handed_in = {name for name, sidecar in earlier.items() if not sidecar.stray}
+    return bool(handed_in & {lesson, choice.lesson}) or lessons.named_in(choice.file.path) == lesson
 
 
 def _may_hold_work(file: Candidate) -> bool:

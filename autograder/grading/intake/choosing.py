@@ -117,7 +117,7 @@ def _best(lesson: str, files: list[Candidate]) -> Choice:
     def rank(file: Candidate) -> tuple[object, ...]:
         answers = file.match.answers if file.match else 0
         exact = file.file_name == f"{lesson}.ipynb"
-        fit = (file.upload.serial, answers, exact, -len(file.path), file.path)
+        fit = (file.upload.serial, answers, exact, -len(file.path), file.entry.parts)
         return _time(file), _worth(file), bool(answers), *fit
 
     best = max(in_place, key=rank)

@@ -3,13 +3,13 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.classroom.folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.intake.batch import take_batch
+from autograder.grading.intake.batch import take_batches
 from autograder.grading.intake.entries import ZIP_DAMAGE, Entry, disk_entries, zip_entries
 from autograder.grading.intake.fates import unowned_fate
 from autograder.grading.intake.lms_names import lms_downloads
@@ -17,7 +17,7 @@ from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.plain_names import added_by_hand, plain_uploads
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.submitted import survey
-from autograder.grading.intake.uploads import FileFate, Upload, printable
+from autograder.grading.intake.uploads import FileFate, Upload
 
 __all__ = ["FileFate", "check_source", "take_in"]
 
@@ -38,7 +38,7 @@ def take_in(source: Path, folder: ClassFolder) -> list[FileFate]:
         fates = [fate for _, own in survey(folder, students) for fate in own]
     else:
         with _opened(source, folder) as entries:
-            fates = list(_take_entries(list(entries), source.resolve(), folder, Lessons(folder)))
+            fates = list(_take_entries(list(entries), source.resolve(), folder))
     return sorted(fates, key=lambda fate: (not fate.needs_attention, fate.name))
 
 
@@ -74,43 +74,43 @@ def _opened(source: Path, folder: ClassFolder) -> Iterator[Iterable[Entry]]:
         yield disk_entries(place, () if place.is_dir() else (place.name,), skip=root)
 
 
-def _take_entries(
-    entries: list[Entry], source: Path, folder: ClassFolder, lessons: Lessons
-) -> Iterator[FileFate]:
-    zipped = _is_zip(source)
+def _take_entries(entries: list[Entry], source: Path, folder: ClassFolder) -> Iterator[FileFate]:
+    lessons, zipped = Lessons(folder), _is_zip(source)
     title = source.stem if zipped else (source if source.is_dir() else source.parent).name
     safe = [entry for entry in entries if not entry.escapes]
     batches = lms_downloads(safe)
     if len(batches) == 1:
         batches[0] += added_by_hand(safe, batches[0], lessons.names)
-    plain = [] if batches else plain_uploads(safe, lessons.names, title, zipped)
-    owned = {upload.entry for uploads in [*batches, plain] for upload in uploads}
-    yield from (unowned_fate(entry) for entry in entries if entry not in owned)
-    students = []
-    for upload in plain:
-        if inner := _download_inside(upload, source, folder, lessons):
-            yield from (replace(f, name=printable(f"{upload.entry.name}/{f.name}")) for f in inner)
-        else:
-            students.append(upload)
-    for uploads in filter(None, [*batches, students]):
-        yield from take_batch(uploads, title, folder, lessons, zipped)
+    with ExitStack() as archives:
+        plain = []
+        for upload in [] if batches else plain_uploads(safe, lessons.names, title, zipped):
+            members, inside = _download_inside(upload, source, archives)
+            if inside:
+                entries = [entry for entry in entries if entry != upload.entry] + members
+                batches += inside
+            else:
+                plain.append(upload)
+        owned = {upload.entry for uploads in [*batches, plain] for upload in uploads}
+        yield from (unowned_fate(entry) for entry in entries if entry not in owned)
+        yield from take_batches([*batches, plain], title, folder, zipped, lessons)
 
 
 def _download_inside(
-    upload: Upload, source: Path, folder: ClassFolder, lessons: Lessons
-) -> list[FileFate]:
-    """Take in a loose ZIP that is a whole class's download, and so is no student's."""
-    entry = upload.entry
+    upload: Upload, source: Path, archives: ExitStack
+) -> tuple[list[Entry], list[list[Upload]]]:
+    """The files and uploads of a loose ZIP that is a whole class's download, and no student's."""
+    entry, path = upload.entry, source.joinpath(*upload.entry.parts)
     if not (upload.named_for_student and entry.name.lower().endswith(".zip")):
-        return []
-    path = source.joinpath(*entry.parts)
+        return [], []
     try:
         on_disk = path.is_file() and not path.is_symlink()
         archive = zipfile.ZipFile(path if on_disk else io.BytesIO(entry.read()))
     except (Unreadable, *ZIP_DAMAGE):
-        return []
-    with archive:
-        entries = zip_entries(archive)
-        batches = lms_downloads([entry for entry in entries if not entry.escapes])
-        senders = {upload.sender for uploads in batches for upload in uploads}
-        return list(_take_entries(entries, path, folder, lessons)) if len(senders) > 1 else []
+        return [], []
+    members = [replace(m, parts=entry.parts + m.parts) for m in zip_entries(archive)]
+    batches = lms_downloads([member for member in members if not member.escapes])
+    if len({upload.sender for uploads in batches for upload in uploads}) < 2:
+        archive.close()
+        return [], []
+    archives.enter_context(archive)
+    return members, batches

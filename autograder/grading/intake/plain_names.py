@@ -24,7 +24,7 @@ def plain_uploads(
 ) -> list[Upload]:
     """Uploads for `<student>/**/*`, and for loose files that are named after their students."""
     files = [entry for entry in entries if not entry.is_clutter]
-    skipped = _wrapper_depth(files, lessons, zipped)
+    skipped = _wrapper_depth(files, lessons, source_name if zipped else None)
     placed = []
     for entry in entries:
         parts = entry.parts[skipped:]
@@ -86,30 +86,30 @@ def _zone(name: str | None, offset: int | None) -> object:
     return offset if offset is not None or name is None else tz.gettz(name)
 
 
-def _wrapper_depth(entries: list[Entry], lessons: list[str], zipped: bool) -> int:
+def _wrapper_depth(entries: list[Entry], lessons: list[str], zip_name: str | None) -> int:
     """How many folders hold the whole class, and so aren't a lone student's."""
     depth = 0
+    notebooks = [entry for entry in entries if NOTEBOOK_OR_ARCHIVE.search(entry.parts[-1])]
     for level in range(min((len(entry.parts) for entry in entries), default=1) - 1):
-        names = {entry.parts[level] for entry in entries}
-        if len(names) > 1:
+        name, *others = {entry.parts[level] for entry in entries}
+        folders = {entry.parts[level + 1] for entry in entries if entry.parts[level + 2 :]}
+        holders = {entry.parts[level + 1] for entry in notebooks}
+        if others or any(_is_lesson(inner, lessons) for inner in folders | holders):
             break
-        inside = {
-            entry.parts[level + 1]
-            for entry in entries
-            if entry.parts[level + 2 :] or zipped and NOTEBOOK_OR_ARCHIVE.search(entry.parts[-1])
-        }
-        if any(
-            name.startswith(tuple(lessons)) and not _is_signed(name, lessons) for name in inside
-        ):
-            break
-        if names <= {"submitted", "submissions"} or len(inside) >= (2 if zipped else 3):
+        if zip_name is not None:
+            wraps = len(folders | holders) > 1 or name == zip_name and bool(folders)
+        else:  # one student's folders for each week hold differently named notebooks
+            repeats = len({entry.parts[-1] for entry in notebooks}) < len(notebooks)
+            wraps = len(folders & holders) > 2 and repeats
+        if wraps or name in ("submitted", "submissions"):
             depth = level + 1
     return depth
 
 
-def _is_signed(name: str, lessons: list[str]) -> bool:
+def _is_lesson(name: str, lessons: list[str]) -> bool:
+    """Whether it is named after a lesson, with no student's name added."""
     stem = NOTEBOOK_OR_ARCHIVE.sub("", name)
-    return _without_lesson(stem, lessons) not in ("", stem)
+    return name.startswith(tuple(lessons)) and _without_lesson(stem, lessons) in ("", stem)
 
 
 def _without_lesson(stem: str, lessons: list[str]) -> str:

@@ -8,7 +8,8 @@ from typing import IO, Any
 from autograder.grading.model import Cell, Notebook
 
 MAX_BYTES = 50_000_000
-MAX_BRACKETS = 3_000_000  # each may become a list or a dict, at 30 times its size on disk
+MAX_PARTS = 5_000_000  # lists, dicts and strings, which take up to 30 times their size on disk
+MAX_SOURCE = 10_000_000
 MAX_CELLS = 5_000
 MAX_DEPTH = 100
 TOO_BIG = f"the file is too big (the limit is {MAX_BYTES // 1_000_000} MB)"
@@ -49,11 +50,14 @@ def read_capped(stream: IO[bytes], stated_size: int) -> bytes:
 def parse_notebook(data: bytes) -> Notebook:
     """A notebook in format 4, whose every cell has a type, a source, metadata and outputs."""
     document = _parse_json(data)
-    cells = _stored_cells(document)
-    if len(cells) > MAX_CELLS:
+    stored = _stored_cells(document)
+    if len(stored) > MAX_CELLS:
         raise Unreadable(f"the notebook is too big (the limit is {MAX_CELLS:,} cells)")
+    cells = [_cell(cell) for cell in stored if isinstance(cell, dict)]
+    if sum(len(cell["source"]) for cell in cells) > MAX_SOURCE:
+        raise Unreadable(f"the notebook is too big (the limit is {MAX_SOURCE:,} typed characters)")
     return {
-        "cells": [_cell(cell) for cell in cells if isinstance(cell, dict)],
+        "cells": cells,
         "metadata": _or_empty(document.get("metadata"), dict),
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -68,7 +72,7 @@ def _parse_json(data: bytes) -> Any:
         kinds = (kind for kind, sign in OTHER_KINDS.items() if re.search(sign, text[:2000]))
         kind = next(kinds, None)
         raise Unreadable(f"the file is {kind + ', ' if kind else ''}not a notebook")
-    if text.count("[") + text.count("{") > MAX_BRACKETS:
+    if text.count("[") + text.count("{") + text.count('",') > MAX_PARTS:
         raise Unreadable("the notebook is too big (it has millions of parts)")
     try:
         document = json.loads(text, strict=False, parse_constant=lambda _: None)
