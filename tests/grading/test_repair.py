@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.grading.intake.reading import read_notebook
-from autograder.grading.repair.assignment import load_assignment
+from autograder.grading.repair.assignment import LessonCell, load_assignment
+from autograder.grading.repair.recognise import Step
 from autograder.grading.repair.restore import repair
 from autograder.grading.run.plan import Plan
 from autograder.lessons import NOTEBOOKS
@@ -69,9 +70,24 @@ def test_any_mix_of_accidents_keeps_each_tracked_cell_once_and_every_answer(rand
     assert all(any(answer in step.source for step in steps) for answer in answers)
 
 
-def test_a_demonstration_runs_only_when_the_students_code_needs_it(tmp_path):
-    def planned(notebook):
-        return "\n".join(step.source for step in Plan(repaired(notebook, tmp_path)[0]).steps)
+@pytest.mark.parametrize(
+    ("own", "needed"),
+    [
+        ("print(1)", []),
+        ("X = [2]\nprint(X)", []),
+        ("def f(X):\n    return X", []),
+        ("print(X)", ["X = [1]", "X.append(2)"]),
+        ("X += [3]", ["X = [1]", "X.append(2)"]),
+        ("def f(a=X): pass", ["X = [1]", "X.append(2)"]),
+        ("%time X", ["X = [1]", "X.append(2)", "X[0] = 5"]),
+        ("eval('X')", ["X = [1]", "X.append(2)", "X[0] = 5"]),
+        ("def f():\n    return Y", ["X = [1]", "X.append(2)", "Y = X"]),
+    ],
+)
+def test_a_demonstration_runs_only_when_the_students_code_needs_it(own, needed):
+    def ours(*sources):
+        return [Step("code", s, LessonCell("", "code", s, s, {}, shipped=True)) for s in sources]
 
-    assert "practice_shop" not in planned(solved(LESSON))
-    assert "practice_shop" in planned(add(solved(LESSON), "print(eval('customers'))"))
+    above = ours("import lib", "X = [1]", "X.append(2)", "draw(X)")
+    plan = Plan([*above, Step("code", own), *ours("Y = X", "X[0] = 5", "draw(Y)")])
+    assert [step.source for step in plan.steps[1:] if not step.is_own] == needed

@@ -87,7 +87,7 @@ def attempts(classroom, home, tcp, udp, unix, bystander):
         "write outside": f"open('{home}/new.txt', 'w')",
         "read the home": f"open('{home}/notes.txt').read()",
         "read the environment": "os.environ['INSTRUCTOR_TOKEN']",
-        "read another's environment": f"open('/proc/{bystander}/environ').read()",
+        "read the environment of another": f"open('/proc/{bystander}/environ').read()",
         "signal a process": f"os.kill({bystander}, 9)",
         "start a process": "os.fork()",
         "start a program": "subprocess.run([sys.executable, '-V'])",

@@ -18,10 +18,13 @@ INDIRECT = {"eval", "exec", "globals", "locals", "vars", "getattr", "get_ipython
 
 @dataclass(frozen=True)
 class Names:
-    reads: frozenset[str]
     binds: frozenset[str]
     functions: frozenset[str]  # defined at the top level
-    data: frozenset[str]  # bound to something that a later cell could change in place
+    reads: frozenset[str] = frozenset()
+    reads_now: frozenset[str] = frozenset()  # as the cell runs, from the cells above it
+    reads_later: frozenset[str] = frozenset()  # whenever one of its functions is called
+    data: frozenset[str] = frozenset()  # bound to something that could be changed in place
+    handles: frozenset[str] = frozenset()  # followed by a dot, or by an assignment to an item
     is_stub: bool = False  # only functions that raise NotImplementedError
     is_prose: bool = False  # only comments, or not Python at all
 
@@ -42,7 +45,7 @@ def names_in(source: str) -> Names:
         return _analyse(source, tree, table)
     words = frozenset(WORD.findall(source))
     functions = _functions(source)
-    return Names(words, words, functions, frozenset(), is_prose=bool(words) and not functions)
+    return Names(words, functions, is_prose=bool(words) and not functions)
 
 
 def _functions(source: str) -> frozenset[str]:
@@ -59,17 +62,45 @@ def _analyse(source: str, tree: ast.Module, table: symtable.SymbolTable) -> Name
     data = {s.get_name() for s in top if s.is_assigned()} - functions
     if any(symbol.is_assigned() for symbol in inner):
         data |= functions  # calling one may set a global
+    later = {symbol.get_name() for symbol in inner}
     if reads & INDIRECT:
-        reads |= set(WORD.findall(source))
+        later |= set(WORD.findall(source))
     work = [node for node in tree.body if not _is_text(node)]
     return Names(
-        frozenset(reads),
         frozenset(binds),
         frozenset(functions),
+        frozenset(reads | later),
+        frozenset(_read_before_set(tree)),
+        frozenset(later),
         frozenset(data),
+        frozenset(_handled(tree)),
         is_stub=bool(work) and all(map(_is_unwritten, work)),
         is_prose=bool(source.strip()) and not work,
     )
+
+
+def _read_before_set(tree: ast.Module) -> set[str]:
+    reads: set[str] = set()
+    assigned: set[str] = set()
+    for statement in tree.body:
+        body = statement.body if isinstance(statement, ast.FunctionDef) else []
+        parts = [part for part in ast.iter_child_nodes(statement) if part not in body]
+        names = [node for part in parts for node in ast.walk(part) if isinstance(node, ast.Name)]
+        sure = isinstance(statement, ast.Assign)
+        stored = {name for name in names if sure and isinstance(name.ctx, ast.Store)}
+        reads |= {name.id for name in names if name not in stored} - assigned
+        assigned |= {name.id for name in stored}
+    return reads
+
+
+def _handled(tree: ast.Module) -> set[str]:
+    holders = [
+        node.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute)
+        or (isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load))
+    ]
+    return {node.id for held in holders for node in ast.walk(held) if isinstance(node, ast.Name)}
 
 
 def _scopes(table: symtable.SymbolTable) -> list[list[symtable.Symbol]]:

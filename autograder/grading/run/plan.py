@@ -14,9 +14,9 @@ class Plan:
         self._names = {step: names_in(code_of(step)) for step in code}
         self._data = {name for names in self._names.values() for name in names.data}
         chosen = {step for step in code if not _can_be_skipped(step)} | set(code[:1])
-        wanted = {call.exercise for step in code if step.origin for call in step.origin.checks}
-        wanted |= {name for step in chosen for name in self._names[step].reads}
-        chosen |= self._sources_of(wanted)
+        tested = {call.exercise for step in code if step.origin for call in step.origin.checks}
+        while sources := self._sources_of(chosen, tested):
+            chosen |= sources
         self.steps = [step for step in code if step in chosen]
         self.own_functions = {
             name for step in code if step.is_own for name in self._names[step].functions
@@ -44,17 +44,17 @@ class Plan:
             waiting = {name for cell in cells for name in cell.reads} - found
         return found
 
-    def _sources_of(self, wanted: set[str]) -> set[Step]:
-        """Every cell that binds a wanted name, or that could change one in place."""
-        sources: set[Step] = set()
-        while new := {
-            step
-            for step, names in self._names.items()
-            if step not in sources and (names.binds | names.reads & self._data) & wanted
-        }:
-            sources |= new
-            wanted = wanted.union(*(self._names[step].reads for step in new))
-        return sources
+    def _sources_of(self, chosen: set[Step], tested: set[str]) -> set[Step]:
+        """The other cells that bind a name which the chosen ones need, or could change it."""
+        wanted = tested.union(*(self._names[step].reads_later for step in chosen))
+        sources = set()
+        for step, names in reversed(self._names.items()):
+            # Our own cells never pass a value to a function in order to change it.
+            touched = names.reads if step.is_own else names.handles
+            if step in chosen or (names.binds | touched & self._data) & wanted:
+                sources.add(step)
+                wanted |= names.reads_now
+        return sources - chosen
 
 
 def code_of(step: Step) -> str:
