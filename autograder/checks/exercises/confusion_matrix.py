@@ -31,7 +31,11 @@ def _examples(counts: np.ndarray) -> np.ndarray:
 
 
 def _needs_three_classes(attempts: list[Attempt]) -> bool:
-    return all(a.right == (len(a.case.expected) == 3) for a in attempts if not a.case.about)
+    return all(
+        a.right if len(a.case.expected) == 3 else a.error or len(a.value) == 3
+        for a in attempts
+        if not a.case.about
+    )
 
 
 # confusion_counts
