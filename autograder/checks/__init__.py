@@ -1,0 +1,1 @@
+"""Check one answer: `calling` calls it, `examine` judges it and `diagnosis` says what is wrong."""

@@ -1,0 +1,118 @@
+"""Turn values into JSON data and back. No behaviour survives, such as a rigged `==`."""
+
+import numbers
+import sys
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+MOST_ITEMS = 200_000
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that has no plain form."""
+
+    kind: str
+
+
+class _TooBig(Exception):
+    pass
+
+
+def encode(value: Any) -> Any:
+    try:
+        return _Encoder().encode(value)
+    except (_TooBig, RecursionError):
+        return {"opaque": f"huge {type(value).__name__}"}
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.room = MOST_ITEMS
+
+    def spend(self, items: int) -> None:
+        self.room -= items
+        if self.room < 0:
+            raise _TooBig
+
+    def encode(self, value: Any) -> Any:
+        self.spend(1)
+        if value is None:
+            return None
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
+        if isinstance(value, str):
+            self.spend(len(value) // 10)
+            return "".join(value)
+        if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
+            return int(value)
+        if isinstance(value, numbers.Number) and not isinstance(value, complex):
+            return float(value)  # type: ignore[arg-type]
+        if isinstance(value, list | range | deque):
+            return [self.encode(item) for item in value]
+        if isinstance(value, tuple):
+            return {"tuple": [self.encode(item) for item in value]}
+        if isinstance(value, dict):
+            return {"dict": [[self.encode(k), self.encode(v)] for k, v in value.items()]}
+        if _is(value, "pandas", "DataFrame"):
+            columns = [self.array(column) for _, column in value.items()]
+            names = self.encode(list(value.columns))
+            return {"table": columns, "names": names, "index": self.array(value.index)}
+        if _is(value, "pandas", "Series"):
+            return {"series": self.array(value), "index": self.array(value.index)}
+        if _is(value, "scipy.sparse", "sparray") or _is(value, "scipy.sparse", "spmatrix"):
+            return self.array(value.toarray())
+        if hasattr(type(value), "__array__") or _is(value, "array", "array"):
+            return self.array(value)
+        return {"opaque": type(value).__name__}
+
+    def array(self, value: Any) -> dict[str, Any]:
+        if _is(value, "numpy.ma", "MaskedArray") and value.dtype.kind == "f":
+            value = value.filled(np.nan)
+        array = np.asarray(value)
+        self.spend(array.size)
+        kind = array.dtype.kind
+        items = (array.astype(float) if kind == "f" else array).ravel().tolist()
+        if kind not in "biufU":
+            kind, items = "O", self.encode(items)
+        return {"array": items, "shape": list(array.shape), "kind": kind}
+
+
+def _is(value: Any, module: str, name: str) -> bool:
+    """`isinstance`, without paying to import a library that nobody has used."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+_TYPES = {"b": bool, "i": np.int64, "u": np.int64, "f": float, "U": str, "O": object}
+
+
+def decode(data: Any) -> Any:
+    """A fresh value. Data that `encode` didn't make may raise any ordinary exception."""
+    match data:
+        case None | bool() | int() | float() | str():
+            return data
+        case list():
+            return [decode(item) for item in data]
+        case {"array": list(items), "shape": list(shape), "kind": "O"}:
+            return np.fromiter(map(decode, items), object).reshape(shape)
+        case {"array": list(items), "shape": list(shape), "kind": kind}:
+            return np.array(items, _TYPES[kind]).reshape(shape)
+        case {"tuple": list(items)}:
+            return tuple(map(decode, items))
+        case {"dict": list(pairs)}:
+            return {decode(key): decode(value) for key, value in pairs}
+        case {"table": list(columns), "names": list(names), "index": index}:
+            import pandas as pd
+
+            table = pd.DataFrame(dict(enumerate(map(decode, columns))), index=decode(index))
+            return table.set_axis(decode(names), axis="columns")
+        case {"series": values, "index": index}:
+            import pandas as pd
+
+            return pd.Series(decode(values), index=decode(index))
+        case {"opaque": str(kind)}:
+            return Opaque(kind[:60])
+    raise ValueError("not an encoded value")

@@ -1,0 +1,112 @@
+"""Explain an exception, at the learner's own line."""
+
+import re
+
+from autograder.checks.diagnosis.finding import Finding
+from autograder.checks.model import Attempt, Exercise
+
+# A pattern for "Kind: text", then the id, the label and what it means.
+_MEANINGS = [
+    (
+        r"^NameError",
+        "undefined_name",
+        "uses an undefined name",
+        "Python doesn't know that name. Check its spelling against your parameters, and that the "
+        "cell that imports or defines it has been run.",
+    ),
+    (
+        r"^UnboundLocalError",
+        "unset_variable",
+        "uses a variable before setting it",
+        "That variable is read before the function has given it a value.",
+    ),
+    (
+        r"^ValueError: (matmul|shapes .* not aligned)",
+        "product_shapes",
+        "a matrix product of shapes that don't fit",
+        "A matrix product needs as many columns on its left as there are rows on its right. "
+        "Write down both shapes. Is the order right, and does one of them need transposing?",
+    ),
+    (
+        r"^ValueError: .*broadcast",
+        "broadcast_shapes",
+        "combines shapes that don't fit",
+        "Entry-by-entry arithmetic lines two shapes up from the right, and each pair of sizes "
+        "must be equal or include a 1. Print the `.shape` of each side.",
+    ),
+    (
+        r"^ValueError: The truth value",
+        "array_as_condition",
+        "uses an array as a condition",
+        "`if`, `and`, `or` and Python's own `max` need a single value, but got a whole array.",
+    ),
+    (
+        r"^TypeError: only .*(length-1|size-1|0-dimensional) arrays",
+        "array_as_number",
+        "uses an array as one number",
+        "`float` and the `math` functions take one number. NumPy's functions take whole arrays.",
+    ),
+    (
+        r"^IndexError: (only integers|arrays used as)|^TypeError: .*(indices must|scalar index)",
+        "bad_index",
+        "indexes with something that isn't a position",
+        "What goes inside `[...]` must be a whole-number position. Only a NumPy array, not a "
+        "list, takes many positions at once.",
+    ),
+    (
+        r"^IndexError|^AxisError",
+        "out_of_range",
+        "an index or axis out of range",
+        "That position doesn't exist. Counting starts at 0, with axis 0 for the rows and axis 1 "
+        "for the columns. Are two sizes mixed up, or is one typed in as a fixed number?",
+    ),
+    (
+        r"^AttributeError",
+        "missing_attribute",
+        "uses an attribute that doesn't exist",
+        "That value has nothing by this name. Check the spelling, and print the value's `type`.",
+    ),
+    (
+        r"^TypeError: .* object is not callable",
+        "not_callable",
+        "calls something that isn't a function",
+        "Round brackets after a value try to call it. Is a `*` missing, did you mean `[...]`, or "
+        "has a variable taken over a function's name?",
+    ),
+    (
+        r"^RecursionError",
+        "endless_recursion",
+        "calls itself without end",
+        "The function calls itself. Has its name replaced another function that you meant?",
+    ),
+]
+_SIGNATURE = r"positional argument|keyword-only argument"
+
+
+def explain_crash(exercise: Exercise, attempts: list[Attempt]) -> Finding | None:
+    crashed = next((a for a in attempts if a.error and not a.case.clue), None)
+    if crashed is None or crashed.error is None:
+        return None
+    error = crashed.error
+    if error.kind == "TypeError" and not error.lines and re.search(_SIGNATURE, error.text):
+        call = f"{exercise.name}({', '.join(crashed.case.arguments)})"
+        message = f"It is called as `{call}`, which doesn't fit your `def` line: {error.text}."
+        return Finding("wrong_parameters", "takes the wrong parameters", message, evidence=False)
+    summary = f"{error.kind}: {error.text}"
+    id_, label, meaning = next(
+        (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, summary)),
+        ("raises_error", "stops with an error", ""),
+    )
+    message = "\n\n".join(filter(None, [where_it_stopped(crashed), meaning]))
+    return Finding(id_, label, message, evidence=id_ != "undefined_name", shown=crashed)
+
+
+def where_it_stopped(attempt: Attempt) -> str:
+    if attempt.error is None:
+        return ""
+    places = [
+        f"    line {number}, in {function}" + (f":  {code}" if code else "")
+        for function, number, code in dict.fromkeys(attempt.error.lines)
+    ]
+    summary = f"{attempt.error.kind}: {attempt.error.text}".rstrip(": ")
+    return "\n".join(["Your code stopped here:", *places, summary] if places else [summary])

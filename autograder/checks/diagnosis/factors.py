@@ -1,0 +1,99 @@
+"""Explain a result that is a multiple of another: by its sign, and by which size the factor is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from autograder.checks.comparing import is_numeric, same, sizes
+from autograder.checks.diagnosis.finding import Finding
+from autograder.checks.model import Attempt, Exercise
+
+_MEANINGS = {"n": "examples", "d": "features", "K": "classes"}
+_SIGN = Finding("wrong_sign", "wrong sign", "Every number in your result has the opposite sign.")
+
+
+@dataclass(frozen=True)
+class Pair:
+    attempt: Attempt
+    got: np.ndarray
+    wanted: np.ndarray
+
+    def fits(self, factor: float = 1) -> bool:
+        got = self.got if factor == 1 else self.got / factor
+        return same(got, self.wanted, self.attempt.case.tolerance)
+
+    def ratio(self) -> float:
+        return float(np.sum(self.got * self.wanted) / np.sum(self.wanted**2))
+
+
+def explain_factor(exercise: Exercise, pairs: list[Pair]) -> list[Finding] | None:
+    """The findings that turn each wanted array into the learner's, or None if no factor does."""
+    if any(pair.got.shape != pair.wanted.shape for pair in pairs):
+        return None
+    if all(pair.fits() for pair in pairs):
+        return []
+    if not all(is_numeric(pair.got, pair.wanted) for pair in pairs):
+        return None
+    # Any number is a multiple of any other, so one case alone shows nothing.
+    telling = [pair for pair in pairs if abs(pair.wanted).max(initial=0) > 1e-3]
+    if len(telling) < 2 or not all(pair.fits(pair.ratio()) for pair in telling):
+        return None
+    sign = np.sign(telling[0].ratio())
+    signs = [_SIGN] if sign < 0 else []
+    if all(pair.fits(sign) for pair in pairs):
+        return signs
+    for finding, factors in _candidates(exercise, pairs, telling[0]):
+        if all(pair.fits(sign * f) for pair, f in zip(pairs, factors, strict=True)):
+            return [*signs, finding]
+    return None
+
+
+def _candidates(
+    exercise: Exercise, pairs: list[Pair], reference: Pair
+) -> Iterator[tuple[Finding, np.ndarray]]:
+    """Each factor that has a meaning, with its value in every case."""
+    rows = [_quantities(exercise, pair.attempt) for pair in pairs]
+    values = {
+        name: np.array([row[name] for row in rows], float)
+        for name in rows[0]
+        if all(name in row for row in rows)
+    }
+    ones = np.ones(len(pairs))
+    yield Finding("times_2", "twice too big", "Your numbers are exactly twice too big."), 2 * ones
+    yield Finding("over_2", "half the size", "Your numbers are exactly half the size."), ones / 2
+    for name, value in values.items():
+        factor = _in_words(name)
+        message = (
+            f"Your numbers are too big by a factor of exactly {factor}. Is a division missing?"
+        )
+        yield Finding(f"times_{name}", f"{name} times too big", message), value
+        message = f"Your numbers are the right ones divided by {factor}: one division too many."
+        yield Finding(f"over_{name}", f"an extra division by {name}", message), 1 / value
+        message = f"You divide by one less or one more than {factor}."
+        finding = Finding(f"{name}_off_by_one", f"{name} off by one", message)
+        yield finding, value / (value - 1)
+        yield finding, value / (value + 1)
+    for right, wrong in permutations(values, 2):
+        message = f"You divide by {_in_words(wrong)}, where it should be {_in_words(right)}."
+        finding = Finding(f"{wrong}_for_{right}", f"divided by {wrong} instead of {right}", message)
+        yield finding, values[right] / values[wrong]
+    ratio = abs(reference.ratio())
+    message = f"On every input, your numbers are {ratio:.4g} times the right ones."
+    yield Finding("constant_factor", "off by a constant factor", message), ratio * ones
+    for name, value in values.items():
+        fixed = value[[pair is reference for pair in pairs]][0] / ratio
+        message = f"You divide by {fixed:.4g} on every input, where it should be {_in_words(name)}."
+        yield Finding(f"fixed_{name}", f"a fixed number in place of {name}", message), value / fixed
+
+
+def _quantities(exercise: Exercise, attempt: Attempt) -> dict[str, float]:
+    numbers = {k: v for k, v in attempt.case.arguments.items() if isinstance(v, int | float)}
+    return numbers | sizes(exercise, attempt.case)
+
+
+def _in_words(name: str) -> str:
+    return (
+        f"{name}, the number of {_MEANINGS[name]} ({{{name}}} below)" if name in _MEANINGS else name
+    )

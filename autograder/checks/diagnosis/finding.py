@@ -1,0 +1,50 @@
+"""What a diagnosis comes to."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from autograder.checks.model import RESULT, Attempt, Exercise, Mistake
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str | None  # None when the cause isn't known
+    label: str  # fixed text, since it is shown for hidden cases too
+    message: str
+    evidence: bool = True  # whether an input and its results help to explain it
+    shown: Attempt | None = None  # if not the smallest failure
+
+    @classmethod
+    def of(cls, mistake: Mistake) -> Self:
+        return cls(mistake.id, mistake.label, mistake.message)
+
+    def worded_for(self, exercise: Exercise, part: str = RESULT) -> Self:
+        """This general finding as the exercise puts it."""
+        key = self.id if part == RESULT else f"{part}:{self.id}"
+        for mistake in exercise.mistakes:
+            if mistake.like == key:
+                return replace(self, id=mistake.id, label=mistake.label, message=mistake.message)
+        if part == RESULT:
+            return self
+        message = f"In `{part}`: {self.message}"
+        return replace(self, id=f"{part}_{self.id}", label=f"{part}: {self.label}", message=message)
+
+
+def together(findings: list[Finding]) -> Finding:
+    if len(findings) == 1:
+        return findings[0]
+    steps = "\n".join(f"{i}. {finding.message}" for i, finding in enumerate(findings, 1))
+    return Finding(
+        "+".join(str(finding.id) for finding in findings),
+        ", and ".join(finding.label for finding in findings),
+        f"More than one thing is off. Taking them one at a time:\n{steps}",
+    )
+
+
+def failures(attempts: list[Attempt]) -> list[Attempt]:
+    return [attempt for attempt in attempts if not attempt.passed]
+
+
+def smallest_failure(attempts: list[Attempt]) -> Attempt:
+    """Cases come smallest first. A clue is shown only if nothing else failed."""
+    return min(failures(attempts) or attempts, key=lambda attempt: attempt.case.clue)

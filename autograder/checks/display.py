@@ -1,0 +1,100 @@
+"""Lay out values as plain text, which reads the same in any theme and in a terminal."""
+
+import textwrap
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.calling.plain import Opaque
+from autograder.checks.comparing import agreement, as_array
+
+WIDTH = 84
+MOST_ROWS, MOST_COLUMNS = 8, 8
+Block = list[str]
+
+
+def paragraph(text: str) -> str:
+    """Wrap prose. Indented lines are laid out already."""
+    lines = text.split("\n")
+    return "\n".join(line if line[:1] == " " else textwrap.fill(line, WIDTH) for line in lines)
+
+
+def kind_of(value: Any) -> str:
+    """What a value is, in a few words."""
+    if value is None:
+        return "None"
+    if isinstance(value, tuple | list):
+        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+    if isinstance(value, str) or (isinstance(value, np.ndarray) and value.dtype.kind == "U"):
+        return "text"
+    if isinstance(value, int | float | np.ndarray):
+        return f"an array of shape {np.shape(value)}" if np.ndim(value) else "a single number"
+    name = value.kind if isinstance(value, Opaque) else type(value).__name__
+    return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
+
+
+def block(title: str, value: Any) -> Block:
+    array = as_array(value)
+    if array is not None and array.ndim <= 2:
+        return [title, *_grid(array, np.ones(array.shape, bool), 4)]
+    text = kind_of(value) if isinstance(value, Opaque | np.ndarray) else repr(value)
+    return [title, *(line[: WIDTH - 4] for line in text.splitlines()[: MOST_ROWS + 1])]
+
+
+def comparison(name: str, got: np.ndarray, wanted: np.ndarray, tolerance: float) -> list[Block]:
+    """The two results, with a star on each of the learner's entries that differs."""
+    yours, expected = f"your {name}", f"expected {name}"
+    if got.shape != wanted.shape or got.ndim > 2:
+        return [block(f"{yours} {got.shape}", got), block(f"{expected} {wanted.shape}", wanted)]
+    agrees = agreement(got, wanted, tolerance)
+    pairs = list(zip(got[~agrees], wanted[~agrees], strict=True))
+    digits = 4 if all(_cell(a, 4) != _cell(b, 4) for a, b in pairs) else 7
+    return [
+        [f"{yours} (* differs)" if pairs else yours, *_grid(got, agrees, digits)],
+        [expected, *_grid(wanted, agrees, digits, mark=" ")],
+    ]
+
+
+def side_by_side(blocks: list[Block]) -> str:
+    """Blocks in a row, going on to another row when one is full."""
+    rows: list[list[Block]] = [[]]
+    for lines in blocks:
+        padded = [line.ljust(max(map(len, lines)) + 4) for line in lines]
+        if rows[-1] and sum(len(other[0]) for other in [*rows[-1], padded]) > WIDTH:
+            rows.append([])
+        rows[-1].append(padded)
+    return "\n\n".join(
+        "\n".join(
+            "    " + "".join(map(_fill, pieces, row)).rstrip() for pieces in zip_longest(*row)
+        )
+        for row in rows
+    )
+
+
+def _fill(piece: str | None, lines: Block) -> str:
+    return piece or " " * len(lines[0])
+
+
+def _cell(value: Any, digits: int) -> str:
+    if isinstance(value, str):
+        return repr(str(value)[:20])
+    return f"{value + 0.0:.{digits if abs(value) < 100 else max(digits, 7)}g}"
+
+
+def _grid(array: np.ndarray, agrees: np.ndarray, digits: int, mark: str = "*") -> Block:
+    """The rows of an array. A large one is cut to a window on its first difference."""
+    if array.size == 0:
+        return ["(empty)"]
+    array, agrees = np.atleast_2d(array, agrees)
+    row, column = np.unravel_index(agrees.argmin(), agrees.shape)
+    top, left = max(0, int(row) + 1 - MOST_ROWS), max(0, int(column) + 1 - MOST_COLUMNS)
+    window = np.s_[top : top + MOST_ROWS, left : left + MOST_COLUMNS]
+    cells = [
+        [_cell(value, digits) + (" " if ok else mark) for value, ok in zip(*pair, strict=True)]
+        for pair in zip(array[window], agrees[window], strict=True)
+    ]
+    widths = [max(map(len, column_cells)) for column_cells in zip(*cells, strict=True)]
+    before, after = "… " * (left > 0), " …" * (left + MOST_COLUMNS < array.shape[1])
+    lines = [before + " ".join(map(str.rjust, line, widths)) + after for line in cells]
+    return ["…"] * (top > 0) + lines + ["…"] * (top + MOST_ROWS < len(array))

@@ -1,0 +1,114 @@
+"""What an exercise is made of, and what comes of trying an answer on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+RESULT = "result"  # the name of the only part of a result that has just one
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One call of an answer. `case["X"]` is the argument called X."""
+
+    arguments: dict[str, Any]  # in the order of the parameters
+    # Numbers or labels, of any shape. For a result in several parts, a dict of them: the answer
+    # returns them in that order, or its probe returns a dict. None leaves it all to the judge.
+    expected: Any = None
+    also: Sequence[Any] = ()  # other right results; a dict may hold just some of the parts
+    tolerance: float = 1e-5  # as a share of the largest expected number, or of 1 if that is more
+    quality: str | None = None  # None counts towards every quality
+    about: str = ""  # what makes this an edge case, to follow "when": "a class has no examples"
+    clue: bool = False  # tried only after a failure, to tell mistakes apart; never costs points
+    options: dict[str, Any] = field(default_factory=dict)  # keyword arguments for the probe
+    facts: dict[str, Any] = field(default_factory=dict)  # for the judge and mistakes; never sent
+
+    def __getitem__(self, name: str) -> Any:
+        return self.arguments[name]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An exception that an answer raised."""
+
+    kind: str
+    text: str
+    lines: tuple[tuple[str, int, str], ...] = ()  # the learner's: function, line number, code
+
+
+@dataclass(eq=False)
+class Attempt:
+    """What an answer did with one case."""
+
+    case: Case
+    value: Any = None  # an array, or a dict of them, if it has the form of `case.expected`
+    parts: dict[str, np.ndarray] = field(default_factory=dict)  # empty if it hasn't
+    right: bool = False  # whether the value is
+    complaint: str = ""  # from the exercise's own judge
+    error: Failure | None = None
+    unfinished: Failure | None = None  # a NotImplementedError
+    nothing: bool = False  # it returned None
+    printed: str = ""
+    seconds: float = 0.0
+    changed: tuple[str, ...] = ()  # arguments
+    used: tuple[str, ...] = ()  # forbidden routines
+    empty: bool = False  # the function's body does nothing
+    unused: tuple[str, ...] = ()  # arguments that its code never reads
+    outside_numbers: tuple[str, ...] = ()  # notebook variables that its code reads
+    outside_data: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return self.right and not (self.changed or self.used or self.unfinished)
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """A known mistake, and one of four ways to recognise it.
+
+    `gives(case)` is what the mistake returns, or raises if the mistake would. It must match on
+    every case, and is also tried together with the general differences, such as a wrong sign.
+    Several functions are variants of one mistake.
+    `when(attempt)` must be true of every failed attempt. An exception in it means false.
+    `across(attempts)` sees them all at once.
+    `like` is the id of a general finding, such as "times_n", that this exercise words its own way.
+    """
+
+    id: str
+    label: str  # a few words for the instructor's report, with nothing from any input
+    message: str  # for the learner; {n} and the like stand for the sizes of the case shown
+    gives: Callable[[Case], Any] | Sequence[Callable[[Case], Any]] = ()
+    when: Callable[[Attempt], Any] | None = None
+    across: Callable[[list[Attempt]], Any] | None = None
+    like: str = ""  # in a result of several parts, "losses:times_n"
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    name: str
+    # Draws a few small cases, the smallest first. The public and the hidden ones both come from
+    # here, so whatever a case is meant to catch must be there by construction, not by luck.
+    cases: Callable[[np.random.Generator], Iterable[Case]]
+    hints: Sequence[str]  # two or three, from a nudge to nearly there
+    # The axes of arguments and results, as in {"X": "n d", "result": "d K"}. They name the sizes.
+    shapes: dict[str, str] = field(default_factory=dict)
+    mistakes: Sequence[Mistake] = ()  # the first that fits is named
+    example: Case | None = None  # from the lesson; tried first, and only with the public cases
+    qualities: tuple[str, ...] = ()  # the most basic first
+    # The routines that it rebuilds: "module:function", "module:Class" or a whole "module".
+    forbidden: Sequence[str] = ()
+    # Arguments, given as lists, that the answer may take for arrays instead.
+    lists_or_arrays: Sequence[str] = ()
+    probe: str | None = None  # see autograder.checks.calling.probes
+    # Any demand beyond `expected`: given the value and the case, a complaint, or "" if content.
+    judge: Callable[[Any, Case], str | None] | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["right", "wrong", "not_attempted"]
+    mistake: str | None = None  # a stable id; two mistakes at once are joined by "+"
+    label: str = ""
+    message: str = ""

@@ -1,0 +1,67 @@
+"""`check` and `hint`, as a learner calls them."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from autograder.checks.calling import perform
+from autograder.checks.catalogue import exercises, find_exercise
+from autograder.checks.display import paragraph
+from autograder.checks.examine import examine
+
+
+class CheckFailed(AssertionError):
+    """The text is the feedback. `mistake` is a stable id, or None if the cause isn't known."""
+
+    def __init__(self, message: str, mistake: str | None = None) -> None:
+        super().__init__(message)
+        self.mistake = mistake
+
+    def _render_traceback_(self) -> list[str]:
+        """What Jupyter shows in place of a traceback."""
+        return str(self).splitlines()
+
+
+class NotAttempted(CheckFailed):
+    """The exercise is still to be done."""
+
+
+def check(
+    function: Callable[..., Any], quality: str | None = None, secret: str | None = None
+) -> None:
+    """Try your answer on some inputs. Says so if it is right, and raises CheckFailed if not."""
+    caller = inspect.currentframe().f_back  # type: ignore[union-attr]
+    name = _exercise_name(function, {**caller.f_globals, **caller.f_locals} if caller else {})
+    verdict = examine(name, partial(perform, function), quality, secret)
+    if verdict.status != "right":
+        failure = CheckFailed if verdict.status == "wrong" else NotAttempted
+        raise failure(verdict.message, verdict.mistake)
+    print(verdict.message)
+
+
+def _exercise_name(function: Any, variables: dict[str, Any]) -> str:
+    """The function's own name, or for a lambda, partial or wrapper, the name it was given."""
+    own = getattr(function, "__name__", "")
+    given = [name for name in exercises() if name in variables and variables[name] is function]
+    if given and not callable(function):
+        raise CheckFailed(
+            f"✗ {given[0]} is no longer a function: some cell gave that name to a "
+            f"{type(function).__name__}.\nRename that variable and run your answer's cell again.",
+            "not_a_function",
+        )
+    if not callable(function):
+        raise TypeError("Give check the function itself, as in check(softmax): no quotes or call.")
+    return given[0] if given and own not in given else own
+
+
+def hint(name: str | Callable[..., Any], step: int = 1) -> None:
+    """Show a hint for an exercise. Later steps give more away."""
+    exercise = find_exercise(str(getattr(name, "__name__", name)))
+    last = len(exercise.hints)
+    if not isinstance(step, int) or step < 1:
+        raise ValueError(f"The hints for {exercise.name} are numbered from 1 to {last}.")
+    step = min(step, last)
+    print(paragraph(f"Hint {step} of {last}: {exercise.hints[step - 1]}"))
+    if step < last:
+        print(f'\nFor more, run hint("{exercise.name}", {step + 1}).')

@@ -1,0 +1,74 @@
+"""Put a verdict into words. A verdict on hidden cases uses only fixed text."""
+
+import re
+
+from autograder.checks.comparing import right_results, sizes, wrong_parts
+from autograder.checks.diagnosis.finding import Finding, smallest_failure
+from autograder.checks.display import block, comparison, paragraph, side_by_side
+from autograder.checks.model import Attempt, Exercise, Verdict
+
+GRADER_SECONDS = 8
+
+
+def right_verdict(
+    title: str, attempts: list[Attempt], arrays: tuple[str, ...], hidden: bool
+) -> Verdict:
+    if hidden:
+        return Verdict("right", message=f"✓ {title} is right on the hidden inputs too.")
+    notes = [f"✓ {title} is right."]
+    if arrays:
+        notes.append(
+            f"Note: it needs {' and '.join(f'`{name}`' for name in arrays)} as NumPy arrays, and "
+            "would go wrong on plain lists. `np.asarray` turns either into an array."
+        )
+    if (seconds := max(a.seconds for a in attempts)) > GRADER_SECONDS / 2:
+        notes.append(
+            f"Note: one call took {seconds:.0f} s, and the grader stops a call at "
+            f"{GRADER_SECONDS} s. Make it faster to be safe."
+        )
+    return Verdict("right", message=paragraph("\n".join(notes)))
+
+
+def unfinished_verdict(name: str, first: Attempt, hidden: bool) -> Verdict:
+    message = f'○ {name} is not attempted yet. For a nudge, run hint("{name}").'
+    if first.unfinished and first.unfinished.lines and not (first.empty or hidden):
+        function, number, _ = first.unfinished.lines[-1]
+        message = paragraph(
+            f"○ {name} is not finished yet: it reaches `raise NotImplementedError` on line "
+            f"{number}, in `{function}`. Replace that line with your code and a `return`."
+        )
+    return Verdict("not_attempted", "not_attempted", "not attempted", message)
+
+
+def fault_verdict(
+    exercise: Exercise, title: str, finding: Finding, attempts: list[Attempt], hidden: bool
+) -> Verdict:
+    if hidden:
+        cause = f": {finding.label}" if finding.label else ""
+        message = f"✗ {title} is not right on the hidden inputs{cause}."
+        return Verdict("wrong", finding.id, finding.label, message)
+    shown = finding.shown or smallest_failure(attempts)
+    known = sizes(exercise, shown.case)
+    text = re.sub(r"\{(\w+)\}", lambda m: str(known.get(m[1], m[0])), finding.message)
+    sections = [
+        paragraph(f"✗ {title} is not right yet" + (f": {finding.label}." if finding.id else ".")),
+        paragraph(text),
+        *(_evidence(shown) if finding.evidence else []),
+        f'For a nudge, run hint("{exercise.name}").',
+    ]
+    return Verdict("wrong", finding.id, finding.label, "\n\n".join(filter(None, sections)))
+
+
+def _evidence(shown: Attempt) -> list[str]:
+    case = shown.case
+    inputs = side_by_side([block(name, value) for name, value in case.arguments.items()])
+    where = f", where {case.about}" if case.about else ""
+    sections = [paragraph(f"The smallest input that shows it{where}:") + "\n\n" + inputs]
+    if shown.parts:
+        for part in wrong_parts(shown.parts, case) or list(shown.parts):
+            wanted = right_results(case)[part][0]
+            blocks = comparison(part, shown.parts[part], wanted, case.tolerance)
+            sections.append(side_by_side(blocks))
+    if shown.printed.strip():
+        sections.append(side_by_side([["it printed", *shown.printed.splitlines()[:6]]]))
+    return sections
