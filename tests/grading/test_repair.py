@@ -91,3 +91,12 @@ def test_a_demonstration_runs_only_when_the_students_code_needs_it(own, needed):
     above = ours("import lib", "X = [1]", "X.append(2)", "draw(X)")
     plan = Plan([*above, Step("code", own), *ours("Y = X", "X[0] = 5", "draw(Y)")])
     assert [step.source for step in plan.steps[1:] if not step.is_own] == needed
+
+
+def test_thousands_of_cells_and_a_huge_one_are_still_repaired(tmp_path):
+    notebook = solved(LESSON)
+    notebook["cells"] += [new_cell(f"def f{n}():\n    pass") for n in range(1500)]
+    notebook["cells"] += [new_cell(f"def g{n}():\n    return g{n + 1}()") for n in range(1500)]
+    add(notebook, "pasted = [" + "1, " * 1_000_000 + "]")
+    steps, repairs = repaired(notebook, tmp_path)
+    assert repairs == [] and len(Plan(steps).reach(["g0"])) == 1501

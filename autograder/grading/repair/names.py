@@ -7,6 +7,7 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
+MOST_PARSED = 100_000  # characters; a syntax tree takes hundreds of times the memory
 WORD = re.compile(r"[^\W\d]\w*")
 DEFINITION = re.compile(r"^def\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
 ESCAPE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
@@ -36,7 +37,8 @@ def unwrapped(source: str) -> str:
 @lru_cache(1024)
 def names_in(source: str) -> Names:
     source = unwrapped(source)
-    for python in source, ESCAPE.sub(r"\1get_ipython()", source):
+    readings = [source, ESCAPE.sub(r"\1get_ipython()", source)]
+    for python in readings if len(source) <= MOST_PARSED else []:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree, table = ast.parse(python), symtable.symtable(python, "cell", "exec")

@@ -7,6 +7,7 @@ from typing import Any
 from autograder.grading.model import Cell
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.check_calls import split_test
+from autograder.grading.repair.names import MOST_PARSED
 
 
 @dataclass(eq=False)
@@ -57,11 +58,16 @@ def recognise(cells: list[Cell], assignment: Assignment) -> list[Step]:
         ]
         origin = next(filter(None, found), None)
         labelled = found[0] is not None and label.get("schema_version") == 3
-        if origin and origin.checks and split_test(source)[0] and not split_test(source)[1]:
-            source = origin.source  # only checks, perhaps of an earlier release
+        if origin and origin.checks and _only_checks(source):
+            source = origin.source  # it may be of an earlier release
         outputs, attachments = cell.get("outputs", []), cell.get("attachments")
         steps.append(Step(cell["cell_type"], source, origin, outputs, attachments, labelled))
     return steps
+
+
+def _only_checks(source: str) -> bool:
+    calls, rest = split_test(source) if len(source) <= MOST_PARSED else ((), source)
+    return bool(calls) and not rest
 
 
 def _plain(source: str) -> str:

@@ -51,9 +51,10 @@ class _Mender:
 
     def set_stubs_aside(self) -> None:
         """A stub that is left below the real answer would replace it."""
+        written = {name for step in self.steps for name in _written_in(step)}
         for step in self.steps:
             if step.cell_type == "code" and (stub := names_in(step.source)).is_stub:
-                step.superseded = all(map(self._writers, stub.functions))
+                step.superseded = stub.functions <= written
                 if step.superseded and step.origin:
                     self._note("took the answer from another cell", step.origin)
 
@@ -113,15 +114,16 @@ class _Mender:
         return [step for step in self.steps if step.origin is cell]
 
     def _writers(self, function: str) -> list[Step]:
-        """The student's code cells that bind `function` to more than a stub."""
-        own = (s for s in self.steps if s.cell_type == "code" and s.is_own)
-        return [
-            step
-            for step in own
-            if function in (names := names_in(step.source)).binds
-            and not (names.is_stub or names.is_prose)
-        ]
+        return [step for step in self.steps if function in _written_in(step)]
 
     def _note(self, what: str, cell: LessonCell) -> None:
         if cell.grade_id not in self.repairs[what]:
             self.repairs[what].append(cell.grade_id)
+
+
+def _written_in(step: Step) -> frozenset[str]:
+    """The names that the student binds here to more than a stub."""
+    if step.cell_type != "code" or not step.is_own:
+        return frozenset()
+    names = names_in(step.source)
+    return frozenset() if names.is_stub or names.is_prose else names.binds

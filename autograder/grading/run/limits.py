@@ -5,6 +5,7 @@ CALL_SECONDS = 8.0
 # For what comes after an endless loop, so that one loop isn't paid for again and again.
 SUSPECT_SECONDS = 3.0
 SUBMISSION_SECONDS = 180.0
+RESTART_SECONDS = 2.0  # charged for each new start, so that there can't be thousands
 
 MB = 2**20
 MEMORY_BYTES = 1024 * MB

@@ -101,8 +101,9 @@ class NotebookRun:
             self.rescued |= {name for name in self.plan.own_functions if name in rescued}
 
     def _calls_a_suspect(self, step: Step) -> bool:
-        called = self.plan.reach(self.plan.names(step).reads)
-        return not step.is_test and bool(called & self._suspects)
+        if step.is_test or not self._suspects:
+            return False
+        return bool(self.plan.reach(self.plan.names(step).reads) & self._suspects)
 
     def _cut_back(self, step: Step, stop: Stopped) -> None:
         """Next time, run less of this cell."""
@@ -117,6 +118,7 @@ class NotebookRun:
     def _recover(self, stop: Stopped, used: set[str] | frozenset[str]) -> None:
         if isinstance(stop, TimedOut):
             self._suspects |= self.plan.reach(used) & self.plan.own_functions
+        self._seconds_used += limits.RESTART_SECONDS
         self.close()
 
     def _ask(self, action: str, seconds: float, **arguments: Any) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Choose the cells that must run, and the moments at which each answer is tried."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from autograder.grading.repair.names import Names, names_in
@@ -12,6 +13,10 @@ class Plan:
     def __init__(self, steps: list[Step]) -> None:
         code = [step for step in steps if step.cell_type == "code" and not step.superseded]
         self._names = {step: names_in(code_of(step)) for step in code}
+        self._uses: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+        for names in self._names.values():
+            for function in names.functions:
+                self._uses[function].append(names.reads)
         self._data = {name for names in self._names.values() for name in names.data}
         chosen = {step for step in code if not _can_be_skipped(step)} | set(code[:1])
         tested = {call.exercise for step in code if step.origin for call in step.origin.checks}
@@ -40,8 +45,8 @@ class Plan:
         found, waiting = set(), set(names)
         while waiting:
             found |= waiting
-            cells = (cell for cell in self._names.values() if cell.functions & waiting)
-            waiting = {name for cell in cells for name in cell.reads} - found
+            cells = {reads for name in waiting for reads in self._uses.get(name, [])}
+            waiting = {name for reads in cells for name in reads} - found
         return found
 
     def _sources_of(self, chosen: set[Step], tested: set[str]) -> set[Step]:

@@ -39,7 +39,7 @@ class StartFailed(Exception):
 class StudentProcess:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes], cleanup: ExitStack) -> None:
         self._incoming, self._outgoing, self._cleanup = incoming, outgoing, cleanup
-        self.seconds_used = 0.0
+        self._slept = self._computed_so_far = 0.0
         try:
             greeting = json.loads(incoming.readline() or "{}")
         except ConnectionError:
@@ -50,6 +50,10 @@ class StudentProcess:
         self._process = psutil.Process(greeting["pid"])
         # A thread does the talking, since the other end may never read or never write.
         self._talker = ThreadPoolExecutor(1)
+
+    @property
+    def seconds_used(self) -> float:
+        return self._computed_so_far + self._slept
 
     def ask(self, action: str, seconds: float, **arguments: Any) -> dict[str, Any]:
         answer = self._talker.submit(self._exchange, json.dumps([action, arguments]))
@@ -81,8 +85,6 @@ class StudentProcess:
 
     def _watch(self, answer: Future[Any], seconds: float) -> None:
         """Charge time spent computing or asleep, but not time spent waiting for a processor."""
-        if wait([answer], TICK).done:
-            return
         used, computed = 0.0, self._computed()
         started = now = time.monotonic()
         while not wait([answer], TICK).done:
@@ -91,7 +93,7 @@ class StudentProcess:
             asleep = self._process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
             charge = max(computed - earlier, min(now - before, 2 * TICK) if asleep else 0)
             used += charge
-            self.seconds_used += charge
+            self._slept += charge - (computed - earlier)
             if used > seconds or now - started > seconds * WALL_CLOCK_FACTOR:
                 raise TimedOut
             if self._process.memory_info().rss > 1.25 * limits.MEMORY_BYTES:
@@ -99,7 +101,8 @@ class StudentProcess:
 
     def _computed(self) -> float:
         times = self._process.cpu_times()
-        return float(times.user + times.system)
+        self._computed_so_far = times.user + times.system
+        return self._computed_so_far
 
 
 class UnconfinedProcess(StudentProcess):
