@@ -30,7 +30,8 @@ def show_progress(paths: dict[str, Path]) -> None:
         advice += [_advice(path, result) for result in results if result.faults]
     done = sum(result.outcome == "right" for result in checked)
     console.print(f"\n{done} of {len(checked)} exercises done, {_tally(checked)} points.")
-    console.print(f"Next: {advice[0]}" if advice else "You have finished the course. Well done!")
+    ending = f"Next: {advice[0]}" if advice else "You have finished the course. Well done!"
+    console.print(ending, soft_wrap=True)  # a check's message is laid out already
 
 
 def _lesson_table(lesson: str, results: list[ExerciseResult]) -> Table:

@@ -1,0 +1,55 @@
+"""What a learner does in JupyterLab."""
+
+from contextlib import contextmanager
+
+from tests.browser.serving import course_server
+
+NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+
+
+@contextmanager
+def course_started(page, cwd):
+    with course_server(page, "start", cwd=cwd):
+        _wait_for_lesson(page, "01_one_hot")
+        yield
+
+
+def open_lesson(page, lesson):
+    page.locator(".jp-DirListing-item", has_text=lesson).dblclick()
+    _wait_for_lesson(page, lesson)
+
+
+def cell(page, text):
+    """The first code cell with this text in it, scrolled into view."""
+    found = page.locator(f"{NOTEBOOK} .jp-CodeCell").filter(
+        has=page.locator(".jp-InputArea", has_text=text)
+    )
+    found.first.evaluate("cell => cell.scrollIntoView({block: 'center'})")
+    return found.first
+
+
+def answer(page, name, last_line):
+    """Type over the last line of an answer, and run it."""
+    cell(page, f"def {name}(").locator(".cm-line").last.click()
+    for key in ("End", "Shift+Home"):
+        page.keyboard.press(key)
+    page.keyboard.type(last_line)
+    page.keyboard.press("Shift+Enter")
+
+
+def run(page, text):
+    """Run a cell; return its outputs."""
+    found = cell(page, text)
+    found.locator(".cm-line").first.click()
+    page.keyboard.press("Shift+Enter")
+    return found.locator(".jp-OutputArea")
+
+
+def menu(page, title, item):
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def _wait_for_lesson(page, lesson):
+    page.locator(".lm-TabBar-tab.jp-mod-current", has_text=lesson).wait_for()
+    page.locator(f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()

@@ -1,0 +1,117 @@
+"""From the installed wheel, to a handout, to a student's installation."""
+
+import json
+import os
+import re
+import sys
+import tomllib
+from zipfile import ZipFile
+
+import pytest
+from packaging.requirements import Requirement
+
+from autograder.authoring.handout import write_handout
+from autograder.errors import CourseError
+from autograder.lessons import PACKAGE, SOLUTIONS, lesson_names
+from tests.grading.making import SUMMED_GRADIENT, add, find, run, save
+
+LESSON = "02_gradient"
+
+
+def install(project, target):
+    """Return a way to run Python with this installation in front of the checkout's."""
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", target, project)
+    settings = {"cwd": target.parent, "env": os.environ | {"PYTHONPATH": str(target)}}
+    return lambda *words, **options: run(sys.executable, "-c", *words, **settings, **options)
+
+
+def course(python, *words, **options):
+    return python("from autograder.cli import main; main()", *words, **options)
+
+
+def contents(file):
+    with ZipFile(file) as zipped:
+        return {name.partition("/")[2]: zipped.read(name) for name in zipped.namelist()}
+
+
+def squeezed(text):
+    return re.sub(r"[\s#]", "", text)
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("instructor")
+    python = install(PACKAGE.parent, folder / "site")
+    course(python, "handout", "handout.zip")
+    return folder / "handout.zip"
+
+
+def test_a_checkout_gives_the_same_handout_as_the_wheel(handout, tmp_path):
+    write_handout(tmp_path / "handout.zip", None)
+    assert contents(tmp_path / "handout.zip").keys() | {"LICENSE"} == contents(handout).keys()
+
+
+def test_it_asks_for_the_same_packages_as_the_course(handout):
+    def needs(text):
+        return set(map(Requirement, tomllib.loads(text.decode())["project"]["dependencies"]))
+
+    ours = PACKAGE.with_name("pyproject.toml").read_bytes()
+    assert needs(contents(handout)["pyproject.toml"]) == needs(ours)
+
+
+def test_no_answer_or_hidden_test_is_anywhere_in_it(handout):
+    files = contents(handout)
+    tops = {name.partition("/")[0] for name in files}
+    assert tops == {"LICENSE", "README.md", "pyproject.toml", "autograder", "lib", "notebooks"}
+    assert not any(name.startswith(("autograder/demo", "autograder/bundled")) for name in files)
+    sources = "".join(path.read_text(encoding="utf-8") for path in SOLUTIONS.glob("*.py"))
+    hidden = re.findall(r"### BEGIN [A-Z ]+\n(.*?)### END", sources, re.DOTALL)
+    assert len(hidden) > 2 * len(lesson_names())
+    for name, content in files.items():
+        text = content.decode(errors="replace")
+        if name.endswith(".ipynb"):
+            text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+        text = squeezed(text)
+        assert [block for block in hidden if squeezed(block) in text] == [], name
+
+
+def test_a_student_installs_it_and_has_lessons_checks_and_hints(handout, tmp_path):
+    python = install(handout, tmp_path / "site")
+    course(python, "start", "--no-lab")
+    assert sorted(path.stem for path in (tmp_path / "my-work").iterdir()) == lesson_names()
+    imports = "import lib; from autograder import check, hint; print(lib.__file__)"
+    shown = python(
+        f"{imports}; hint('gradient')\n{SUMMED_GRADIENT}\ncheck(gradient)", succeeds=False
+    )
+    assert str(tmp_path / "site") in shown and "Hint 1" in shown and "times too big" in shown
+    assert "holds no solutions" in course(python, "solution", "2", succeeds=False)
+    for lesson in lesson_names()[1:]:
+        (tmp_path / "my-work" / f"{lesson}.ipynb").unlink()
+    assert "Next: write `one_hot`" in course(python, "progress")
+
+
+def test_a_class_handout_has_the_instructors_edits_and_files_but_no_secret(classroom, tmp_path):
+    source = classroom / "source" / LESSON / f"{LESSON}.ipynb"
+    notebook = add(json.loads(source.read_bytes()), "Due on Friday.", cell_type="markdown")
+    save(notebook, source)
+    save(b"1,2", source.with_name("extra.csv"))
+    write_handout(tmp_path / "handout.zip", classroom)
+    files = contents(tmp_path / "handout.zip")
+    assert b"Due on Friday." in files[f"notebooks/{LESSON}.ipynb"]
+    assert files["notebooks/extra.csv"] == b"1,2"
+    (secret,) = re.findall(r'secret="(\w+)"', "".join(find(notebook, "test_gradient")["source"]))
+    assert not any(secret.encode() in content for content in files.values())
+
+    save(add(notebook, f'check(gradient, secret="{secret}")'), source)
+    with pytest.raises(CourseError, match="holds a solution or a hidden test"):
+        write_handout(tmp_path / "leaky.zip", classroom)
+    assert not (tmp_path / "leaky.zip").exists()
+
+
+def test_a_wrong_name_or_folder_is_refused_and_nothing_is_written(tmp_path):
+    with pytest.raises(CourseError, match="doesn't end in .zip"):
+        write_handout(tmp_path / "grades.csv", None)
+    with pytest.raises(CourseError, match="isn't a class folder"):
+        write_handout(tmp_path / "handout.zip", tmp_path / "missing")
+    assert list(tmp_path.iterdir()) == []
