@@ -11,7 +11,7 @@ from autograder.checks.comparing import as_array, right_results, wrong_parts
 from autograder.checks.model import RESULT, Attempt, Case, Exercise, Failure
 
 Call = Callable[[dict[str, Any]], Any]
-OUR_OWN = ("autograder.checks.catalogue", "autograder.checks.drawing")
+OUR_OWN = ("autograder.checks.catalogue", "autograder.checks.measuring")
 
 
 def attempt(exercise: Exercise, case: Case, call: Call, arrays: tuple[str, ...] = ()) -> Attempt:

@@ -24,12 +24,10 @@ def rounding(attempts: list[Attempt]) -> Finding | None:
     for part in right_results(attempts[0].case):
         for pairs in right_pairs(attempts, part):
             if _is_rounded(pairs):
-                tight = replace(pairs[-1].attempt.case, tolerance=1e-9)
-                exact = all(attempt.right for attempt in attempts)
-                shown = replace(
-                    pairs[0].attempt, case=replace(pairs[0].attempt.case, tolerance=tight.tolerance)
-                )
-                return replace(_ROUNDED, shown=shown if exact else None)
+                last = pairs[-1].attempt
+                shown = next((p.attempt for p in pairs if not same(p.got, p.wanted, 1e-9)), last)
+                strict = replace(shown.case, tolerance=1e-9)
+                return replace(_ROUNDED, shown=replace(shown, case=strict))
     return None
 
 
@@ -72,10 +70,9 @@ def _match(pairs: list[Pair]) -> Finding | None:
             )
             return Finding("truncated", "decimals cut off", message)
         offset = float(np.mean(wrong[0].got - wrong[0].wanted)) if wrong else np.nan
-        if len(wrong) > 1 and np.isfinite(offset):
-            if all(replace(pair, got=pair.got - offset).fits() for pair in pairs):
-                message = f"On every input, your numbers are off by the same amount: {offset:+.4g}."
-                return Finding("constant_offset", "off by a constant", message)
+        if len(wrong) > 1 and all(replace(p, got=p.got - offset).fits() for p in pairs):
+            message = f"On every input, your numbers are off by the same amount: {offset:+.4g}."
+            return Finding("constant_offset", "off by a constant", message)
     if len(wrong) < 2 or any(pair.got.ndim not in (1, 2) for pair in pairs):
         return None
     for axis, line in enumerate(["row", "column"] if wrong[0].got.ndim == 2 else ["entry"]):
@@ -98,9 +95,9 @@ def _match_lines(wrong: list[Pair], axis: int, line: str) -> Finding | None:
         return all(test(right) for right in rights) and sum(len(right) > 2 for right in rights) > 1
 
     # Among labels or counts, a few entries agree by luck, and so may a reordering.
-    if not any(is_numeric(p.wanted) and (p.wanted % 1).any() for p in wrong):
-        if min(pair.got.size for pair in wrong[-2:]) < 12:
-            return None
+    fractional = any(is_numeric(p.wanted) and (p.wanted % 1).any() for p in wrong)
+    if not fractional and sum(pair.got.size for pair in wrong) < 24:
+        return None
     for end, place, rest in [("first", 0, np.s_[1:]), ("last", -1, np.s_[:-1])]:
         if always(lambda right: right[rest].all()):  # noqa: B023
             message = f"Only the {end} {line} is wrong. Does a loop or a slice leave it out?"

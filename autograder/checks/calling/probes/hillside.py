@@ -1,0 +1,22 @@
+"""Give `numerical_gradient` a loss to measure."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def measure(answer: Callable[..., Any], _: str, W: np.ndarray, tilt: np.ndarray) -> dict[str, Any]:
+    """The loss curves equally in every case, so that a step is either fine or too coarse."""
+    centre = W.copy()
+    moved = []
+
+    def loss(weights: Any) -> Any:
+        if np.shape(weights) != centre.shape:
+            raise ValueError(f"loss takes weights of shape {centre.shape}, not {np.shape(weights)}")
+        away = np.asarray(weights) - centre
+        moved.append(int((abs(away) > 1e-13).sum()))
+        return np.sum(np.exp(away) + (tilt - 1) * away) + away.sum() ** 2 / 20
+
+    slopes = answer(loss, W)
+    return {"slopes": slopes, "moved": moved[:500]}

@@ -1,0 +1,354 @@
+"""Lesson 2: gradient, descend and numerical_gradient."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks.comparing import same
+from autograder.checks.drawing import dimensions, indicators, numbers, probabilities
+from autograder.checks.measuring import measured_slopes
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
+
+# gradient
+
+
+def _sloped(X: np.ndarray, P: np.ndarray, Y: np.ndarray, **details: Any) -> Case:
+    return Case({"X": X, "P": P, "Y": Y}, measured_slopes(X, np.log(P), Y), **details)
+
+
+def _gradient_cases(rng: Generator) -> Iterator[Case]:
+    def draw(n: int, d: int, K: int, **details: Any) -> Case:
+        X, P = numbers(rng, n, d), probabilities(rng, n, K)
+        return _sloped(X, P, indicators(rng, n, K), **details)
+
+    for n, d, K in dimensions(rng):
+        yield draw(n, d, K)
+    yield draw(1, 3, 4, about="there is one example")
+    X = numbers(rng, 5, 1) * 1000
+    about = "there is one feature, and it is large"
+    yield _sloped(X, probabilities(rng, 5, 3), indicators(rng, 5, 3), about=about)
+    yield draw(3, 3, 3, clue=True)
+    yield draw(4, 3, 3, clue=True)
+
+
+def _from_rows(case: Case, rows: slice) -> np.ndarray:
+    return measured_slopes(case["X"][rows], np.log(case["P"][rows]), case["Y"][rows])
+
+
+def _gap(case: Case) -> np.ndarray:
+    return case["P"] - case["Y"]
+
+
+def _labels_share(case: Case) -> np.ndarray:
+    """What the labels take away from the slopes."""
+    return np.array([case["X"][members == 1].sum(0) for members in case["Y"].T]).T / len(case["X"])
+
+
+def _entry_by_entry(attempts: list[Attempt]) -> bool:
+    """Whether it runs only if d = K, and then gives features times gaps, perhaps added up."""
+    wide = attempts[-1]
+    product = wide.case["X"] * _gap(wide.case)
+    forms = [product, product.T, product.sum(axis=0)]
+    return wide.case.clue and any(same(wide.value, f / s) for f in forms for s in (1, len(product)))
+
+
+GRADIENT = Exercise(
+    "gradient",
+    _gradient_cases,
+    shapes={"X": "n d", "P": "n K", "Y": "n K", "result": "d K"},
+    example=_sloped(
+        np.array([[3.0, 1]]), np.array([[0.665, 0.245, 0.09]]), np.array([[0.0, 1, 0]])
+    ),
+    mistakes=[
+        Mistake(
+            "true_minus_predicted",
+            "true minus predicted",
+            "Every slope has the opposite sign. The gap is predicted minus true; the minus that "
+            "goes downhill comes later, in the step.",
+            like="wrong_sign",
+        ),
+        Mistake(
+            "summed",
+            "summed instead of averaging",
+            "Your slopes are exactly {n} times too big, and there are {n} examples. You added "
+            "them up; the formula averages.",
+            like="times_n",
+        ),
+        Mistake(
+            "transposed",
+            "transposed",
+            "Your result is transposed. It should have the shape of the weights, ({d}, {K}): a "
+            "row for each feature and a column for each class.",
+            like="transposed",
+        ),
+        Mistake(
+            "elementwise",
+            "an elementwise product instead of a matrix product",
+            "`*` multiplies entry by entry, so it pairs each feature with just one class. Every "
+            "feature must meet every class's gap, which is what a matrix product does.",
+            gives=[
+                lambda c: c["X"].T * _gap(c) / len(c["X"]),
+                lambda c: c["X"].T * _gap(c),
+                lambda c: c["X"] * _gap(c) / len(c["X"]),
+            ],
+            across=_entry_by_entry,
+        ),
+        Mistake(
+            "not_transposed",
+            "X not transposed",
+            "Your product pairs the features of `X` with the examples of the gaps. The axis that "
+            "is added over must be the examples on both sides, so `X` has to be turned.",
+            gives=[lambda c: c["X"] @ _gap(c) / len(c["X"]), lambda c: c["X"] @ _gap(c)],
+        ),
+        Mistake(
+            "first_example_only",
+            "only the first example used",
+            "Your slopes come from the first example alone. All {n} should have a say. If you "
+            "have a loop, is `return` inside it?",
+            gives=[
+                lambda c: _from_rows(c, np.s_[:1]),
+                lambda c: _from_rows(c, np.s_[:1]) / len(c["X"]),
+            ],
+        ),
+        Mistake(
+            "last_example_only",
+            "only the last example used",
+            "Your slopes come from the last example alone. Each turn of a loop should add to the "
+            "total, not replace it.",
+            gives=[
+                lambda c: _from_rows(c, np.s_[-1:]),
+                lambda c: _from_rows(c, np.s_[-1:]) / len(c["X"]),
+            ],
+        ),
+        Mistake(
+            "example_skipped",
+            "one example left out",
+            "Your slopes leave out the first or the last example. Check where your loop starts "
+            "and stops.",
+            gives=[
+                lambda c: c.expected - _from_rows(c, np.s_[:1]) / len(c["X"]),
+                lambda c: c.expected - _from_rows(c, np.s_[-1:]) / len(c["X"]),
+            ],
+        ),
+        Mistake(
+            "no_gap",
+            "not the gap between predicted and true",
+            "You multiply the features by `P` or `Y` alone, or by their sum. A slope comes from "
+            "the gap between the two.",
+            gives=[
+                lambda c: c.expected + _labels_share(c),
+                lambda c: c.expected + 2 * _labels_share(c),
+                _labels_share,
+            ],
+        ),
+        Mistake(
+            "averaged_too_early",
+            "averaged before multiplying",
+            "You multiply the average feature by the average gap. Multiply for each example "
+            "first, and average afterwards.",
+            gives=lambda c: np.outer(c["X"].mean(axis=0), _gap(c).mean(axis=0)),
+        ),
+    ],
+    hints=[
+        "For one example, a slope is a feature times a class's gap. Start with the table of gaps.",
+        "Follow the shapes: `X` is (n, d), the gaps are (n, K) and the result is (d, K). Which "
+        "matrix product adds over the n examples?",
+        "Turn `X` with `.T`, so that it is (d, n), and use `@` with the gaps. That adds the "
+        "examples up, so one division is left to do.",
+    ],
+)
+
+# descend
+
+
+def _step_cases(rng: Generator) -> Iterator[Case]:
+    rates = rng.integers([21, 3, 120], [45, 9, 190]) / 100
+    for (_, d, K), rate in zip(dimensions(rng), rates.tolist(), strict=True):
+        after, slopes = numbers(rng, d, K), numbers(rng, d, K)
+        slopes[-1, -1] *= 40  # steep enough to show any clipping
+        yield Case({"W": after + rate * slopes, "slopes": slopes, "learning_rate": rate}, after)
+
+
+def _step(case: Case) -> np.ndarray:
+    return case.expected - case["W"]
+
+
+def _one_rate_throughout(attempts: list[Attempt]) -> bool:
+    rates = np.concatenate([((a.case["W"] - a.value) / a.case["slopes"]).ravel() for a in attempts])
+    return abs(rates[0]) > 1e-9 and np.ptp(rates) < 1e-4
+
+
+DESCEND = Exercise(
+    "descend",
+    _step_cases,
+    shapes={"W": "d K", "result": "d K"},
+    mistakes=[
+        Mistake(
+            "ascent",
+            "steps uphill",
+            "Your step goes uphill. A positive slope means that the loss grows with the weight, "
+            "so that weight must go down.",
+            gives=lambda c: c["W"] - _step(c),
+        ),
+        Mistake(
+            "learning_rate_ignored",
+            "learning rate ignored or hard-coded",
+            "Your step is the same multiple of the slopes whatever the learning rate. Use the "
+            "`learning_rate` that is passed in.",
+            across=_one_rate_throughout,
+        ),
+        Mistake(
+            "step_only",
+            "returns the step, not the weights",
+            "This is the step itself. Return the weights that it leads to.",
+            gives=[_step, lambda c: -_step(c)],
+        ),
+        Mistake(
+            "no_step",
+            "the weights don't move",
+            "You return the old weights. Is the new value worked out but not returned?",
+            gives=lambda c: c["W"],
+        ),
+        Mistake(
+            "rate_misplaced",
+            "the learning rate in the wrong place",
+            "The learning rate should multiply the slopes, and nothing else. Check your brackets "
+            "and operators.",
+            gives=[
+                lambda c: (c["W"] - c["slopes"]) * c["learning_rate"],
+                lambda c: c["W"] * c["learning_rate"] - c["slopes"],
+                lambda c: (c["W"] - c["learning_rate"]) * c["slopes"],
+                lambda c: c["W"] - c["slopes"] / c["learning_rate"],
+                lambda c: c["W"] - c["slopes"] - c["learning_rate"],
+            ],
+        ),
+        Mistake(
+            "step_rescaled",
+            "a step of the wrong size",
+            "Your step has the right direction but the wrong size. The slopes are averaged "
+            "already, so only the learning rate should scale them.",
+            when=lambda a: (
+                (r := (a.value - a.case["W"]) / _step(a.case)).min() > 0 and np.ptp(r) < 1e-6
+            ),
+        ),
+    ],
+    hints=[
+        "A slope points uphill, and you want the loss to fall.",
+        "Each weight moves against its slope, by the slope times the learning rate. NumPy does "
+        "this for whole arrays at once, and plain arithmetic makes a new array.",
+    ],
+)
+
+# numerical_gradient
+
+
+def _hill_cases(rng: Generator) -> Iterator[Case]:
+    def draw(W: np.ndarray, about: str = "") -> Case:
+        tilt = np.sign(numbers(rng, *W.shape)) * rng.uniform(0.3, 1, W.shape)
+        arguments = {"loss": "a smooth function", "W": W}
+        # Wide enough for a one-sided difference with a step of 0.01.
+        return Case(arguments, {"slopes": tilt}, (), 8e-3, about=about, options={"tilt": tilt})
+
+    for d, K in [(2, 3), (4, 2), (3, 4)]:
+        yield draw(rng.choice([-11, -7, -3, 5, 9, 13], (d, K)) / 8)
+    yield draw(np.zeros((1, 3)), "the weights are all 0")
+    yield draw(rng.integers(1, 4, (2, 3)), "`W` holds integers")
+
+
+def _nudges_left_in(value: Any, case: Case) -> str:
+    moved = value["moved"]
+    if len(moved) > 2 and moved[0] <= 1 < moved[-1] and moved[-1] >= case["W"].size - 1:
+        return "Each slope should be measured with all the other weights where they started."
+    return ""
+
+
+def _scale(attempt: Attempt) -> float:
+    """The one factor between the learner's slopes and the right ones, or nan."""
+    got, wanted = attempt.value["slopes"], attempt.case.expected["slopes"]
+    scale = float(np.mean(got / wanted))
+    return scale if same(got / scale, wanted, attempt.case.tolerance) else np.nan
+
+
+def _step_too_large(attempt: Attempt) -> bool:
+    errors = attempt.value["slopes"] - attempt.case.expected["slopes"]
+    return np.ptp(errors) < 1e-6 and abs(errors).max() < 2
+
+
+_NOT_RESTORED = (
+    "not_restored",
+    "a nudged weight isn't put back",
+    "A weight stays nudged after its slope is measured. Put it back before the next one, or "
+    "start each time from a fresh copy of `W`. Giving `W` a second name doesn't copy it.",
+)
+
+NUMERICAL_GRADIENT = Exercise(
+    "numerical_gradient",
+    _hill_cases,
+    shapes={"W": "d K", "slopes": "d K"},
+    probe="hillside.measure",
+    judge=_nudges_left_in,
+    forbidden=[
+        "scipy.optimize:approx_fprime",
+        "scipy.optimize._numdiff:approx_derivative",
+        "scipy.differentiate:derivative",
+        "scipy.differentiate:jacobian",
+    ],
+    mistakes=[
+        Mistake(*_NOT_RESTORED, like="changed_arguments"),
+        Mistake(
+            "integer_weights",
+            "fails when W holds integers",
+            "It is right for decimals, but an array of integers cuts off a small nudge, or a "
+            "slope, when you store it. Work with floats, as `W.astype(float)` gives.",
+            when=lambda a: a.case["W"].dtype.kind == "i",
+        ),
+        Mistake(
+            "all_at_once",
+            "all the weights nudged at once",
+            "You nudge every weight together, which measures a single slope. Nudge one weight at "
+            "a time.",
+            across=lambda attempts: all(
+                set(a.value["moved"]) - {0} == {a.case["W"].size} for a in attempts
+            ),
+        ),
+        Mistake(
+            *_NOT_RESTORED,
+            across=lambda attempts: _nudges_left_in(attempts[0].value, attempts[0].case),
+        ),
+        Mistake(
+            "wrong_step",
+            "divided by the wrong step",
+            "Your slopes are all off by one factor. Divide the change in the loss by the distance "
+            "between the two points that you measured: from below to above, that is two nudges.",
+            across=lambda attempts: all(
+                _scale(a) > 0 and abs(_scale(a) - 1) > 0.1 for a in attempts if not a.case.about
+            ),
+        ),
+        Mistake(
+            "step_too_large",
+            "the step is too large",
+            "Your slopes are all off by the same amount, as the loss curves over so long a step. "
+            "Try a nudge of about 0.00001.",
+            when=_step_too_large,
+        ),
+        Mistake(
+            "no_difference",
+            "both losses are measured at the same weights",
+            "Every slope is 0, so the two losses that you compare are equal. Either they see the "
+            "same array, or the nudge is too small for the computer to store.",
+            like="all_zeros",
+        ),
+    ],
+    hints=[
+        "A slope is the change in the loss divided by the change in one weight, with all the "
+        "other weights held still.",
+        "For each position, make a float copy of `W`, nudge that one entry by a tiny amount such "
+        "as 0.00001, and call `loss` on the copy.",
+        "Do that once upwards and once downwards. The two points are two nudges apart, so divide "
+        "the difference of their losses by that, and store it in an array of floats.",
+    ],
+)
+
+EXERCISES = [GRADIENT, DESCEND, NUMERICAL_GRADIENT]

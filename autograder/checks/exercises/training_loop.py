@@ -1,0 +1,330 @@
+"""Lesson 3: train and predict."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks.comparing import same
+from autograder.checks.drawing import class_names, dimensions, indicators, numbers
+from autograder.checks.measuring import measured_slopes, surprise
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
+
+# train
+
+
+def _trail(X: np.ndarray, Y: np.ndarray, rate: float, steps: int) -> np.ndarray:
+    """The weights at the start and after each step, going by the measured slopes."""
+    trail = np.zeros((steps + 1, X.shape[1], Y.shape[1]))
+    for step in range(steps):
+        trail[step + 1 :] -= rate * measured_slopes(X, X @ trail[step], Y)
+    return trail
+
+
+def _run(X: np.ndarray, Y: np.ndarray, rate: float, steps: int, **details: Any) -> Case:
+    trail = _trail(X, Y, rate, steps + 1)
+    losses = surprise(X @ trail[:-1], Y)
+    return Case(
+        {"X": X, "Y": Y, "learning_rate": rate, "steps": steps},
+        {"W": trail[steps], "losses": losses[:-1]},
+        also=[{"losses": losses[1:]}],
+        tolerance=5e-5,  # room for an epsilon inside the log
+        facts={"trail": trail, "losses": losses},
+        **details,
+    )
+
+
+def _training_cases(rng: Generator) -> Iterator[Case]:
+    rates = (rng.integers([31, 12, 21], [45, 19, 29]) / 100).tolist()
+    for (n, d, K), rate, steps in zip(dimensions(rng), rates, [2, 5, 24], strict=True):
+        X, Y = numbers(rng, n, d) / 2, indicators(rng, n, K)
+        yield _run(X, Y, rate, steps)
+    X, Y = numbers(rng, 5, 2), indicators(rng, 5, 3)
+    yield _run(X, Y, 0.7, 1, about="there is one step")
+    yield _run(X, Y, 1e-9, 3, about="the learning rate is tiny")
+
+
+def _at_rate(factor: Callable[[Case], float]) -> Callable[[Case], Any]:
+    def gives(case: Case) -> dict[str, np.ndarray]:
+        rate = case["learning_rate"] * factor(case)
+        return {"W": _trail(case["X"], case["Y"], rate, case["steps"])[-1]}
+
+    return gives
+
+
+def _rate_is_fixed(attempts: list[Attempt]) -> bool:
+    """Read a rate from the single step, and see whether it accounts for the tiny rate's run."""
+    one, tiny = attempts[-2:]
+    unit = one.case.expected["W"] / one.case["learning_rate"]
+    rate = np.sum(one.value["W"] * unit) / np.sum(unit**2)
+    walked = _trail(tiny.case["X"], tiny.case["Y"], rate, tiny.case["steps"])[-1]
+    return abs(rate) > 1e-6 and same(tiny.value["W"], walked, 1e-4) and not tiny.right
+
+
+def _starts_elsewhere(attempts: list[Attempt]) -> bool:
+    """At the tiny rate the weights stay at their start, so that the loss stays flat."""
+    tiny = attempts[-1]
+    flat = tiny.case["learning_rate"] < 1e-6 and np.ptp(tiny.value["losses"]) < 1e-7
+    return flat and abs(tiny.value["W"]).max() > 1e-6
+
+
+def _has_weights(attempt: Attempt) -> bool:
+    return same(attempt.value["W"], attempt.case.expected["W"], attempt.case.tolerance)
+
+
+def _keeps_old_losses(attempts: list[Attempt]) -> bool:
+    surplus = [len(a.value["losses"]) - a.case["steps"] for a in attempts]
+    return all(map(_has_weights, attempts)) and bool((np.diff(surplus) > 0).all())
+
+
+_ACCUMULATED = "losses_accumulated", "losses accumulated"
+
+TRAIN = Exercise(
+    "train",
+    _training_cases,
+    shapes={"X": "n d", "Y": "n K", "W": "d K", "losses": "steps"},
+    forbidden=["sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier"],
+    mistakes=[
+        Mistake(
+            "ascent",
+            "steps uphill",
+            "Your weights climb the loss instead of descending it. Check the sign of the step, "
+            "and that the gap is predicted minus true.",
+            gives=_at_rate(lambda c: -1),
+        ),
+        Mistake(
+            "summed_gradient",
+            "gradient summed instead of averaged",
+            "Your steps are exactly {n} times too long, and there are {n} examples. The gradient "
+            "should average over them.",
+            gives=_at_rate(lambda c: len(c["X"])),
+            # Steps that long can be chaotic, so that only the first can be predicted.
+            across=lambda attempts: same(
+                attempts[-2].value["W"] / len(attempts[-2].case["X"]),
+                attempts[-2].case.expected["W"],
+            ),
+        ),
+        Mistake(
+            "wrong_divisor",
+            "gradient divided by the wrong size",
+            "Your gradient is divided by the wrong size. It should be divided once, by the number "
+            "of examples, which is {n} here.",
+            gives=[
+                _at_rate(lambda c: len(c["X"]) / c["X"].shape[1]),
+                _at_rate(lambda c: len(c["X"]) / c["Y"].shape[1]),
+                _at_rate(lambda c: 1 / c["Y"].shape[1]),
+                _at_rate(lambda c: 1 / len(c["X"])),
+            ],
+        ),
+        Mistake(
+            "gradient_once",
+            "gradient computed only once",
+            "Every step repeats the first. The probabilities change as the weights do, so work "
+            "them out, and the gradient too, inside the loop.",
+            gives=lambda c: {"W": c.facts["trail"][1] * c["steps"]},
+        ),
+        Mistake(
+            "one_step_only",
+            "only one step taken",
+            "Your weights are those after a single step. Is `return` inside the loop, the update "
+            "outside it, or the weights reset on each turn?",
+            gives=lambda c: {"W": c.facts["trail"][1]},
+        ),
+        Mistake(
+            "off_by_one",
+            "one step too many or too few",
+            "Your weights are those after one step more, or one fewer, than the {steps} asked "
+            "for. Check the range of your loop.",
+            gives=[lambda c: {"W": c.facts["trail"][-1]}, lambda c: {"W": c.facts["trail"][-3]}],
+        ),
+        Mistake(
+            "never_updated",
+            "the weights never move",
+            "Your weights are still all 0. Store the result of each step back in the weights.",
+            like="W:all_zeros",
+        ),
+        Mistake(
+            "learning_rate_ignored",
+            "learning rate ignored or hard-coded",
+            "Your steps are the same size whatever the learning rate. Use the `learning_rate` "
+            "that is passed in.",
+            across=_rate_is_fixed,
+        ),
+        Mistake(
+            "nonzero_start",
+            "a random or non-zero start",
+            "Your weights don't start at 0. This model needs no random start, and zeros make "
+            "every run the same.",
+            across=_starts_elsewhere,
+        ),
+        Mistake(
+            *_ACCUMULATED,
+            "Your weights are right, but each loss includes all the earlier ones. Record each "
+            "step's own loss, not a running total.",
+            like="losses:running_total",
+        ),
+        Mistake(
+            *_ACCUMULATED,
+            "Your list still holds the losses of earlier calls. Make a new, empty list inside the "
+            "function, not outside it or as a default argument.",
+            across=_keeps_old_losses,
+        ),
+        Mistake(
+            "extra_loss",
+            "one loss too many",
+            "You record the loss at the start and after every step, which is one too many. Keep "
+            "one for each step: either before it or after it.",
+            gives=lambda c: {"W": c.expected["W"], "losses": c.facts["losses"]},
+        ),
+        Mistake(
+            "last_loss_only",
+            "only the last loss kept",
+            "Your weights are right, but you return just one loss. Add to the list on every turn "
+            "of the loop.",
+            across=lambda attempts: all(
+                _has_weights(a) and a.value["losses"].size == 1 for a in attempts
+            ),
+        ),
+        Mistake(
+            "loss_summed",
+            "loss summed instead of averaged",
+            "Your weights are right, but your losses are exactly {n} times too big, and there are "
+            "{n} examples. The loss is their average.",
+            like="losses:times_n",
+        ),
+        Mistake(
+            "loss_averaged_over_classes",
+            "loss averaged over the classes too",
+            "Your weights are right, but your losses are exactly {K} times too small, and there "
+            "are {K} classes. Average over the examples only.",
+            like="losses:over_K",
+        ),
+        Mistake(
+            "swapped_results",
+            "the two results swapped",
+            "You return the losses first. The order is the weights, then the losses.",
+            gives=lambda c: {"losses": c.expected["W"]},
+        ),
+        Mistake(
+            "weights_only",
+            "the losses aren't returned",
+            "You return just the weights. Return a pair: the weights, then the list of losses.",
+            when=lambda a: same(a.value, a.case.expected["W"], a.case.tolerance),
+        ),
+    ],
+    hints=[
+        "Before the loop, make zero weights of shape (d, K) and an empty list for the losses.",
+        "Each turn of the loop goes from weights to scores, to probabilities, to the loss and "
+        "the gradient, to new weights. All of it belongs inside the loop.",
+        "Both the loss and the gradient are averages over the n examples. Step against the "
+        "gradient, scaled by the learning rate, and return the pair after the loop has ended.",
+    ],
+)
+
+# predict
+
+
+def _won_by(rng: Generator, Y: np.ndarray, d: int, classes: list[Any], **details: Any) -> Case:
+    """Features and weights whose scores are highest where Y has its ones."""
+    n, K = Y.shape
+    scores = Y + rng.uniform(-0.4, 0.4, (n, K))
+    scores[0] -= 3  # a row whose best score is negative, and the smallest in size
+    W = numbers(rng, d, K) / 5 + 2 * rng.permutation(np.eye(d, K))
+    X = (scores @ np.linalg.pinv(W)).round(2)
+    winners = Y.nonzero()[1]
+    labels = [classes[winner] for winner in winners]
+    return Case({"X": X, "W": W, "classes": classes}, labels, facts={"winners": winners}, **details)
+
+
+def _prediction_cases(rng: Generator) -> Iterator[Case]:
+    yield _won_by(rng, indicators(rng, 5, 3), 4, class_names(rng, 3))
+    yield _won_by(rng, indicators(rng, 9, 2), 3, class_names(rng, 2))
+    yield _won_by(rng, indicators(rng, int(rng.integers(12, 16)), 4), 6, class_names(rng, 4))
+    yield _won_by(rng, indicators(rng, 1, 3), 4, class_names(rng, 3), about="there is one example")
+    yield _won_by(rng, indicators(rng, 6, 3), 4, [30, 4, 12], about="the classes are integers")
+    yield _won_by(rng, indicators(rng, 2, 4), 5, class_names(rng, 4), clue=True)
+
+
+def _scores(case: Case) -> np.ndarray:
+    return case["X"] @ case["W"]
+
+
+def _named(case: Case, positions: np.ndarray) -> np.ndarray:
+    return np.array(case["classes"])[positions]
+
+
+PREDICT = Exercise(
+    "predict",
+    _prediction_cases,
+    shapes={"X": "n d", "W": "d K", "result": "n"},
+    lists_or_arrays=["classes"],
+    mistakes=[
+        Mistake(
+            "indices",
+            "positions instead of labels",
+            "You found each winning column, but return its number. Look that position up in "
+            "`classes` to get the label.",
+            gives=lambda c: c.facts["winners"],
+        ),
+        Mistake(
+            "wrong_axis",
+            "the maximum taken along the wrong axis",
+            "You find the best example for each class. It should be the best class for each of "
+            "the {n} examples, so look along each row.",
+            gives=[lambda c: _named(c, _scores(c).argmax(0)), lambda c: _scores(c).argmax(0)],
+        ),
+        Mistake(
+            "no_axis",
+            "one maximum for the whole table",
+            "You find the highest score in the whole table. Each row needs its own winner, so "
+            "give an `axis`.",
+            gives=[lambda c: _named(c, _scores(c).argmax()), lambda c: _scores(c).argmax()],
+        ),
+        Mistake(
+            "lowest_score",
+            "the lowest score wins",
+            "You pick the class with the lowest score. The highest score is the likeliest class.",
+            gives=lambda c: _named(c, _scores(c).argmin(axis=1)),
+        ),
+        Mistake(
+            "sorted_classes",
+            "classes sorted",
+            "You look the winner up in a sorted copy of `classes`. The columns of `W` follow the "
+            "order given, so keep it.",
+            gives=lambda c: np.sort(c["classes"])[c.facts["winners"]],
+        ),
+        Mistake(
+            "scores_returned",
+            "scores instead of labels",
+            "You return scores. What matters is where each row's highest score is, and which "
+            "label that column stands for.",
+            gives=[_scores, lambda c: _scores(c).max(axis=1)],
+        ),
+        Mistake(
+            "negative_scores",
+            "negative scores mishandled",
+            "It goes wrong when all of a row's scores are negative. The highest still wins, so "
+            "don't start the search from 0, or drop the signs.",
+            when=lambda a: (
+                a.value[0] != a.case.expected[0]
+                and same(a.value[1:], np.array(a.case.expected)[1:])
+            ),
+        ),
+        Mistake(
+            "labels_cut_short",
+            "labels cut to one letter",
+            "Your labels are cut to their first letter. An array made with `dtype=str` has room "
+            "for just one, so collect them in a list.",
+            gives=lambda c: np.array(c.expected).astype("U1"),
+        ),
+    ],
+    hints=[
+        "Start from the scores: a row for each example and a column for each class. Softmax "
+        "keeps their order, so you don't need it.",
+        "`argmax` gives the position of the highest value. Give it the axis that runs along a row.",
+        "That leaves n positions. Look each one up in `classes`.",
+    ],
+)
+
+EXERCISES = [TRAIN, PREDICT]
