@@ -46,7 +46,9 @@ def _index(roster: Roster, keys: Callable[[Row], Iterable[str]]) -> defaultdict[
 
 
 def _logins(roster: Roster, row: Row, columns: list[int]) -> list[str]:
-    logins = [row[column] for column in columns] + [c for c in row.cells if "@" in c]
+    logins = [row[column] for column in columns] + [
+        row[i] for i, c in enumerate(row.raw) if "@" in c
+    ]
     logins += [login.partition("@")[0] for login in logins]
     return [_login_key(login) for login in [*logins, roster.students[row]]]
 

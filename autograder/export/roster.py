@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import CourseError
@@ -26,17 +27,18 @@ class Roster:
     points_possible: Row | None = None  # Canvas's
     encoding: str = ""
 
-    def column(self, *headings: str) -> int | None:
-        """The first of these that the roster has."""
+    def column(self, heading: str) -> int | None:
         found = [words(cell) for cell in self.header.cells]
-        return next((found.index(words(h)) for h in headings if words(h) in found), None)
+        return found.index(words(heading)) if words(heading) in found else None
 
     def name(self, row: Row) -> str:
-        for headings in (["Student"], ["Full name"], ["FirstName", "LastName"]):
-            columns = [self.column(heading) for heading in headings]
-            if None not in columns:
-                return " ".join(row[column] for column in columns if column is not None)
-        return row[self.id_column + 1]
+        return " ".join(row[column] for column in self._name_columns)
+
+    @cached_property
+    def _name_columns(self) -> list[int]:
+        headings = ["Student", "Full name", "FirstName", "LastName"]
+        columns = [column for heading in headings if (column := self.column(heading)) is not None]
+        return columns or [self.id_column + 1]
 
     def add_column(self, heading: str) -> int:
         if heading.lstrip().startswith(("=", "+", "-", "@")):
@@ -85,7 +87,7 @@ def _canvas(rows: list[Row]) -> Roster | None:
             students = {
                 row: number[1] if (number := CANVAS_ID.fullmatch(row[column])) else ""
                 for row in body
-                if row[column] and row.cells != header.cells
+                if row[column] and row[column] != header[column]
             }
             return Roster("canvas", rows, header, column, students, points)
     return None

@@ -55,7 +55,7 @@ def check_row(row: Row, header: Row) -> None:
     """Refuse a row whose cells may not be under their own headings."""
     if any(cell.lstrip().startswith('"') and not cell.rstrip().endswith('"') for cell in row.raw):
         raise CourseError(f"Line {row.line} has a quotation mark that isn't closed. Is it cut off?")
-    if any(row.cells[len(header.raw) :]):
+    if any(row[column] for column in range(len(header.raw), len(row.raw))):
         raise CourseError(
             f"Line {row.line} has more cells than there are headings. "
             f"Put quotes around any cell that holds {row.separator!r}."
