@@ -33,6 +33,7 @@ def _findings(
         if any(not attempt.right and not attempt.case.clue for attempt in group):
             yield known_mistake(exercise, group)
             yield conduct.outside_size(exercise, group)
+            yield patterns.rounding(group)
             yield explain_difference(exercise, group)
             yield patterns.find_pattern(exercise, group)
     yield conduct.outside_data(attempts)

@@ -7,12 +7,12 @@ import numpy as np
 
 from autograder.checks.comparing import right_results, wrong_parts
 from autograder.checks.diagnosis.factors import Pair, explain_factor
-from autograder.checks.diagnosis.finding import Finding, together
+from autograder.checks.diagnosis.finding import Finding, is_spoilt, together
 from autograder.checks.diagnosis.known import outcome, variants
 from autograder.checks.diagnosis.reshapings import RESHAPINGS
 from autograder.checks.model import RESULT, Attempt, Exercise
 
-MOST_AT_ONCE = 3
+MOST_COMPLEXITY = 3.5
 
 
 def faulty_part(attempts: list[Attempt]) -> str | None:
@@ -46,10 +46,15 @@ def explain_difference(exercise: Exercise, attempts: list[Attempt]) -> Finding |
     for known, pairs in _starting_points(exercise, attempts, part):
         for general in _transformations(exercise, pairs):
             explanations.append(known + [word(f, exercise, attempts, part) for f in general])
-        if any(len(explanation) == 1 for explanation in explanations):
+        if any(_complexity(explanation) == 1 for explanation in explanations):
             break
-    simplest = min(filter(None, explanations), key=len, default=[])
-    return together(simplest) if 0 < len(simplest) <= MOST_AT_ONCE else None
+    simplest = min(filter(None, explanations), key=_complexity, default=[])
+    return together(simplest) if 0 < _complexity(simplest) <= MOST_COMPLEXITY else None
+
+
+def _complexity(explanation: list[Finding]) -> float:
+    """A constant that was fitted to the results explains less than two exact findings do."""
+    return sum(2.5 if finding.fitted else 1 for finding in explanation)
 
 
 def _starting_points(
@@ -67,7 +72,8 @@ def _starting_points(
                 if wanted is not None:
                     pairs.append(Pair(attempt, attempt.parts[part], wanted))
             else:
-                yield [Finding.of(mistake)], pairs
+                if not all(is_spoilt(p.attempt) or p.attempt.right for p in pairs):
+                    yield [Finding.of(mistake)], pairs
 
 
 def _transformations(exercise: Exercise, pairs: list[Pair]) -> Iterator[list[Finding]]:

@@ -81,11 +81,12 @@ def _candidates(
         yield finding, values[right] / values[wrong]
     ratio = abs(reference.ratio())
     message = f"On every input, your numbers are {ratio:.4g} times the right ones."
-    yield Finding("constant_factor", "off by a constant factor", message), ratio * ones
+    yield Finding("constant_factor", "off by a constant factor", message, fitted=True), ratio * ones
     for name, value in values.items():
         fixed = value[[pair is reference for pair in pairs]][0] / ratio
         message = f"You divide by {fixed:.4g} on every input, where it should be {_in_words(name)}."
-        yield Finding(f"fixed_{name}", f"a fixed number in place of {name}", message), value / fixed
+        label = f"a fixed number in place of {name}"
+        yield Finding(f"fixed_{name}", label, message, fitted=True), value / fixed
 
 
 def _quantities(exercise: Exercise, attempt: Attempt) -> dict[str, float]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
+from autograder.checks.comparing import is_numeric
 from autograder.checks.model import RESULT, Attempt, Exercise, Mistake
 
 
@@ -12,6 +15,7 @@ class Finding:
     label: str  # fixed text, since it is shown for hidden cases too
     message: str
     evidence: bool = True  # whether an input and its results help to explain it
+    fitted: bool = False  # whether it rests on a constant read from the results
     shown: Attempt | None = None  # if not the smallest failure
 
     @classmethod
@@ -43,6 +47,10 @@ def together(findings: list[Finding]) -> Finding:
 
 def failures(attempts: list[Attempt]) -> list[Attempt]:
     return [attempt for attempt in attempts if not attempt.passed]
+
+
+def is_spoilt(attempt: Attempt) -> bool:
+    return any(is_numeric(part) and not np.isfinite(part).all() for part in attempt.parts.values())
 
 
 def smallest_failure(attempts: list[Attempt]) -> Attempt:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.comparing import as_array, named_parts, same
-from autograder.checks.diagnosis.finding import Finding
+from autograder.checks.diagnosis.finding import Finding, is_spoilt
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
@@ -44,8 +44,8 @@ def _reproduces(gives: Callable[[Case], Any], attempts: list[Attempt]) -> bool:
                 return False
         elif not all(same(attempt.parts.get(k), v, tolerance) for k, v in parts.items()):
             return False
-    # Crashing on the same cases proves little: some wrong value must match too.
-    return any(attempt.parts and not attempt.right for attempt in attempts)
+    # Crashing or overflowing on the same cases proves little: some wrong value must match too.
+    return any(a.parts and not a.right and not is_spoilt(a) for a in attempts)
 
 
 def _holds(test: Callable[[Any], Any], subject: Any) -> bool:

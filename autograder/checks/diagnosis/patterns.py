@@ -43,9 +43,9 @@ def _is_rounded(pairs: list[Pair]) -> bool:
     ):
         return False
     decimals = next(k for k in range(MOST_DECIMALS + 1) if all(is_round(p.got, k) for p in pairs))
-    return not all(is_round(p.wanted, decimals) for p in pairs) and all(
-        p.fits() or (abs(p.got - p.wanted) <= 0.51 * 10.0**-decimals).all() for p in pairs
-    )
+    if all(is_round(p.wanted, decimals) for p in pairs) or not any(p.got.any() for p in pairs):
+        return False
+    return all(p.fits() or (abs(p.got - p.wanted) <= 0.51 * 10.0**-decimals).all() for p in pairs)
 
 
 def find_pattern(exercise: Exercise, attempts: list[Attempt]) -> Finding | None:
@@ -61,8 +61,6 @@ def _match(pairs: list[Pair]) -> Finding | None:
     if all(is_numeric(pair.got, pair.wanted) for pair in pairs):
         if not any(pair.got.any() for pair in pairs):
             return Finding("all_zeros", "all zeros", "Every number in your result is 0.")
-        if _is_rounded(pairs):
-            return _ROUNDED
         if all(same(pair.got, np.trunc(pair.wanted)) for pair in pairs):
             message = (
                 "Your numbers have lost their decimals. An array of integers cuts off whatever "
@@ -99,7 +97,7 @@ def _match_lines(wrong: list[Pair], axis: int, line: str) -> Finding | None:
     if not fractional and sum(pair.got.size for pair in wrong) < 24:
         return None
     for end, place, rest in [("first", 0, np.s_[1:]), ("last", -1, np.s_[:-1])]:
-        if always(lambda right: right[rest].all()):  # noqa: B023
+        if always(lambda right: right[rest].all()) and _whole_line(wrong, axis, place):  # noqa: B023
             message = f"Only the {end} {line} is wrong. Does a loop or a slice leave it out?"
             return Finding(f"{end}_{line}_wrong", f"the {end} {line} is wrong", message)
         if always(lambda right: right[place] and not right[rest].any()):  # noqa: B023
@@ -109,6 +107,15 @@ def _match_lines(wrong: list[Pair], axis: int, line: str) -> Finding | None:
         message = f"Each {line} that should be there is there, but they are in the wrong order."
         return Finding(f"{line}_order", f"wrong {line} order", message)
     return None
+
+
+def _whole_line(wrong: list[Pair], axis: int, place: int) -> bool:
+    """Whether the line is blank or mostly wrong. One stray entry says nothing about its row."""
+    return all(
+        not p.got.take(place, axis).astype(bool).any()
+        or agreement(p.got, p.wanted, p.attempt.case.tolerance).take(place, axis).mean() < 0.5
+        for p in wrong
+    )
 
 
 def _reordered(pair: Pair, axis: int) -> bool:

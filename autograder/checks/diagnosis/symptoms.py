@@ -1,18 +1,13 @@
 """When no cause is certain, say only what can be seen."""
 
-import numpy as np
-
 from autograder.checks.comparing import is_numeric, right_results, wrong_parts
-from autograder.checks.diagnosis.finding import Finding, failures, smallest_failure
+from autograder.checks.diagnosis.finding import Finding, failures, is_spoilt, smallest_failure
 from autograder.checks.display import kind_of
 from autograder.checks.model import RESULT, Attempt, Exercise
 
 
 def not_finite(attempts: list[Attempt]) -> Finding | None:
-    def spoilt(attempt: Attempt) -> bool:
-        return any(is_numeric(p) and not np.isfinite(p).all() for p in attempt.parts.values())
-
-    if not all(map(spoilt, failures(attempts) or attempts)):
+    if not all(map(is_spoilt, failures(attempts) or attempts)):
         return None
     message = (
         "Your result holds `nan` (not a number) or `inf` (infinity). They come from dividing by "

@@ -242,7 +242,10 @@ SOFTMAX = Exercise(
             "wrong_base",
             "powers of 2 or 10 instead of e",
             "Your rows add up to 1, but you take powers of 2 or 10. Softmax uses powers of e.",
-            gives=[lambda c: _shares(2.0 ** c["scores"]), lambda c: _shares(10.0 ** c["scores"])],
+            gives=[
+                lambda c: _shares(c.expected ** np.log(2)),
+                lambda c: _shares(c.expected ** np.log(10)),
+            ],
         ),
         Mistake(
             "logistic",
@@ -268,7 +271,7 @@ SOFTMAX = Exercise(
             "no_shift",
             "overflows on large scores",
             "The exponential of a score like 1000 is too large to store. Subtracting one number "
-            "from all of a row's scores leaves its probabilities alone: which number makes it safe?",
+            "from a whole row leaves its probabilities alone. Which number makes it safe?",
             across=lambda attempts: _copes_with(attempts) == [False] * 3,
         ),
         Mistake(

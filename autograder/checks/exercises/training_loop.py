@@ -40,7 +40,8 @@ def _training_cases(rng: Generator) -> Iterator[Case]:
     for (n, d, K), rate, steps in zip(dimensions(rng), rates, [2, 5, 24], strict=True):
         X, Y = numbers(rng, n, d) / 2, indicators(rng, n, K)
         yield _run(X, Y, rate, steps)
-    X, Y = numbers(rng, 5, 2), indicators(rng, 5, 3)
+    X, Y = abs(numbers(rng, 5, 2)), indicators(rng, 5, 3)
+    X[:, 0] = 1  # an intercept
     yield _run(X, Y, 0.7, 1, about="there is one step")
     yield _run(X, Y, 1e-9, 3, about="the learning rate is tiny")
 
@@ -66,7 +67,16 @@ def _starts_elsewhere(attempts: list[Attempt]) -> bool:
     """At the tiny rate the weights stay at their start, so that the loss stays flat."""
     tiny = attempts[-1]
     flat = tiny.case["learning_rate"] < 1e-6 and np.ptp(tiny.value["losses"]) < 1e-7
-    return flat and abs(tiny.value["W"]).max() > 1e-6
+    return flat and abs(tiny.value["W"]).max() > 1e-6 and tiny.value["W"].ndim == 2
+
+
+def _first_step_predicts(attempts: list[Attempt], chances: Callable[[int, int], Any]) -> bool:
+    """Whether the single step gave every class one of these chances, in place of 1 / K."""
+    one = attempts[-2]
+    n, K = one.case["Y"].shape
+    per_chance = one.case["learning_rate"] * np.outer(one.case["X"].mean(axis=0), np.ones(K))
+    surplus = one.case.expected["W"] - one.value["W"]
+    return not one.right and any(same(surplus, per_chance * (p - 1 / K)) for p in chances(n, K))
 
 
 def _has_weights(attempt: Attempt) -> bool:
@@ -137,6 +147,30 @@ TRAIN = Exercise(
             "Your weights are those after one step more, or one fewer, than the {steps} asked "
             "for. Check the range of your loop.",
             gives=[lambda c: {"W": c.facts["trail"][-1]}, lambda c: {"W": c.facts["trail"][-3]}],
+        ),
+        Mistake(
+            "softmax_axis",
+            "softmax not taken along the rows",
+            "Your probabilities add up to 1 over the whole table, or down each column. SciPy's "
+            "`softmax` needs `axis=1` to treat each example by itself.",
+            across=lambda attempts: _first_step_predicts(
+                attempts, lambda n, K: [1 / n, 1 / (n * K)]
+            ),
+        ),
+        Mistake(
+            "no_softmax",
+            "scores used as probabilities",
+            "Your gap is the scores minus `Y`. Turn the scores into probabilities first.",
+            across=lambda attempts: _first_step_predicts(attempts, lambda n, K: [0]),
+        ),
+        Mistake(
+            "fixed_steps",
+            "the number of steps is hard-coded",
+            "You take the same number of steps whatever is asked for. Use `steps`.",
+            across=lambda attempts: (
+                len({len(a.value["losses"]) for a in attempts}) == 1
+                and len(attempts[0].value["losses"]) > 1
+            ),
         ),
         Mistake(
             "never_updated",

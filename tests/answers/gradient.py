@@ -1,0 +1,137 @@
+"""Model-written answers for lesson 2."""
+
+PRELUDE = """
+import pandas as pd
+X_train, n, rate = np.ones((5, 2)), 5, 0.1
+"""
+
+
+def nudging(slope, h=1e-5, start="W = W.astype(float)", result="np.zeros(W.shape)"):
+    return f"""
+        {start}
+        slopes, h, base = {result}, {h}, loss(W)
+        for place in np.ndindex(W.shape):
+            E = np.zeros(W.shape)
+            E[place] = h
+            {slope}
+        return slopes
+    """
+
+
+CENTRAL = "slopes[place] = (loss(W + E) - loss(W - E)) / (2 * h)"
+FORWARD = "slopes[place] = (loss(W + E) - base) / h"
+IN_PLACE = "W[place] += h; slopes[place] = (loss(W) - base) / h"
+
+RIGHT = {
+    "gradient": [
+        "return X.T @ (P - Y) / len(X)",
+        "return np.einsum('nd,nk->dk', X, P - Y) / X.shape[0]",
+        "return np.mean([np.outer(x, p - y) for x, p, y in zip(X, P, Y)], axis=0)",
+        "return [[sum(x * g) / len(X) for g in (P - Y).T] for x in X.T]",
+        "return pd.DataFrame(X).T.dot(pd.DataFrame(P - Y)) / len(X)",
+        "return np.matrix(X).T * np.matrix(P - Y) / len(X)",
+        "return (X.T.astype('f4') @ (P - Y).astype('f4')) / len(X)",
+        "P = P.copy()\nP[np.arange(len(P)), Y.argmax(1)] -= 1\nprint(P)\nreturn X.T @ P / len(P)",
+        "def gradient(a, b, c, l2=0.0): return -((c - b).T @ a).T / len(a) + l2",
+        """
+        def logged(function):
+            def wrapper(*arguments):
+                return function(*arguments)
+            return wrapper
+        @logged
+        def gradient(X, P, Y):
+            return X.T @ (P - Y) / len(X)
+        """,
+    ],
+    "descend": [
+        "return W - learning_rate * slopes",
+        "W = W.copy()\nW -= learning_rate * slopes\nreturn W",
+        "return [[w - learning_rate * s for w, s in zip(*rows)] for rows in zip(W, slopes)]",
+        "descend = lambda w, g, lr=0.1: np.subtract(w, lr * g, dtype=np.float32)",
+    ],
+    "numerical_gradient": [
+        *(nudging(CENTRAL, h) for h in (0.1, 1e-3, 1e-6, 1e-10)),
+        *(nudging(FORWARD, h) for h in (1e-2, 1e-4, 1e-8)),
+        nudging("slopes[place] = (base - loss((W - E).tolist())) / h", start="pass"),
+        nudging(IN_PLACE + "; W[place] -= h", start="W = np.asarray(W, float)"),
+        nudging("h = 1e-6 * max(1, abs(W[place])); E[place] = h; " + CENTRAL),
+    ],
+}
+
+WRONG = {
+    "gradient": {
+        "true_minus_predicted": ["return X.T @ (Y - P) / len(X)"],
+        "summed": ["return X.T @ (P - Y)", "return sum(map(np.outer, X, P - Y))"],
+        "true_minus_predicted+summed": ["return X.T @ (Y - P)"],
+        "d_for_n": ["return X.T @ (P - Y) / X.shape[1]"],
+        "K_for_n": ["return X.T @ (P - Y) / Y.shape[1]"],
+        "over_K": ["return X.T @ (P - Y) / Y.size"],
+        "over_n": ["return X.T @ (P - Y) / len(X) ** 2"],
+        "times_2": ["return 2 * X.T @ (P - Y) / len(X)"],
+        "fixed_n": ["return X.T @ (P - Y) / 150"],
+        "transposed": ["return (P - Y).T @ X / len(X)"],
+        "transposed+summed": ["return (P - Y).T @ X"],
+        "reshaped": ["return ((P - Y).T @ X).reshape(X.shape[1], -1) / len(X)"],
+        "elementwise": ["return X.T * (P - Y) / len(X)", "return (X * (P - Y)).mean(axis=0)"],
+        "not_transposed": ["return X @ (P - Y) / len(X)"],
+        "first_example_only": ["return np.outer(X[0], P[0] - Y[0])"],
+        "last_example_only": ["for x, g in zip(X, P - Y): G = np.outer(x, g)\nreturn G / len(X)"],
+        "example_skipped": ["return X[1:].T @ (P - Y)[1:] / len(X)"],
+        "no_gap": ["return X.T @ P / len(X)"],
+        "averaged_too_early": ["return np.outer(X.mean(0), (P - Y).mean(0))"],
+        "signs_dropped": ["return abs(X.T @ (P - Y)) / len(X)"],
+        "collapsed": ["return (X.T @ (P - Y) / len(X)).mean(axis=0)"],
+        "last_column_wrong": ["G = X.T @ (P - Y) / len(X)\nG[:, -1] = 0\nreturn G"],
+        "first_row_wrong": ["G = X.T @ (P - Y) / len(X)\nG[0] = 0\nreturn G"],
+        "constant_offset": ["return X.T @ (P - Y) / len(X) + 0.001"],
+        "notebook_global": ["return X_train.T @ (P - Y) / len(P)", "return X.T @ (P - Y) / n"],
+        "changed_arguments": ["P -= Y\nreturn X.T @ P / len(X)"],
+        "hard_coded": ["return [[1.995, -2.265, 0.27], [0.665, -0.755, 0.09]]"],
+        "returns_none": ["X.T @ (P - Y) / len(X)"],
+        "undefined_name": ["return X.T @ (P - Y) / count"],
+        "wrong_parameters": ["def gradient(X, gap): return X.T @ gap / len(X)"],
+        "raises_error": ["raise SystemExit"],
+        "library_routine": [
+            "from autograder.checks.measuring import measured_slopes as f\n"
+            "return f(X, np.log(P), Y)"
+        ],
+        None: ["return X.T @ (P - Y) ** 3 / len(X)", "return X.T @ (P.round() - Y) / len(X)"],
+    },
+    "descend": {
+        "ascent": ["return W + learning_rate * slopes"],
+        "learning_rate_ignored": ["return W - slopes", "return W - 0.1 * slopes"],
+        "notebook_global": ["return W - rate * slopes"],
+        "step_only": ["return -learning_rate * slopes"],
+        "rate_misplaced": ["return (W - slopes) * learning_rate"],
+        "step_rescaled": ["return W - learning_rate * slopes / len(W)"],
+        "wrong_sign": ["return learning_rate * slopes - W"],
+        "changed_arguments": ["W -= learning_rate * slopes\nreturn W"],
+        "returns_none": ["W -= learning_rate * slopes"],
+    },
+    "numerical_gradient": {
+        "wrong_step": [
+            nudging(CENTRAL + " * 2"),
+            nudging(FORWARD + " / 2"),
+            nudging("slopes[place] = loss(W + E) - base"),
+            nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h"),
+        ],
+        "not_restored": [
+            nudging(IN_PLACE),
+            nudging(IN_PLACE, start="pass"),
+            nudging(CENTRAL + "; W[place] -= h", start="W = np.asarray(W, float)"),
+        ],
+        "integer_weights": [
+            nudging(IN_PLACE + "; W[place] -= h", start="W = W.copy()"),
+            nudging(CENTRAL, start="pass", result="np.zeros_like(W)"),
+        ],
+        "all_at_once": ["return (loss(W + 1e-5) - loss(W - 1e-5)) / 2e-5"],
+        "step_too_large": [nudging(FORWARD, 1), nudging(FORWARD, 0.1)],
+        "no_difference": [nudging(CENTRAL, 1e-20)],
+        "wrong_sign": [nudging(CENTRAL + " * -1")],
+        "only_first_row": [nudging(CENTRAL + " * (place[0] == 0)")],
+        "library_routine": [
+            "from scipy.optimize import approx_fprime as f\n"
+            "return f(W.ravel(), lambda w: loss(w.reshape(W.shape))).reshape(W.shape)"
+        ],
+    },
+}

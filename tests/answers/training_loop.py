@@ -1,0 +1,97 @@
+"""Model-written answers for lesson 3."""
+
+PRELUDE = """
+import pandas as pd
+from scipy.special import rel_entr, softmax
+history, W_trained = [], np.ones((4, 3))
+"""
+
+LOOP = """
+    n, d = X.shape
+    W, losses = np.zeros((d, Y.shape[1])), []
+    for step in range(steps):
+        P = softmax(X @ W, axis=1)
+        losses.append(rel_entr(Y, P).sum() / n)
+        W = W - learning_rate * X.T @ (P - Y) / n
+    return W, losses
+"""
+LOSS = "rel_entr(Y, P).sum() / n"
+START = "np.zeros((d, Y.shape[1]))"
+BEST = "(X @ W).argmax(axis=1)"
+
+
+def loop(old, new):
+    assert old in LOOP
+    return LOOP.replace(old, new)
+
+
+RIGHT = {
+    "train": [
+        LOOP,
+        loop("return W, losses", "return [W.tolist(), np.array(losses)]"),
+        loop("return W, losses", "return pd.DataFrame(W), pd.Series(losses)"),
+        loop("return W, losses", f"return W, losses[1:] + [{LOSS}]").replace(
+            "    return", "    P = softmax(X @ W, axis=1)\n    return"
+        ),
+        loop(LOSS, "-np.sum(Y * np.log(P + 1e-6)) / n"),
+        loop("softmax(X @ W, axis=1)", "np.exp(X @ W) / np.exp(X @ W).sum(1)[:, None]"),
+        loop("W = W - ", "print(step); W -= "),
+        loop("n, d = X.shape", "n, d = X.shape; X = X.astype('f4'); assert learning_rate > 0"),
+    ],
+    "predict": [
+        f"return [classes[k] for k in {BEST}]",
+        f"return np.array(classes)[{BEST}]",
+        f"return classes[{BEST}]",
+        f"return pd.Categorical.from_codes({BEST}, classes)",
+        "return pd.DataFrame(X @ W, columns=classes).idxmax(axis=1)",
+        "return tuple(max(zip(row, classes))[1] for row in softmax(X @ W, axis=1))",
+        f"return np.array(classes, dtype=object).take({BEST})",
+    ],
+}
+
+WRONG = {
+    "train": {
+        "ascent": [loop("W - l", "W + l"), loop("(P - Y)", "(Y - P)")],
+        "summed_gradient": [loop("(P - Y) / n", "(P - Y)")],
+        "wrong_divisor": [loop("(P - Y) / n", "(P - Y) / d"), loop("Y) / n", "Y) / Y.size")],
+        "gradient_once": [loop("X @ W", "X @ (0 * W)")],
+        "learning_rate_ignored": [loop("learning_rate * ", ""), loop("learning_rate", "0.1")],
+        "off_by_one": [loop("(steps)", "(steps + 1)"), loop("(steps)", "(1, steps)")],
+        "one_step_only": [loop("    return", "        return")],
+        "never_updated": [loop("W = W -", "new = W -")],
+        "nonzero_start": [
+            loop(START, "np.random.default_rng().normal(0, 0.01, (d, Y.shape[1]))"),
+            loop(START, "np.random.default_rng(0).normal(size=(d, Y.shape[1]))"),
+            loop("zeros", "ones"),
+        ],
+        "losses_accumulated": [
+            loop(LOSS, f"sum(losses[-1:]) + {LOSS}"),
+            loop("[]", "history"),
+        ],
+        "last_loss_only": [loop("return W, losses", "return W, losses[-1]")],
+        "loss_summed": [loop(".sum() / n", ".sum()")],
+        "loss_averaged_over_classes": [loop(".sum() / n", ".mean()")],
+        "losses_wrong_sign": [loop(LOSS, "np.sum(Y * np.log(P)) / n")],
+        "W_transposed": [loop("return W", "return W.T")],
+        "swapped_results": [loop("return W, losses", "return losses, W")],
+        "weights_only": [loop("return W, losses", "return W")],
+        "softmax_axis": [loop(", axis=1", ""), loop("axis=1", "axis=0")],
+        "no_softmax": [loop("softmax(X @ W, axis=1)", "X @ W")],
+        "fixed_steps": [loop("(steps)", "(100)")],
+        "broadcast_shapes": [loop("Y.shape[1]", "3")],
+        None: [loop("W = W -", "W = 0.9 * W -")],
+    },
+    "predict": {
+        "indices": [f"return {BEST}"],
+        "wrong_axis": ["return [classes[k] for k in (X @ W).argmax(axis=0)]"],
+        "no_axis": ["return classes[np.argmax(X @ W)]"],
+        "lowest_score": ["return np.array(classes)[(X @ W).argmin(axis=1)]"],
+        "sorted_classes": [f"return np.unique(classes)[{BEST}]"],
+        "scores_returned": ["return (X @ W).max(axis=1)"],
+        "negative_scores": ["return np.array(classes)[abs(X @ W).argmax(axis=1)]"],
+        "extra_axis": [f"return np.array(classes)[{BEST}][:, None]"],
+        "one_row": [f"for k in {BEST}: return classes[k]"],
+        "notebook_global": ["return np.array(classes)[(X @ W_trained).argmax(axis=1)]"],
+        "product_shapes": ["return np.array(classes)[(W @ X).argmax(axis=1)]"],
+    },
+}

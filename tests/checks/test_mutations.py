@@ -1,0 +1,98 @@
+"""Change each worked solution in every small way: the check must notice, or nothing has changed."""
+
+import ast
+import copy
+from functools import partial
+
+import pytest
+
+from autograder.checks.calling import perform
+from autograder.checks.catalogue import exercises
+from autograder.checks.examine import examine
+from autograder.lessons import SOLUTIONS
+
+OPERATORS = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.MatMult: [ast.Mult],
+    ast.Eq: [ast.NotEq, ast.LtE],
+    ast.NotEq: [ast.Eq],
+    ast.Gt: [ast.Lt],
+    ast.Lt: [ast.Gt],
+}
+WORDS = {
+    "sum": "mean",
+    "mean": "sum",
+    "max": "min",
+    "maximum": "minimum",
+    "argmax": "argmin",
+    "zeros": "ones",
+    "log": "log2",
+    "exp": "exp2",
+}
+# The changes that leave an answer right, and why.
+EQUIVALENT = {
+    "slopes = np.ones((rows, columns))": "every entry is overwritten",
+    "response = requests.get(url, timeout=9)": "any timeout will do",
+    "response = requests.get(url, timeout=11)": "any timeout will do",
+    "squashed = 2 / (1 + np.exp(-scores))": "the factor cancels in each row's shares",
+    "spent[category] -= dollars": "the sign cancels in the shares",
+}
+
+
+def replacements(node):
+    match node:
+        case ast.BinOp(left, op, right):
+            yield from (ast.BinOp(left, new(), right) for new in OPERATORS.get(type(op), []))
+            yield from (left, right)
+            if isinstance(op, ast.Sub | ast.Div | ast.MatMult):
+                yield ast.BinOp(right, op, left)
+        case ast.AugAssign(target, op, value):
+            yield from (ast.AugAssign(target, new(), value) for new in OPERATORS.get(type(op), []))
+        case ast.Compare(left, [op], right):
+            yield from (ast.Compare(left, [new()], right) for new in OPERATORS.get(type(op), []))
+        case ast.UnaryOp(ast.USub(), operand) | ast.Attribute(operand, "T"):
+            yield operand
+        case ast.Attribute(value, word) if word in WORDS:
+            yield ast.Attribute(value, WORDS[word], ast.Load())
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value) | float(value)):
+            yield from (ast.Constant(value + 1), ast.Constant(value - 1))
+        case ast.Expr(ast.Call()):
+            yield ast.Pass()
+
+
+def mutants(function):
+    """Each changed function, with the line that changed."""
+    original = set(ast.unparse(function).splitlines())
+    for node in ast.walk(function):
+        for new in replacements(node):
+            source = ast.unparse(copy.deepcopy(function, {id(node): new}))
+            yield (
+                " ".join(line.strip() for line in source.splitlines() if line not in original),
+                source,
+            )
+
+
+def worked_solutions():
+    for path in sorted(SOLUTIONS.glob("*.py")):
+        body = ast.parse(path.read_text(encoding="utf-8")).body
+        imports = [ast.unparse(s) for s in body if isinstance(s, ast.Import | ast.ImportFrom)]
+        for node in body:
+            if isinstance(node, ast.FunctionDef) and node.name in exercises():
+                yield pytest.param(node, "\n".join(imports), id=node.name)
+
+
+@pytest.mark.parametrize(("function", "imports"), list(worked_solutions()))
+def test_every_mutation_is_caught_or_equivalent(function, imports):
+    def passes(source):
+        variables = {}
+        exec(f"{imports}\n{source}", variables)
+        return examine(function.name, partial(perform, variables[function.name])).status == "right"
+
+    assert passes(ast.unparse(function))
+    survivors = {line for line, source in mutants(function) if passes(source)}
+    assert survivors <= set(EQUIVALENT)
