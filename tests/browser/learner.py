@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from tests.browser.serving import course_server
 
-NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+NOTEBOOK = ".jp-NotebookPanel >> nth=-1 >>"  # the one opened last
 
 
 @contextmanager
@@ -52,4 +52,6 @@ def menu(page, title, item):
 
 def _wait_for_lesson(page, lesson):
     page.locator(".lm-TabBar-tab.jp-mod-current", has_text=lesson).wait_for()
-    page.locator(f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    # A cell that is run before its kernel has connected is silently skipped.
+    page.locator(f"{NOTEBOOK} .jp-Toolbar-kernelName", has_text="Python 3").wait_for()
+    page.locator("#jp-main-statusbar", has_text="| Idle").wait_for()
