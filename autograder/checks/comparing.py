@@ -70,5 +70,5 @@ def sizes(exercise: Exercise, case: Case) -> dict[str, int]:
     return {
         axis: length
         for name, axes in exercise.shapes.items()
-        for axis, length in zip(axes.split(), np.shape(values.get(name)), strict=False)
+        for axis, length in zip(axes.split(), np.shape(values.get(name, 0)), strict=False)
     }

@@ -3,7 +3,8 @@
 import re
 
 from autograder.checks.comparing import right_results, sizes, wrong_parts
-from autograder.checks.diagnosis.finding import Finding, smallest_failure
+from autograder.checks.diagnosis.crashes import where_it_stopped
+from autograder.checks.diagnosis.finding import Finding, failures, smallest_failure
 from autograder.checks.display import block, comparison, paragraph, side_by_side
 from autograder.checks.model import Attempt, Exercise, Verdict
 
@@ -47,12 +48,16 @@ def fault_verdict(
         cause = f": {finding.label}" if finding.label else ""
         message = f"✗ {title} is not right on the hidden inputs{cause}."
         return Verdict("wrong", finding.id, finding.label, message)
-    shown = finding.shown or smallest_failure(attempts)
+    # A size of 1 can't show a factor, so a message that quotes sizes needs a larger case.
+    telling = [a for a in failures(attempts) if 1 not in sizes(exercise, a.case).values()]
+    quotes_sizes = telling and "{" in finding.message
+    shown = finding.shown or smallest_failure(telling if quotes_sizes else attempts)
     known = sizes(exercise, shown.case)
     text = re.sub(r"\{(\w+)\}", lambda m: str(known.get(m[1], m[0])), finding.message)
     sections = [
         paragraph(f"✗ {title} is not right yet" + (f": {finding.label}." if finding.id else ".")),
         paragraph(text),
+        paragraph(where_it_stopped(shown)) if finding.evidence and not finding.shown else "",
         *(_evidence(shown) if finding.evidence else []),
         f'For a nudge, run hint("{exercise.name}").',
     ]

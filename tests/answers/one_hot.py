@@ -83,6 +83,7 @@ WRONG = {
         ],
         "labels_as_indices": [
             "return np.eye(len(classes))[labels]",
+            "return np.eye(max(labels) + 1)[labels]",
             ZEROS + "for i, label in enumerate(labels): Y[i, label] = 1\nreturn Y",
         ],
         "transposed": [f"return {TABLE}.T"],
@@ -119,6 +120,7 @@ WRONG = {
         ],
         "no_shift": [
             "e = np.exp(scores)" + SHARE,
+            "e = np.exp(scores.astype(np.longdouble))" + SHARE,
             "return [[math.exp(s) / sum(map(math.exp, row)) for s in row] for row in scores]",
             "e = np.exp(scores)\nreturn np.nan_to_num(e / e.sum(axis=1, keepdims=True))",
         ],
@@ -159,7 +161,10 @@ WRONG = {
         ],
         "not_averaged": [TRUE + "return -np.log(p)"],
         "log_of_zero": ["return -np.sum(Y * np.log(P)) / len(P)"],
-        "log_of_labels": ["return -np.sum(P * np.log(Y)) / len(P)"],
+        "log_of_labels": [
+            "return -np.sum(P * np.log(Y)) / len(P)",
+            "return -np.sum(P * np.log(Y + 1e-12)) / len(P)",
+        ],
         "log_of_average": [TRUE + "return -np.log(p.mean())"],
         "predicted_class": ["return -np.log(P.max(axis=1)).mean()"],
         "one_example": [TRUE + "for value in p: return -np.log(value)"],

@@ -53,6 +53,8 @@ WRONG = {
     "train": {
         "ascent": [loop("W - l", "W + l"), loop("(P - Y)", "(Y - P)")],
         "summed_gradient": [loop("(P - Y) / n", "(P - Y)")],
+        "ascent+summed_gradient": [loop("(P - Y) / n", "(Y - P)")],
+        "step_doubled_or_halved": [loop("(P - Y)", "(P - Y) * 2")],
         "wrong_divisor": [loop("(P - Y) / n", "(P - Y) / d"), loop("Y) / n", "Y) / Y.size")],
         "gradient_once": [loop("X @ W", "X @ (0 * W)")],
         "learning_rate_ignored": [loop("learning_rate * ", ""), loop("learning_rate", "0.1")],
@@ -67,6 +69,7 @@ WRONG = {
         "losses_accumulated": [
             loop(LOSS, f"sum(losses[-1:]) + {LOSS}"),
             loop("[]", "history"),
+            loop("return W, losses", "return W, sum(losses)"),
         ],
         "last_loss_only": [loop("return W, losses", "return W, losses[-1]")],
         "loss_summed": [loop(".sum() / n", ".sum()")],

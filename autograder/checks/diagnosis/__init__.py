@@ -32,7 +32,7 @@ def _findings(
     for group in [attempts, ordinary] if 1 < len(ordinary) < len(attempts) else [attempts]:
         if any(not attempt.right and not attempt.case.clue for attempt in group):
             yield known_mistake(exercise, group)
-            yield conduct.outside_size(exercise, group)
+            yield conduct.outside_namesake(exercise, group)
             yield patterns.rounding(group)
             yield explain_difference(exercise, group)
             yield patterns.find_pattern(exercise, group)

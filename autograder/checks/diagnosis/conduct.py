@@ -58,10 +58,11 @@ def variable_for_argument(attempts: list[Attempt]) -> Finding | None:
     return _notebook_variable(outside, f", and never uses its argument {_listed(first.unused)}")
 
 
-def outside_size(exercise: Exercise, attempts: list[Attempt]) -> Finding | None:
+def outside_namesake(exercise: Exercise, attempts: list[Attempt]) -> Finding | None:
     first = attempts[0]
     varying = {name.lower() for name in [*sizes(exercise, first.case), *first.case.arguments]}
     names = [name for name in first.outside_numbers if name.lower() in varying]
+    names += [name for name in first.outside_data if name in first.case.arguments]
     return _notebook_variable(names) if names else None
 
 

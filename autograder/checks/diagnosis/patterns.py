@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -61,12 +62,19 @@ def _match(pairs: list[Pair]) -> Finding | None:
     if all(is_numeric(pair.got, pair.wanted) for pair in pairs):
         if not any(pair.got.any() for pair in pairs):
             return Finding("all_zeros", "all zeros", "Every number in your result is 0.")
-        if all(same(pair.got, np.trunc(pair.wanted)) for pair in pairs):
+        if any(all(same(p.got, cut(p.wanted)) for p in pairs) for cut in (np.trunc, np.floor)):
             message = (
                 "Your numbers have lost their decimals. An array of integers cuts off whatever "
                 "is stored in it, and so do `int` and `//`."
             )
             return Finding("truncated", "decimals cut off", message)
+        low = min(pair.got.min(initial=np.inf) for pair in pairs)
+        high = max(pair.got.max(initial=-np.inf) for pair in pairs)
+        if low < high and all(replace(p, wanted=p.wanted.clip(low, high)).fits() for p in pairs):
+            message = (
+                f"Your numbers are right, except that none goes outside {low:.4g} to {high:.4g}."
+            )
+            return Finding("clipped", "cut off at a limit", message)
         offset = float(np.mean(wrong[0].got - wrong[0].wanted)) if wrong else np.nan
         if len(wrong) > 1 and all(replace(p, got=p.got - offset).fits() for p in pairs):
             message = f"On every input, your numbers are off by the same amount: {offset:+.4g}."
@@ -89,8 +97,8 @@ def _match_lines(wrong: list[Pair], axis: int, line: str) -> Finding | None:
         for p in wrong
     ]
 
-    def always(test: Callable[[np.ndarray], object]) -> bool:
-        return all(test(right) for right in rights) and sum(len(right) > 2 for right in rights) > 1
+    def always(test: Callable[[Any], object]) -> bool:
+        return all(test(right) for right in rights) and sum(right.size > 2 for right in rights) > 1
 
     # Among labels or counts, a few entries agree by luck, and so may a reordering.
     fractional = any(is_numeric(p.wanted) and (p.wanted % 1).any() for p in wrong)

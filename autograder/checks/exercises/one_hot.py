@@ -69,7 +69,12 @@ ONE_HOT = Exercise(
             "columns sorted instead of following classes",
             "Your columns are in sorted order. They must follow the order of `classes`, which "
             "needn't be sorted. `sorted` and `np.unique` both lose that order.",
-            gives=lambda c: _columns(c, sorted(c["classes"])),
+            gives=[
+                lambda c: _columns(c, sorted(c["classes"])),
+                lambda c: _columns(
+                    c, sorted(c["classes"], key=lambda k: (k not in c["labels"], k))
+                ),
+            ],
         ),
         Mistake(
             "labels_as_indices",
@@ -82,6 +87,10 @@ ONE_HOT = Exercise(
                     c.expected if isinstance(c["labels"][0], str) else _labels_as_positions(c)
                 ),
             ],
+            across=lambda attempts: (
+                attempts[0].error
+                and same(attempts[-2].value, _labels_as_positions(attempts[-2].case))
+            ),
         ),
         Mistake(
             "positions_only",
@@ -131,7 +140,7 @@ def _score_cases(rng: Generator) -> Iterator[Case]:
 
     # The tolerance leaves room for float32, which holds large scores only roughly.
     extreme: dict[str, Any] = {"quality": "overflow", "tolerance": 5e-3}
-    yield _scored(probabilities(rng, 2, 3), [1000, 1001], **extreme)
+    yield _scored(probabilities(rng, 2, 3), [12_000, 12_001], **extreme)
     yield _scored(probabilities(rng, 4, 3), [1000, -1000, 15_000, -15_000], **extreme)
     winners = indicators(rng, 3, 4)
     yield Case({"scores": (2 * winners - 1) * [[800], [1e6], [1e30]]}, winners, **extreme)
@@ -178,7 +187,7 @@ SOFTMAX = Exercise(
         Mistake(
             "whole_matrix_sum",
             "divided by the whole matrix's sum",
-            "All your numbers together add up to 1, but each row should, by itself. Give the sum "
+            "All your numbers together add up to 1, but each row should by itself. Give the sum "
             "an `axis`, so that every example has its own total.",
             gives=[lambda c: _shares(_lifted(c), None), lambda c: _shares(_below_top(c), None)],
         ),
@@ -235,7 +244,7 @@ SOFTMAX = Exercise(
         Mistake(
             "scores_negated",
             "the lowest score wins",
-            "Your lowest score gets the highest probability. Check the sign inside the exponential.",
+            "Your lowest score gets the highest probability. Check the sign in the exponential.",
             gives=lambda c: _shares(1 / c.expected),
         ),
         Mistake(
@@ -335,6 +344,13 @@ def _yes_no_losses(case: Case) -> np.ndarray:
     return -np.log(1 - abs(case["Y"] - case["P"]))
 
 
+def _logs_the_labels(attempts: list[Attempt]) -> bool:
+    """Whether the loss is infinite, or the wrong classes' share times the log of an epsilon."""
+    ordinary = [a for a in attempts if not a.case.about]
+    logs = np.array([a.value / (1 - np.exp(-a.case.facts["losses"]).mean()) for a in ordinary])
+    return bool(np.isinf(logs).all() or (logs.min() > 5 and np.ptp(logs) < 1e-3))
+
+
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
     _loss_cases,
@@ -430,9 +446,9 @@ CROSS_ENTROPY = Exercise(
         Mistake(
             "log_of_labels",
             "the log of the labels",
-            "Your loss is infinite on ordinary probabilities, so it takes the log of a 0. Those "
-            "are in `Y`: check what is inside the log.",
-            across=lambda attempts: all(np.isinf(a.value) for a in attempts if not a.case.about),
+            "You take the log of the labels' zeros. The probabilities go inside the log, and "
+            "`Y` only picks which of them count.",
+            across=_logs_the_labels,
         ),
         Mistake(
             "log_of_zero",

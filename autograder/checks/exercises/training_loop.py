@@ -54,6 +54,12 @@ def _at_rate(factor: Callable[[Case], float]) -> Callable[[Case], Any]:
     return gives
 
 
+def _first_step_is(attempts: list[Attempt], sign: int) -> bool:
+    """Whether the short runs take steps n times too long. Long runs of such steps are chaotic."""
+    gives = _at_rate(lambda c: sign * len(c["X"]))
+    return all(same(a.value["W"], gives(a.case)["W"]) for a in attempts if a.case["steps"] <= 2)
+
+
 def _rate_is_fixed(attempts: list[Attempt]) -> bool:
     """Read a rate from the single step, and see whether it accounts for the tiny rate's run."""
     one, tiny = attempts[-2:]
@@ -83,6 +89,12 @@ def _has_weights(attempt: Attempt) -> bool:
     return same(attempt.value["W"], attempt.case.expected["W"], attempt.case.tolerance)
 
 
+def _is_last_loss(attempt: Attempt) -> bool:
+    return any(
+        same(attempt.value["losses"].item(), x, 1e-4) for x in attempt.case.facts["losses"][-2:]
+    )
+
+
 def _keeps_old_losses(attempts: list[Attempt]) -> bool:
     surplus = [len(a.value["losses"]) - a.case["steps"] for a in attempts]
     return all(map(_has_weights, attempts)) and bool((np.diff(surplus) > 0).all())
@@ -108,12 +120,21 @@ TRAIN = Exercise(
             "gradient summed instead of averaged",
             "Your steps are exactly {n} times too long, and there are {n} examples. The gradient "
             "should average over them.",
-            gives=_at_rate(lambda c: len(c["X"])),
-            # Steps that long can be chaotic, so that only the first can be predicted.
-            across=lambda attempts: same(
-                attempts[-2].value["W"] / len(attempts[-2].case["X"]),
-                attempts[-2].case.expected["W"],
-            ),
+            across=lambda attempts: _first_step_is(attempts, 1),
+        ),
+        Mistake(
+            "ascent+summed_gradient",
+            "steps uphill, and gradient summed instead of averaged",
+            "Two things are off. Your steps go uphill, so check their sign. They are also {n} "
+            "times too long: the gradient should average over the {n} examples.",
+            across=lambda attempts: _first_step_is(attempts, -1),
+        ),
+        Mistake(
+            "step_doubled_or_halved",
+            "steps twice too long or too short",
+            "Your steps are exactly twice, or half, as long as they should be. This gradient has "
+            "no factor of 2.",
+            gives=[_at_rate(lambda c: 2), _at_rate(lambda c: 0.5)],
         ),
         Mistake(
             "wrong_divisor",
@@ -205,6 +226,11 @@ TRAIN = Exercise(
             across=_keeps_old_losses,
         ),
         Mistake(
+            *_ACCUMULATED,
+            "You add the losses up into one number. Keep them apart, in a list.",
+            like="losses:collapsed",
+        ),
+        Mistake(
             "extra_loss",
             "one loss too many",
             "You record the loss at the start and after every step, which is one too many. Keep "
@@ -216,9 +242,7 @@ TRAIN = Exercise(
             "only the last loss kept",
             "Your weights are right, but you return just one loss. Add to the list on every turn "
             "of the loop.",
-            across=lambda attempts: all(
-                _has_weights(a) and a.value["losses"].size == 1 for a in attempts
-            ),
+            across=lambda attempts: all(_has_weights(a) and _is_last_loss(a) for a in attempts),
         ),
         Mistake(
             "loss_summed",
@@ -284,7 +308,7 @@ def _scores(case: Case) -> np.ndarray:
     return case["X"] @ case["W"]
 
 
-def _named(case: Case, positions: np.ndarray) -> np.ndarray:
+def _named(case: Case, positions: Any) -> np.ndarray:
     return np.array(case["classes"])[positions]
 
 
