@@ -23,6 +23,8 @@ from lib.figures import scoring as figures
 np.set_printoptions(precision=3, suppress=True)  # print 0.090, not 9.00305732e-02
 
 # %% [markdown]
+# A box that says **Guess first** is not marked. Pick an answer anyway: being surprised is a good way to remember. If you close the notebook and come back, choose **Run → Run All Cells** to wake everything up again.
+#
 # ## Classes as numbers
 #
 # Here are four made-up customers. Each has a **label**: the class that they really bought from.
@@ -58,7 +60,7 @@ accessories = np.array([0, 0, 1])
 (apparel + accessories) / 2
 
 # %% [markdown]
-# Half apparel, no home, half accessories. That is just what we meant.
+# Half apparel, no home, half accessories. That is just what we meant. (NumPy prints `0.` for 0.0.)
 
 # %%
 figures.numbering_misleads()
@@ -224,7 +226,7 @@ np.exp([0, -1, -2])
 
 # %%
 spend = np.array([[10, 20, 60], [5, 5, 20]])
-spend.mean()
+print(spend.mean())
 
 # %% [markdown]
 # That is the average of all six numbers. For each *customer's* average, name an **axis**. `axis=1` works along each row, and `axis=0` works down each column.

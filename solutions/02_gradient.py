@@ -46,7 +46,7 @@ from scipy.special import softmax
 softmax(x @ W)
 
 # %% [markdown]
-# She really bought from **home**, to which the model gave only 0.245. The **loss** is minus the natural logarithm ($\ln$, or `np.log`) of that probability, and lower is better. We are about to try other weights, so let's make it a function of them.
+# She really bought from **home**, to which the model gave only 0.245. The **loss** is minus the natural logarithm ($\ln$, or `np.log`) of that probability. Here it is about 1.41, and lower is better. We are about to try other weights, so let's make it a function of them.
 
 
 # %%

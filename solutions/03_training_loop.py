@@ -24,7 +24,7 @@ np.set_printoptions(precision=3, suppress=True)  # print 0.090, not 9.00305732e-
 # %% [markdown]
 # ## Real data
 #
-# Our shop's four made-up customers have little more to teach, so today we visit a wine merchant. A laboratory measured 178 Italian wines, each made from one of three kinds of grape. Can we tell the grape from the measurements?
+# Our shop's four made-up customers have little more to teach, so today we visit a wine merchant. A laboratory measured 178 Italian wines, each made from one of three kinds of grape. Can we tell the grape from the measurements? The three grapes are our classes.
 #
 # The data comes with the machine-learning library scikit-learn. (It is the Wine data set of M. Forina and colleagues, from the UCI Machine Learning Repository.)
 
@@ -141,7 +141,7 @@ rel_entr(Y, blind)[::30]
 #
 # It should work for any data, so read the sizes from the tables: `n, d = X.shape` and `K = Y.shape[1]`. Any column of ones is already in `X`. Do use `softmax` and `rel_entr`.
 #
-# For example, take the shop's customer alone, so that `X` is `[[3, 1]]` and `Y` is `[[0, 1, 0]]`. One step at learning rate 0.3 gives `W` the rows `[-0.3, 0.6, -0.3]` and `[-0.1, 0.2, -0.1]`, and `losses` is `[1.099]`.
+# For example, take the shop's customer alone, so that `X` is `[[3, 1]]` and `Y` is `[[0, 1, 0]]`. One step at learning rate 0.3 gives `W` the rows `[-0.3, 0.6, -0.3]` and `[-0.1, 0.2, -0.1]`, and `losses` is `[1.099]`, the loss before that step.
 #
 # Replace `raise NotImplementedError()` with your code and run the cell, then the `check` under it. Stuck? Run `hint("train")` in a new cell, then `hint("train", 2)`.
 
@@ -170,7 +170,7 @@ check(train, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Let it loose on the wines, for 100 steps. A plot of the loss at each step is called a **loss curve**.
+# Let it loose on the wines, for 100 steps at a learning rate of 1. A plot of the loss at each step is called a **loss curve**.
 
 # %%
 with lib.needs("train"):
@@ -283,7 +283,7 @@ with lib.needs("train"):
 # <details><summary>What you should find (click to open)</summary>
 #
 # 1. It is 3. At 10 the curve already zigzags.
-# 2. No. The loss is still about 0.61, which a learning rate of 1 beats within five steps.
+# 2. No. The loss is still about 0.62, which a learning rate of 1 beats within five steps.
 # 3. No. Every step overshoots, so the borders keep swinging about.
 #
 # </details>
@@ -309,7 +309,7 @@ with lib.needs("train"):
     figures.compare_rates(train, unscaled, Y, [0.000001, 0.00001])
 
 # %% [markdown]
-# Even 0.00001 is too large! And at 0.000001 the loss only creeps to 1.05, hardly better than a blind guess. Yet these are the same wines, with the same information in them.
+# Even 0.00001 is too large! And at 0.000001 the loss stalls at 1.05, hardly better than a blind guess. That curve looks level, but it is only crawling: the bottom is still far below. Yet these are the same wines, with the same information in them.
 #
 # Remember that a slope is feature × gap. Proline is in the hundreds, so its weights get huge slopes. Then any change to those weights is multiplied by proline *again* on its way into the scores. Only a minute learning rate keeps that under control, and at such a rate the other weights hardly move.
 #

@@ -51,7 +51,7 @@ def shares(probabilities: Any) -> None:
     P = numbers(probabilities, 4, 3)
     whole = np.allclose(P.sum(axis=1), 1, atol=0.005)
     fig, ax = figure(
-        f"Each customer's probabilities {'add' if whole else 'should add'} up to 1", size=(7.5, 2.9)
+        f"Each customer's probabilities {'add' if whole else 'should add'} up to 1", size=(8.4, 2.9)
     )
     customers = ["first (ours)", "second", "third", "fourth"]
     for k, name in enumerate(CLASSES):
@@ -70,7 +70,8 @@ def loss_curve() -> None:
     for name, p in examples.items():
         ax.scatter(p, -np.log(p), color=INK, zorder=3)
         label = f"{name}: {-np.log(p):.2f}"
-        ax.text(p + 0.02, 0.2 - np.log(p), label, ha="left" if p < 0.5 else "right")
+        place, side = ((8, 6), "left") if p < 0.5 else ((20, 14), "right")
+        ax.annotate(label, (p, -np.log(p)), place, textcoords="offset points", ha=side)
     ax.set_xlabel("probability given to the true class")
     show(
         fig, "The loss is 0 at probability 1, 1.41 at 0.245, and soars as the probability nears 0."

@@ -105,9 +105,9 @@ def _slope_bars(ax: Axes, table: np.ndarray) -> None:
     for k, name in enumerate(CLASSES):
         places = np.arange(2) + (k - 1) * 0.28
         bars = ax.bar(places, table[:, k] + 0.0, 0.26, color=COLOURS[k], label=name)
-        ax.bar_label(bars, fmt="%.3f", fontsize=9)
+        ax.bar_label(bars, fmt="%.3f", fontsize=9, padding=2)
     ax.axhline(0, color=GREY, linewidth=0.8)
-    reach = int(np.nan_to_num(np.abs(table).max(), nan=1, posinf=1) + 1.4)
+    reach = int(np.nan_to_num(np.abs(table).max(), nan=1, posinf=1) * 1.2 + 1)
     ax.set(xlabel="feature", ylabel="slope", ylim=(-reach, reach), yticks=[-reach, 0, reach])
     ax.set_xticks(range(2), FEATURES)
     ax.legend(loc="lower right", frameon=False, fontsize=9, labelspacing=0.2, borderaxespad=0)
@@ -125,7 +125,7 @@ def _paired_bars(ax: Axes, pair: dict[str, Any]) -> None:
             linewidth=1.5,
             label=name,
         )
-        ax.bar_label(bars, fmt="%.3f", fontsize=9)
+        ax.bar_label(bars, fmt="%.3f", fontsize=9, padding=2)
     ax.set(ylabel="probability", yticks=[0, 0.5, 1])
     ax.set_xticks(range(3), CLASSES)
     ax.legend(loc="upper right", frameon=False, fontsize=9, borderaxespad=0)

@@ -118,7 +118,8 @@ def _draw_curve(ax: Axes, curve: np.ndarray, top: float | None = None) -> None:
     ax.set(
         xlabel="step", ylabel="loss", xlim=(0, len(curve) + 1), ylim=(0, top or _headroom(curve))
     )
-    ax.locator_params(nbins=4, integer=True, steps=[1, 2, 5, 10])
+    ax.locator_params("x", nbins=5, integer=True, steps=[1, 2, 5, 10])
+    ax.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
     ax.legend(loc="lower left", frameon=False, fontsize=9, borderaxespad=0)
 
 
