@@ -17,6 +17,7 @@ _FIT = {"style": {"description_width": "11em"}, "layout": {"width": "34em", "max
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
+    decimals = f"{step:g}".partition(".")[2]
     # Redrawing at every pixel of a drag would leave the picture far behind the hand.
     return widgets.FloatSlider(
         value,
@@ -24,7 +25,7 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> wi
         max=high,
         step=step,
         description=label,
-        readout_format="g",
+        readout_format=f".{len(decimals)}f",
         continuous_update=False,
         **_FIT,
     )

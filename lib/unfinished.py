@@ -15,7 +15,8 @@ def needs(*exercises: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        names = " and ".join(f"`{name}`" for name in exercises)
+        *others, last = (f"`{name}`" for name in exercises)
+        names = f"{', '.join(others)} and {last}" if others else last
         note = f"Finish {names} to see this, then run this cell again."
         if not isinstance(error, NotImplementedError):
             note += f" For now it stops with {type(error).__name__}: {error}"

@@ -379,6 +379,7 @@ check(numerical_gradient, secret="set by course init")
 from sklearn.metrics import log_loss
 
 
+# %%
 def average_loss(weights):
     return log_loss(Y, softmax(X @ weights, axis=1))
 
