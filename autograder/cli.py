@@ -1,6 +1,7 @@
 """The `course` command. Each subcommand imports its work late, so that --help is quick."""
 
 import os
+import sys
 import sysconfig
 from typing import Any
 
@@ -27,3 +28,5 @@ def main() -> None:
     """Lessons on multiclass classification, and their grader."""
     # nbgrader and Jupyter look for their programs on PATH, which lacks an unactivated venv.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # jsonschema would spend a second building this optional parser, which notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -492,7 +492,6 @@ accuracies.mean().round(3).to_dict()
 # To take luck out of it, we use **cross-validation**. Deal the flowers into five equal piles, or **folds**, with the same mix of species in each. Test on each fold in turn, after training on the other four. Five such deals give 25 tests.
 
 # %%
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
 # %%
@@ -519,7 +518,8 @@ def our_version(X, y, new):
 
 
 def softmax_regression(X, y, new):
-    return make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y).predict_proba(new)
+    scaled = StandardScaler().fit(X).transform
+    return LogisticRegression().fit(scaled(X), y).predict_proba(scaled(new))
 
 
 # %%

@@ -21,6 +21,8 @@ def read_source(path: Path) -> NotebookNode:
     for cell in notebook.cells:
         cell.metadata.pop("lines_to_next_cell", None)
         _describe_for_nbgrader(cell, path)
+        if cell.cell_type == "markdown":  # where nbgrader's markers would show as headings
+            cell.source = re.sub(r"### ((BEGIN|END) SOLUTION)", r"<!-- \1 -->", cell.source)
         # Ids follow the content, so that a rebuild changes only the cells that changed.
         key = cell.metadata.get("nbgrader", {}).get("grade_id", cell.source)
         seen[key] += 1

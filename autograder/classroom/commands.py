@@ -46,15 +46,15 @@ def grade(submissions: Path | None, class_dir: Path, no_sandbox: bool) -> None:
     from autograder.grading.run.launchers import Confined, Unconfined
 
     folder = ClassFolder(class_dir.resolve())
-    check_source(submissions or folder.submitted, folder)
+    source = submissions or folder.submitted
+    check_source(source, folder)
     os.environ["OMP_NUM_THREADS"] = "1"  # there is already a worker on every core
-    private = [folder.root, *filter(None, [submissions])]
     # The launcher comes first, so that it warms up while nbgrader is being imported.
-    with closing(Unconfined() if no_sandbox else Confined(private)) as launcher:
+    with closing(Unconfined() if no_sandbox else Confined([folder.root, source])) as launcher:
         from autograder.classroom.grade import grade_class
         from autograder.classroom.summary import summarise
 
-        click.echo(summarise(grade_class(folder, submissions, launcher), folder))
+        click.echo(summarise(grade_class(folder, source, launcher), folder))
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -14,7 +14,6 @@ from autograder.classroom.folder import ClassFolder
 from autograder.classroom.lock import only_grader
 from autograder.classroom.releasing import release_changed_lessons, released_assignment
 from autograder.classroom.workers import grading
-from autograder.errors import CourseError
 from autograder.grading.feedback.publish import publish
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.records import fingerprints, read_records
@@ -35,16 +34,14 @@ class Round:
     graded_now: int
 
 
-def grade_class(folder: ClassFolder, source: Path | None, launcher: Launcher) -> Round:
+def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
     with only_grader(folder):
         if not is_class(folder):
             create_class(folder)
         config = load_config(folder)
         release_changed_lessons(folder, config)
-        files = take_in(source, folder) if source else []
+        files = take_in(source, folder)
         submissions = find_submissions(folder)
-        if not submissions and not files:
-            raise CourseError(f"There is nothing to grade in {folder.submitted}.")
         with open_gradebook(config) as gradebook:
             lessons = {submission.lesson for submission in submissions}
             assignments = {name: released_assignment(folder, gradebook, name) for name in lessons}

@@ -36,7 +36,9 @@ class Examiner:
             tried.append((self._examine(call, moment), moment))
             if tried[-1][0].status == "right":
                 return tried[-1]
-        return next((pair for pair in tried if pair[0].status == "wrong"), tried[0])
+        # A name that is only defined further down isn't the mistake.
+        telling = (p for p in tried if p[0].status == "wrong" and p[0].mistake != "undefined_name")
+        return next(telling, tried[-1])
 
     def _examine(self, call: CheckCall, moment: int) -> Verdict:
         name = call.exercise

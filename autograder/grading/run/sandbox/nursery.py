@@ -20,6 +20,7 @@ from autograder.grading.run.sandbox.readable import readable_paths
 
 def main(control: socket.socket, private: list[Path]) -> NoReturn:
     namespaces.become_init()  # first: Linux refuses once NumPy has started a thread
+    gc.disable()  # imports make no garbage to speak of
     from autograder.grading.run.inside.serve import serve
     from autograder.grading.run.inside.shell import Shell
     from autograder.grading.run.inside.warm_up import warm_up
@@ -28,6 +29,7 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
     shell = Shell()
     warm_up(shell)
     gc.freeze()  # or each child's first collection would copy every page
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while handed := socket.recv_fds(control, 1, 1)[1]:
         with socket.socket(fileno=handed[0]) as line:
