@@ -51,7 +51,7 @@ labels[::30]
 figures.wines(measured, labels)
 
 # %% [markdown]
-# No model will get every wine right from these two features, because B and C overlap. That is normal for real data.
+# No simple rule will get every wine right from these two features, because B and C overlap. That is normal for real data.
 #
 # ## Getting the tables ready
 #
@@ -131,7 +131,7 @@ rel_entr(Y, blind)[::30]
 # | 3 | **Find the slopes**: feature × gap, averaged over the rows. | $G = \frac{1}{n} X^\top (P - Y)$ |
 # | 4 | **Step** against the slopes. | $W \leftarrow W - \eta G$ |
 #
-# $G$ is the gradient from lesson 2, with one slope for each weight. $X^\top$ is `X.T`, the table with its columns turned into rows. Two tables side by side mean matrix multiplication, `@`. The Greek letter $\eta$ ("eta") is the learning rate, and the arrow means "becomes".
+# $G$ is the gradient from lesson 2, with one slope for each weight, and $P - Y$ is the gap: predicted minus true. $X^\top$ is `X.T`, the table with its columns turned into rows. Two tables side by side mean matrix multiplication, `@`. The Greek letter $\eta$ ("eta") is the learning rate, and the arrow means "becomes".
 #
 # Each step changes $W$, which changes $P$, which changes the slopes. So all four lines belong *inside* the loop.
 #
