@@ -68,7 +68,7 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
 
     load_config(ClassFolder(class_dir))
     os.chdir(class_dir)  # Formgrader reads nbgrader_config.py from here
-    LabApp.launch_instance(["--LabApp.default_url=/formgrader", *lab_options])
+    LabApp.launch_instance(["--LabApp.default_url=/formgrader", "--allow-root", *lab_options])
 
 
 @click.command()

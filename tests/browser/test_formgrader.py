@@ -72,8 +72,7 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
     (eve,) = (student for student, row in grades.items() if row["name"].startswith("Eve"))
     assert grades[jane]["unmarked"] == "yes"
 
-    marking = "mark", "--class-dir", classroom, "--allow-root"
-    with course_server(page, *marking, cwd=tmp_path) as address:
+    with course_server(page, "mark", "--class-dir", classroom, cwd=tmp_path) as address:
         page.get_by_text(LESSON).first.wait_for()
         formgrader = f"{address}/formgrader"
         listed = page.request.get(f"{formgrader}/api/submitted_notebooks/{LESSON}/{LESSON}").json()

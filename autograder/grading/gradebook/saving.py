@@ -63,7 +63,8 @@ class _Writer:
     def _enrol(self, student: Student) -> None:
         if self._execute(select(STUDENTS.c.id).where(STUDENTS.c.id == student.id)).first():
             return
-        first, _, last = student.name.rpartition(" ")
+        # Formgrader writes these into its page raw.
+        first, _, last = student.name.replace("<", "‹").replace(">", "›").rpartition(" ")
         row = {"id": student.id, "first_name": first or None, "last_name": last or None}
         self._execute(insert(STUDENTS), row)
 

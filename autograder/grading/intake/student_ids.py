@@ -40,7 +40,9 @@ def student_ids(
     of_an_lms = {_folded(student) for (lms_id, _), student in by_identity.items() if lms_id}
     ids, given = {}, set()
     for sender in sorted(senders, key=lambda sender: (sender.key, sender.name)):
-        if not sender.lms and not zipped and printable(sender.key) == sender.key:
+        # Formgrader writes an id into its page raw.
+        plain = printable(sender.key) == sender.key and not re.search(r'[<>"\\]', sender.key)
+        if not sender.lms and not zipped and plain:
             ids[sender] = sender.key
         elif earlier := earlier_id(sender):
             ids[sender] = earlier
