@@ -71,11 +71,16 @@ class _Trial:
     def attempt_all(self, cases: list[Case]) -> list[Attempt]:
         names = self.exercise.lists_or_arrays
         forms = [form for k in range(len(names), 0, -1) for form in combinations(names, k)]
-        tried = {}
-        for self.arrays in [(), *forms]:
-            tried[self.arrays] = attempts = [self.attempt(case) for case in cases]
-            if all(a.right or a.used for a in attempts):
-                return attempts
+        tried = {self.arrays: [self.attempt(case) for case in cases]}
+        failed = next((a for a in tried[()] if not (a.right or a.used)), None)
+        bar = _badness(failed) if failed else 0
+        for self.arrays in forms:
+            # One call shows whether another form is worth trying on every case.
+            if failed and (badness := _badness(self.attempt(failed.case))) < bar:
+                tried[self.arrays] = attempts = [self.attempt(case) for case in cases]
+                if all(a.right for a in attempts):
+                    break
+                bar = max(badness, 1)
         self.arrays = min(tried, key=lambda form: sum(map(_badness, tried[form])))
         return tried[self.arrays]
 
@@ -83,4 +88,4 @@ class _Trial:
 def _badness(result: Attempt) -> int:
     """Lowest for the form of input that the learner most likely had in mind."""
     blank = any(not part.astype(bool).any() for part in result.parts.values())
-    return (not result.right) + blank + 3 * (result.error is not None)
+    return 0 if result.right else 1 + blank + 3 * (result.error is not None)

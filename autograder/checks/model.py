@@ -1,5 +1,6 @@
 """What an exercise is made of, and what comes of trying an answer on it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -37,6 +38,9 @@ class Failure:
     text: str
     lines: tuple[tuple[str, int, str], ...] = ()  # the learner's: function, line number, code
 
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.text}" if self.text else self.kind
+
 
 @dataclass(eq=False)
 class Attempt:
@@ -62,6 +66,11 @@ class Attempt:
     @property
     def passed(self) -> bool:
         return self.right and not (self.changed or self.used or self.unfinished)
+
+
+def stops_with(pattern: str) -> Callable[[Attempt], bool]:
+    """A test for `Mistake.when`: the answer raised an error whose "Kind: text" has this pattern."""
+    return lambda attempt: bool(attempt.error and re.search(pattern, str(attempt.error)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,11 +29,12 @@ def attempt(exercise: Exercise, case: Case, call: Call, arrays: tuple[str, ...] 
 @lru_cache(maxsize=1024)
 def _request(exercise: Exercise, case: Case, arrays: tuple[str, ...]) -> dict[str, Any]:
     arguments = [np.array(v) if name in arrays else v for name, v in case.arguments.items()]
+    lesson = getattr(exercise.cases, "func", exercise.cases).__module__  # it may be a partial
     return {
         "arguments": [encode(argument) for argument in arguments],
         "probe": exercise.probe,
         "options": encode(case.options),
-        "forbidden": [*exercise.forbidden, exercise.cases.__module__, *OUR_OWN],
+        "forbidden": [*exercise.forbidden, lesson, *OUR_OWN],
     }
 
 

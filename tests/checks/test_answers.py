@@ -1,6 +1,7 @@
 """Every model-written answer gets its verdict, on public and on hidden inputs."""
 
 import json
+import pkgutil
 
 import pytest
 
@@ -39,3 +40,8 @@ def test_nine_in_ten_wrong_answers_are_named():
 @pytest.mark.parametrize("name", exercises())
 def test_exercise_has_hints_in_steps(name):
     assert len(exercises()[name].hints) in (2, 3)
+
+
+@pytest.mark.parametrize("routine", sorted({r for e in exercises().values() for r in e.forbidden}))
+def test_forbidden_routine_exists(routine):
+    assert pkgutil.resolve_name(routine)

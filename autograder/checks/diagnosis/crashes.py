@@ -92,9 +92,8 @@ def explain_crash(exercise: Exercise, attempts: list[Attempt]) -> Finding | None
         call = f"{exercise.name}({', '.join(crashed.case.arguments)})"
         message = f"It is called as `{call}`, which doesn't fit your `def` line: {error.text}."
         return Finding("wrong_parameters", "takes the wrong parameters", message, evidence=False)
-    summary = f"{error.kind}: {error.text}"
     id_, label, meaning = next(
-        (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, summary)),
+        (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, str(error))),
         ("raises_error", "stops with an error", ""),
     )
     message = "\n\n".join(filter(None, [where_it_stopped(crashed), meaning]))
@@ -108,5 +107,5 @@ def where_it_stopped(attempt: Attempt) -> str:
         f"    line {number}, in {function}" + (f":  {code}" if code else "")
         for function, number, code in dict.fromkeys(attempt.error.lines)
     ]
-    summary = f"{attempt.error.kind}: {attempt.error.text}".rstrip(": ")
+    summary = str(attempt.error)
     return "\n".join(["Your code stopped here:", *places, summary] if places else [summary])
