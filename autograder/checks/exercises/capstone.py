@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.drawing import class_names
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, stops_with
 
 
 def _spending_case(
@@ -303,10 +303,6 @@ def _form(form: str) -> Callable[[Attempt], bool]:
     return lambda attempt: attempt.value["form"] == form
 
 
-def _stops_with(*phrases: str) -> Callable[[Attempt], bool]:
-    return lambda a: any(a.error and part in f"{a.error.kind}: {a.error.text}" for part in phrases)
-
-
 def _swamped(attempt: Attempt) -> bool:
     *preparation, classifier = attempt.value["parts"]
     columns = set(attempt.value["columns"])
@@ -336,7 +332,7 @@ HOUSEHOLD_MODEL = Exercise(
             "takes the wrong parameters",
             "It is called as `household_model()`, with no data. Return an untrained model, and "
             "the check will do the training.",
-            when=_stops_with("TypeError: household_model() missing"),
+            when=stops_with(r"TypeError: household_model\(\) missing"),
         ),
         Mistake(
             "class_not_instance",
@@ -382,39 +378,39 @@ HOUSEHOLD_MODEL = Exercise(
             "uses the label as a feature",
             "Your model asks for `top_category` or `favourite_aisle`. Nobody knows those on "
             "30 June, so they are a leak. Choose from the eight columns of X.",
-            when=_stops_with("'top_category'", "'favourite_aisle'"),
+            when=stops_with("'top_category'|'favourite_aisle'"),
         ),
         Mistake(
             "words_not_encoded",
             "a column of words isn't encoded",
             "`first_purchase` holds words, and it reaches a step that needs numbers. Give that "
             "column to a OneHotEncoder, or leave it out.",
-            when=_stops_with("could not convert string to float"),
+            when=stops_with("could not convert string to float"),
         ),
         Mistake(
             "numbers_one_hot",
             "a column of numbers is one-hot encoded",
             "A column of numbers goes to an encoder, which takes each value for a category of "
             "its own and then meets new ones. Encode only the column of words.",
-            when=_stops_with("Found unknown categories"),
+            when=stops_with("Found unknown categories"),
         ),
         Mistake(
             "column_not_in_list",
             "a column name isn't in a list",
             "Put a column's name in square brackets, even when there is just one.",
-            when=_stops_with("1D data passed", "Expected a 2-dimensional", "should be 2D"),
+            when=stops_with("1D data passed|Expected a 2-dimensional|should be 2D"),
         ),
         Mistake(
             "nested_columns",
             "lists of columns inside a list",
             "Your list of columns holds other lists. Join lists of names with `+`.",
-            when=_stops_with("unhashable type: 'list'"),
+            when=stops_with("unhashable type: 'list'"),
         ),
         Mistake(
             "pair_reversed",
             "a column transformer's pair is reversed",
             "In each pair, what to do comes first and the list of columns comes second.",
-            when=_stops_with("(type <class 'list'>) doesn't"),
+            when=stops_with(r"\(type <class 'list'>\) doesn't"),
         ),
         Mistake(
             "strange_labels",
@@ -542,7 +538,7 @@ HEAD_TO_HEAD = Exercise(
             "missing_brackets",
             "comparisons without brackets",
             "`&` is worked out before `==` and `!=`, so put each comparison in round brackets.",
-            across=lambda attempts: _stops_with("ufunc 'bitwise_and'")(attempts[0]),
+            across=lambda attempts: stops_with("ufunc 'bitwise_and'")(attempts[0]),
         ),
         Mistake(
             "only_the_gap",

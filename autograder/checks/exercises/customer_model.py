@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.checks.display import kind_of
 from autograder.checks.drawing import class_names
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, stops_with
 from lib.data.customers import make_customers
 
 # A mistake's id, label and message, and a test of a probe's report that shows it.
@@ -30,10 +30,6 @@ def _as_mistakes(faults: list[Fault]) -> list[Mistake]:
         return lambda attempt: _first_fault(faults, attempt.value, attempt.case) is fault
 
     return [Mistake(*fault[:3], when=shows(fault)) for fault in faults]
-
-
-def _stops_with(pattern: str) -> Callable[[Attempt], Any]:
-    return lambda a: a.error and re.search(pattern, f"{a.error.kind}: {a.error.text}")
 
 
 # fetch_customers
@@ -191,14 +187,14 @@ FETCH_CUSTOMERS = Exercise(
             "json without its brackets",
             "You look something up in a method, rather than in its result. `.json` needs round "
             "brackets to run.",
-            when=_stops_with("'method' object is not subscriptable"),
+            when=stops_with("'method' object is not subscriptable"),
         ),
         Mistake(
             "json_not_read",
             "looks inside the response without reading its JSON",
             "The response isn't a dictionary, and its `.text` is only text. `.json()` turns it "
             "into a dictionary that you can look things up in.",
-            when=_stops_with("'Response' object is not subscriptable|(string|byte) indices must"),
+            when=stops_with("'Response' object is not subscriptable|(string|byte) indices must"),
         ),
         Mistake(
             "some_errors_missed",
@@ -561,14 +557,14 @@ FIT_CUSTOMER_MODEL = Exercise(
             "a step without its brackets",
             "A step is missing its round brackets. `StandardScaler` is a kind of thing, and "
             "`StandardScaler()` makes one. The same goes for the regression.",
-            when=_stops_with(r"instance instead of|estimator instance|argument: 'self'"),
+            when=stops_with(r"instance instead of|estimator instance|argument: 'self'"),
         ),
         Mistake(
             "steps_in_a_list",
             "steps given in the wrong form",
             "`make_pipeline` takes its steps one after another, with no list round them and no "
             "names. It is `Pipeline` that takes a list, of (name, step) pairs.",
-            when=_stops_with(
+            when=stops_with(
                 r"(Last step|intermediate steps).*'[\[(]|non-iterable|Pipeline.__init__"
             ),
         ),
@@ -577,27 +573,27 @@ FIT_CUSTOMER_MODEL = Exercise(
             "steps in the wrong order",
             "The regression comes before another step. Data flows through a pipeline from first "
             "step to last, so the scaler goes first and the regression last.",
-            when=_stops_with("intermediate steps should be transformers.*LogisticRegression"),
+            when=stops_with("intermediate steps should be transformers.*LogisticRegression"),
         ),
         Mistake(
             "no_labels",
             "fitted without the labels",
             "You call `fit` without the labels. The regression needs the right answers to learn.",
-            when=_stops_with("requires y to be passed"),
+            when=stops_with("requires y to be passed"),
         ),
         Mistake(
             "not_a_table",
             "fit is given a column instead of the features",
             "`fit` got a single column where it needs the table of features. The features come "
             "first, and the labels second.",
-            across=lambda tried: any(map(_stops_with("Expected (a 2-dim|2D array)"), tried)),
+            across=lambda tried: any(map(stops_with("Expected (a 2-dim|2D array)"), tried)),
         ),
         Mistake(
             "picks_columns",
             "trains on only some of the columns",
             "You pick out columns before fitting, so the model can't take the whole table that "
             "it is given later. Train on `X_train` as it comes.",
-            when=_stops_with(r"unseen at fit time|X has \d+ features, but"),
+            when=stops_with(r"unseen at fit time|X has \d+ features, but"),
         ),
         Mistake(
             "linear_regression",

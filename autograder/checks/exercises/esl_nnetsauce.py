@@ -7,16 +7,12 @@ import numpy as np
 
 from autograder.checks.comparing import same
 from autograder.checks.drawing import dimensions, indicators, numbers, probabilities
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
-
-
-def _stopped_with(attempt: Attempt, words: str) -> bool:
-    return attempt.error is not None and words in attempt.error.text
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, stops_with
 
 
 def _always_stops_with(words: str) -> Callable[[list[Attempt]], bool]:
     # A clue's tables are square, so shapes that are wrong elsewhere fit there.
-    return lambda attempts: all(a.case.clue or _stopped_with(a, words) for a in attempts)
+    return lambda attempts: all(a.case.clue or stops_with(words)(a) for a in attempts)
 
 
 def _library_fit(X: np.ndarray, Y: np.ndarray, intercept: bool = False) -> np.ndarray:
@@ -60,7 +56,7 @@ def _right(case: Case) -> np.ndarray:
 
 def _has_an_extra_row(attempts: list[Attempt]) -> bool:
     # A second column of ones makes `solve` and `inv` fail, unless rounding hides it.
-    solved = [a for a in attempts if not _stopped_with(a, "Singular")]
+    solved = [a for a in attempts if not stops_with("Singular")(a)]
     return bool(solved) and all(
         a.value.shape == (len(a.case.expected) + 1, a.case.expected.shape[1]) for a in solved
     )
@@ -234,7 +230,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "NumPy stopped with “Singular matrix”: the table that you solve with or invert repeats "
             "itself, so there is no single answer. XᵀX doesn't, on these inputs. Check that yours "
             "is ({d}, {d}), and that the transpose is on the first X.",
-            across=lambda attempts: any(_stopped_with(a, "Singular") for a in attempts),
+            across=lambda attempts: any(map(stops_with("Singular"), attempts)),
         ),
     ],
 )
