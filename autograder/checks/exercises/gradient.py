@@ -181,6 +181,11 @@ def _one_rate_throughout(attempts: list[Attempt]) -> bool:
     return abs(rates[0]) > 1e-9 and np.ptp(rates) < 1e-4
 
 
+def _is_rescaled(attempt: Attempt) -> bool:
+    factors = (attempt.value - attempt.case["W"]) / _step(attempt.case)
+    return factors.min() > 0 and np.ptp(factors) < 1e-6 and abs(factors.mean() - 1) > 1e-3
+
+
 DESCEND = Exercise(
     "descend",
     _step_cases,
@@ -230,9 +235,7 @@ DESCEND = Exercise(
             "a step of the wrong size",
             "Your step has the right direction but the wrong size. The slopes are averaged "
             "already, so only the learning rate should scale them.",
-            when=lambda a: (
-                (r := (a.value - a.case["W"]) / _step(a.case)).min() > 0 and np.ptp(r) < 1e-6
-            ),
+            when=_is_rescaled,
         ),
     ],
     hints=[
