@@ -1,16 +1,16 @@
 """Widgets: controls above a figure that is redrawn when they move."""
 
+import gc
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from html import escape
 from io import StringIO
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
-from lib.style import encoded_png, show_png
+from lib.style import encoded_png, image_tag, show_png
 from lib.unfinished import as_html
 
 _FIT = {"style": {"description_width": "11em"}, "layout": {"width": "34em", "max_width": "95%"}}
@@ -61,19 +61,16 @@ def play(draw: Callable[..., Figure], alt: str, **controls: widgets.ValueWidget)
             fig.set_layout_engine(None)
             for ax, placed in zip(fig.axes, first.axes, strict=False):
                 ax.set_position(placed.get_position(original=True))
-            picture.value = _image(encoded_png(fig), f"{fig.get_suptitle()}. {alt}")
+            picture.value = image_tag(encoded_png(fig), f"{fig.get_suptitle()}. {alt}")
         except Exception as error:
             picture.value = as_html(f"These settings stop with {type(error).__name__}: {error}")
 
     first = current()
+    gc.freeze()  # or some redraws would stall while Python looks over every loaded library
     still = encoded_png(first)
-    picture = widgets.HTML(_image(still, alt))
+    picture = widgets.HTML(image_tag(still, alt))
     for control in controls.values():
         control.observe(redraw, "value")
     box = widgets.VBox([*controls.values(), picture])
     box.add_class("lesson-widget")
     show_png(still, alt, box._repr_mimebundle_())
-
-
-def _image(png: str, alt: str) -> str:
-    return f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}" style="max-width: 100%">'

@@ -1,6 +1,7 @@
 """One look for every figure, and the way to put one in a notebook."""
 
 from base64 import b64encode
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -44,6 +45,10 @@ def encoded_png(fig: Figure) -> str:
     return b64encode(picture.getvalue()).decode()
 
 
+def image_tag(png: str, alt: str) -> str:
+    return f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}" style="max-width: 100%">'
+
+
 def show_png(png: str, alt: str, richer: dict[str, Any]) -> None:
     """Show a picture, or its `richer` form to a reader whose program knows that one."""
     forms = {**richer, "image/png": png, "text/plain": alt}
@@ -52,4 +57,5 @@ def show_png(png: str, alt: str, richer: dict[str, Any]) -> None:
 
 def show(fig: Figure, alt: str) -> None:
     """Show a figure. `alt` describes it to a reader who can't see it."""
-    show_png(encoded_png(fig), alt, {})
+    png = encoded_png(fig)
+    show_png(png, alt, {"text/html": image_tag(png, alt)})  # JupyterLab ignores a PNG's alt

@@ -56,8 +56,10 @@ def build_lesson(path: Path) -> None:
         for output in cell.get("outputs", []):
             if output.output_type == "error":
                 raise CourseError(f"{path.name}: {output.ename}: {output.evalue}\n{cell.source}")
-            # Without its kernel a widget is dead. Its still picture stays.
-            output.get("data", {}).pop(WIDGET, None)
+            forms = output.get("data", {})
+            forms.pop(WIDGET, None)  # dead without its kernel; its still picture stays
+            if "image/png" in forms:
+                forms.pop("text/html", None)  # the same picture again
     student = student_version(read_source(path))
     write_whole(path.with_suffix(".ipynb"), nbformat.writes(solution) + "\n")
     write_whole(NOTEBOOKS / f"{path.stem}.ipynb", nbformat.writes(student) + "\n")
