@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,13 @@ from benchmarks.classes import timed, write_class
 
 LESSON = "02_gradient"
 LOOP = "def gradient(X, P, Y):\n    while True:\n        pass\n"
+SLOW = """\
+import time
+def gradient(X, P, Y):
+    while time.process_time() < 6:
+        pass
+    return X.T @ (P - Y) / len(X)
+"""
 
 
 def main(scratch: Path) -> None:
@@ -58,6 +67,8 @@ def main(scratch: Path) -> None:
         (scratch / f"inbox-{name}" / "ada" / "a.ipynb").write_text(notebook, encoding="utf-8")
         grade(f"1 new, with {name}", name)
 
+    _slow_answer_on_busy_cores(scratch)
+
     students = "".join(f"S {n},{n},student{n:04},A,\n" for n in range(2000))
     roster = f"Student,ID,SIS Login ID,Section,Gradient (1)\n    Points Possible,,,,10\n{students}"
     (scratch / "roster.csv").write_text(roster, encoding="utf-8")
@@ -66,6 +77,22 @@ def main(scratch: Path) -> None:
     started = time.perf_counter()
     render_report(read_records(ClassFolder(scratch / "2000")))
     print(f"| the report alone, from the gradebook, 2000 | {time.perf_counter() - started:.2f} | |")
+
+
+def _slow_answer_on_busy_cores(scratch: Path) -> None:
+    root = shutil.copytree(scratch / "fresh", scratch / "slow")
+    path = root / "submitted" / "ada" / "a.ipynb"
+    path.parent.mkdir()
+    path.write_text(json.dumps(answered(LESSON, {"gradient": SLOW})), encoding="utf-8")
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
+    try:
+        seconds = timed(["course", "grade", "--class-dir", "slow"], cwd=scratch)[0]
+    finally:
+        for process in busy:
+            process.kill()
+    (record,) = read_records(ClassFolder(root))
+    marks = f"{record.auto_score:g}/{record.auto_max:g}"
+    print(f"| `course grade`, a 6 s call beside four busy processes: {marks} | {seconds:.2f} | |")
 
 
 if __name__ == "__main__":

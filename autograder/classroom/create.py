@@ -1,6 +1,7 @@
 """Make a class folder. What is already there is kept."""
 
 import nbformat
+from nbgrader.api import Gradebook
 
 from autograder.authoring.source import read_source, without_spoilers
 from autograder.classroom.folder import ClassFolder
@@ -41,6 +42,12 @@ def create_class(folder: ClassFolder) -> None:
             source = without_spoilers(read_source(path))
             write_whole(folder.source(path.stem), nbformat.writes(source))
     folder.submitted.mkdir(exist_ok=True)
+    if not (gradebook := folder.root / "gradebook.db").exists():
+        # nbgrader makes it in several steps, and would take a half-made one for whole.
+        partial = gradebook.with_name(".gradebook.db.partial")
+        partial.unlink(missing_ok=True)
+        Gradebook(f"sqlite:///{partial}", "").close()
+        partial.replace(gradebook)
     if not is_class(folder):
         write_whole(folder.config_file, (_settings(folder) or NBGRADER_SETTINGS) + OUR_SETTINGS)
     release_changed_lessons(folder, load_config(folder))

@@ -1,12 +1,20 @@
 """The layout of a class folder, which is nbgrader's."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from autograder.errors import CourseError
 
 
 @dataclass(frozen=True)
 class ClassFolder:
     root: Path
+
+    def __post_init__(self) -> None:
+        # nbgrader uses the path as a search pattern and as a database URL.
+        if found := re.search(r"[\[*?]|%[0-9A-Fa-f]{2}", str(self.root)):
+            raise CourseError(f"nbgrader can't use a path with {found[0]!r} in it: {self.root}")
 
     @property
     def config_file(self) -> Path:

@@ -23,6 +23,11 @@ def test_nothing_to_grade_is_a_one_line_error(tmp_path, name):
     assert not (tmp_path / "class").exists()
 
 
+def test_a_path_that_nbgrader_would_misread_is_refused(tmp_path):
+    assert "'['" in run("course", "init", "Fall [2027]", cwd=tmp_path, succeeds=False)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_grade_makes_a_class_with_secrets_of_its_own_that_init_keeps(tmp_path, classroom):
     def secrets(folder):
         source = (folder / "source" / LESSON / f"{LESSON}.ipynb").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import update
 from traitlets.config import Config
 
-from autograder.grading.gradebook.saving import NOTEBOOKS
+from autograder.grading.gradebook.tables import NOTEBOOKS
 
 
 class LatePenalties:

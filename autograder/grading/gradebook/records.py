@@ -11,8 +11,14 @@ from traitlets.config import Config
 from autograder.classroom.folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.lateness import LatePenalties
-from autograder.grading.gradebook.saving import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS
-from autograder.grading.gradebook.tables import OUTCOMES
+from autograder.grading.gradebook.tables import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    OUTCOMES,
+    STUDENTS,
+    SUBMISSIONS,
+)
 from autograder.grading.model import Mark, Record, Student
 
 

@@ -6,12 +6,16 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from autograder.grading.gradebook.tables import OUTCOMES
+from autograder.grading.gradebook.tables import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    OUTCOMES,
+    STUDENTS,
+    SUBMISSIONS,
+)
 from autograder.grading.model import Outcome, Student
 
-GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
-STUDENTS = api.Student.__table__
-SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
 REMARKED = "the marker's score is for an earlier version of this work"
 
 

@@ -1,6 +1,11 @@
-"""Our two tables in gradebook.db. nbgrader ignores them, and they change with its grades."""
+"""The tables of gradebook.db: nbgrader's, and two of ours that it ignores."""
 
+from nbgrader import api
 from sqlalchemy import JSON, Boolean, Column, MetaData, String, Table, Text
+
+GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
+STUDENTS = api.Student.__table__
+SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
 
 METADATA = MetaData()
 
