@@ -41,6 +41,8 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
         config = load_config(folder)
         release_changed_lessons(folder, config)
         files = take_in(source, folder)
+        if source == folder.submitted:  # nothing new to account for
+            files = [file for file in files if file.needs_attention]
         submissions = find_submissions(folder)
         with open_gradebook(config) as gradebook:
             lessons = {submission.lesson for submission in submissions}

@@ -19,6 +19,7 @@ def confusion_counts(true, predicted, classes):
         counts[classes.index(a), classes.index(b)] += 1
     return counts"""
 SHARE = "def {name}(counts):\n    return np.diag(counts) / counts.sum({axis})"
+WRITTEN = "Recall for the email, which is cheap. Precision for the gift box, which is not."
 # By exercise: the share of the class that makes each mistake.
 MISTAKES = {
     "confusion_counts": {
@@ -52,7 +53,7 @@ def write_download(archive: Path, roster: Path) -> None:
 
 
 def _handed_in(number: int, chance: random.Random) -> str:
-    answers = {}
+    answers = {"recall_or_precision": WRITTEN}
     for exercise, mistakes in MISTAKES.items():
         weights = [*mistakes.values(), 1 - sum(mistakes.values())]
         if source := chance.choices([*mistakes, ""], weights)[0]:
