@@ -340,7 +340,28 @@ WRONG = {
             return s / s.sum()
             """
         ],
+        "fixed_cutoff": [
+            """
+            s = [sum(d for t, c, d in purchases if c == k and t < "2017-07-01") for k in classes]
+            return [dollars / sum(s) for dollars in s]
+            """,
+        ],
+        "total_changes": [
+            """
+            s = [sum(d for t, c, d in purchases if c == k and t < cutoff) for k in classes]
+            for k in range(len(s)):
+                s[k] = s[k] / sum(s)
+            return s
+            """,
+        ],
         None: [
+            """
+            once = set(purchases)
+            s = [sum(d for t, c, d in once if c == k and t < cutoff) for k in classes]
+            return np.array(s) / sum(s)
+            """
+        ],
+        "part_of_the_date": [
             """
             s = np.array(
                 [
@@ -383,6 +404,19 @@ WRONG = {
             wins = np.sum((first == true) & (second != true))
             return wins, len(true) - wins
             """
+        ],
+        "ignores_second": ["return np.sum(first == true), np.sum(first != true)"],
+        "skips_an_end": [
+            """
+            rows = range(len(true) - 1)
+            wins = sum(true[i] == first[i] != second[i] for i in rows)
+            return wins, sum(true[i] == second[i] != first[i] for i in rows)
+            """,
+            """
+            rows = range(1, len(true))
+            wins = sum(true[i] == first[i] != second[i] for i in rows)
+            return wins, sum(true[i] == second[i] != first[i] for i in rows)
+            """,
         ],
         "only_the_gap": ["return np.sum(first == true) - np.sum(second == true)"],
         "shares_not_counts": [
@@ -479,7 +513,7 @@ WRONG = {
             )
             """,
         ],
-        "raises_error": [
+        "unknown_column": [
             'return make_pipeline(pick(("passthrough", ["meat_shares"])), LogisticRegression())'
         ],
         "strange_labels": ["return Rule(lambda X: X[SHARES].idxmax(axis=1))"],

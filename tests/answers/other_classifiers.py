@@ -236,8 +236,21 @@ WRONG = {
         "row_for_column": [
             "return np.column_stack([model.predict_proba(X)[1] for model in models])"
         ],
+        "row_not_table": [
+            """
+            return [[model.predict_proba(x)[1] for model in models] for x in X]
+            """,
+        ],
+        "notebook_model": [
+            """
+            from sklearn.linear_model import LogisticRegression
+            home_model = LogisticRegression().fit([[20, 30], [50, 90]], [True, False])
+            return np.column_stack([home_model.predict_proba(X)[:, 1] for model in models])
+            """,
+        ],
         "first_row_only": [
-            "return np.column_stack([model.predict_proba(X)[0, 1] for model in models])"
+            "return np.column_stack([model.predict_proba(X[:3])[:, 1] for model in models])",
+            "return np.column_stack([model.predict_proba(X)[0, 1] for model in models])",
         ],
         "larger_probability": [
             "return np.column_stack([model.predict_proba(X).max(axis=1) for model in models])"
@@ -358,6 +371,12 @@ WRONG = {
             return [text[i : i + width] for i in range(len(text) - width)], list(text[width:])
             """
         ],
+        "finds_first_occurrence": [
+            """
+            contexts = [text[i : i + width] for i in range(len(text) - width)]
+            return contexts, [text[text.index(context) + width] for context in contexts]
+            """,
+        ],
         "repeats_dropped": [
             """
             following = {
@@ -399,9 +418,19 @@ WRONG = {
         "comparison_reversed": [
             'return [classes[row.argmax()] if row.max() < threshold else "person" for row in P]'
         ],
-        "ignores_threshold": [
-            "return [classes[row.argmax()] for row in P]",
+        "ignores_threshold": ["return [classes[row.argmax()] for row in P]"],
+        "whole_table_max": [
             'return [classes[row.argmax()] if P.max() >= threshold else "person" for row in P]',
+        ],
+        "rounded_first": [
+            """
+            return [classes[r.argmax()] if round(r.max(), 2) >= threshold else "person"
+                    for r in P]
+            """,
+            """
+            return [classes[r.argmax()] if round(r.max(), 3) >= threshold else "person"
+                    for r in P]
+            """,
         ],
         "positions": ['return [row.argmax() if row.max() >= threshold else "person" for row in P]'],
         "position_compared": [

@@ -1,5 +1,6 @@
 """Lesson 08."""
 
+import operator
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -10,65 +11,87 @@ from numpy.random import Generator
 from autograder.checks.drawing import class_names
 from autograder.checks.model import Attempt, Case, Exercise, Mistake, stops_with
 
+Purchase = tuple[str, str, float]
+DateTest = Callable[[str, str], bool]  # of a purchase's date and the cutoff
+
+
+def _spending(purchases: list[Purchase], cutoff: str, classes: list[str], about: str = "") -> Case:
+    arguments = {"purchases": purchases, "cutoff": cutoff, "classes": classes}
+    return Case(arguments, _shares(_spent(Case(arguments))), about=about)
+
 
 def _spending_case(
-    rng: Generator,
-    classes: list[str],
-    before: list[list[float]],
-    late: bool = True,
-    about: str = "",
+    rng: Generator, before: list[list[float]], late: bool = True, about: str = ""
 ) -> Case:
     """`before[k]` holds the dollars of each of class k's purchases before the cutoff."""
-    K, month = len(classes), int(rng.integers(3, 11))
-    cutoff = f"2019-{month:02}-15"
-    earlier = [f"2019-{month:02}-14", "2018-12-28", f"2019-{month - 1:02}-20"]
-    on_the_day, later = np.roll([9.5] + [0] * (K - 1), 1) * late, (7.25 + 4 * np.arange(K)) * late
+    classes, month = class_names(rng, len(before)), int(rng.integers(3, 11))
+    cutoff = f"2017-{month:02}-15"
+    earlier = [f"2017-{month:02}-14", "2016-12-28", f"2017-{month - 1:02}-20"]
     rows = [
         (earlier[(k + turn) % 3], classes[k], float(dollars))
-        for k in reversed(range(K))
+        for k in reversed(range(len(classes)))
         for turn, dollars in enumerate(before[k])
     ]
     if late:
         # Out of date order: there are late ones among the early ones.
         rows.insert(len(rows) // 2, (cutoff, classes[1], 9.5))
-        days = [f"2019-{month:02}-16", "2020-01-03"]
-        after = [(days[k % 2], name, float(later[k])) for k, name in enumerate(classes)]
+        days = [f"2017-{month:02}-16", "2018-01-03"]
+        after = [(days[k % 2], name, 7.25 + 4 * k) for k, name in enumerate(classes)]
         rows = rows[:1] + after[:1] + rows[1:] + after[1:]
-    spent = np.array([sum(amounts) for amounts in before], float)
-    facts = {"before": before, "spent": spent, "on_the_day": on_the_day, "later": later}
-    arguments = {"purchases": rows, "cutoff": cutoff, "classes": classes}
-    return Case(arguments, _shares(spent), about=about, facts=facts)
+    return _spending(rows, cutoff, classes, about)
 
 
 def _spending_cases(rng: Generator) -> Iterator[Case]:
     a, b, c = (int(rng.integers(low, low + 5)) + 0.25 for low in (3, 11, 23))
     # The totals are multiples of 7, so no share is a round number.
-    yield _spending_case(rng, class_names(rng, 2), [[a, 20 - a], [29]])
-    yield _spending_case(rng, class_names(rng, 3), [[b], [c, 40 - c], [a, 30 - b, 21 - a]])
-    yield _spending_case(rng, class_names(rng, 4), [[c], [b, b], [5, a], [72 - a - 2 * b - c]])
+    yield _spending_case(rng, [[a, 20 - a], [29]])
+    yield _spending_case(rng, [[b], [c, 40 - c], [a, 30 - b, 21 - a]])
+    # Three turns apart, the two purchases of b dollars are alike in their date too.
+    yield _spending_case(rng, [[c], [b, 2, 3, b], [a], [72 - a - 2 * b - c]])
     missing = [[b], [], [a, 49 - a - b]]
-    yield _spending_case(rng, class_names(rng, 3), missing, True, "a class is bought only later")
-    yield _spending_case(rng, class_names(rng, 3), missing, False, "a class is never bought")
+    yield _spending_case(rng, missing, True, "a class is bought only later")
+    yield _spending_case(rng, missing, False, "a class is never bought")
+
+
+def _amounts(case: Case, counts: DateTest = operator.lt) -> list[list[float]]:
+    """For each class, the dollars of each purchase whose date counts."""
+    rows = [row for row in case["purchases"] if counts(row[0], case["cutoff"])]
+    return [[dollars for _, kind, dollars in rows if kind == name] for name in case["classes"]]
+
+
+def _spent(case: Case, counts: DateTest = operator.lt) -> np.ndarray:
+    return np.array([sum(amounts) for amounts in _amounts(case, counts)], float)
 
 
 def _shares(amounts: Any) -> np.ndarray:
     return np.asarray(amounts) / np.linalg.norm(amounts, 1)
 
 
-def _spend(case: Case, *periods: str) -> np.ndarray:
-    return np.sum([case.facts[period] for period in periods], axis=0)
+def _counting(counts: DateTest) -> Callable[[Case], Any]:
+    return lambda case: _shares(_spent(case, counts))
 
 
-def _whole(case: Case) -> np.ndarray:
-    return _spend(case, "spent", "on_the_day", "later")
+def _comparing(part: slice) -> Callable[[Case], Any]:
+    return _counting(lambda day, cutoff: day[part] < cutoff[part])
 
 
-def _first_purchase(case: Case) -> list[bool]:
-    return [name == case["purchases"][0][1] for name in case["classes"]]
+def _stopping_at(stop: Callable[[Case], int]) -> Callable[[Case], Any]:
+    return lambda c: _spending(c["purchases"][: stop(c)], c["cutoff"], c["classes"]).expected
+
+
+def _first_late(case: Case) -> int:
+    return [*(day >= case["cutoff"] for day, _, _ in case["purchases"]), True].index(True)
+
+
+def _dividing_in_place(case: Case) -> np.ndarray:
+    spent = _spent(case)
+    for k in range(len(spent)):
+        spent[k] /= spent.sum()
+    return spent
 
 
 def _one_of_each(end: int) -> Callable[[Case], Any]:
-    return lambda case: _shares([(amounts or [0])[end] for amounts in case.facts["before"]])
+    return lambda case: _shares([(amounts or [0])[end] for amounts in _amounts(case)])
 
 
 SPEND_SHARES = Exercise(
@@ -89,43 +112,60 @@ SPEND_SHARES = Exercise(
             "counts the cutoff day",
             "You count a purchase made on the cutoff day. That day belongs to the label, so it "
             "is a small leak. Keep only the dates strictly before it.",
-            gives=lambda case: _shares(_spend(case, "spent", "on_the_day")),
+            gives=_counting(operator.le),
         ),
         Mistake(
             "ignores_cutoff",
             "leaks purchases from after the cutoff",
             "You count every purchase, whatever its date. The later ones are what we are trying "
             "to predict, so that is a leak.",
-            gives=lambda case: _shares(_whole(case)),
+            gives=_counting(lambda day, cutoff: True),
         ),
         Mistake(
             "after_cutoff",
             "counts the wrong side of the cutoff",
             "You count the purchases after the cutoff instead of those before it. An earlier "
             "date is the smaller one.",
-            gives=[
-                lambda case: _shares(_spend(case, "later")),
-                lambda case: _shares(_spend(case, "later", "on_the_day")),
-            ],
+            gives=[_counting(operator.gt), _counting(operator.ge)],
+        ),
+        Mistake(
+            "part_of_the_date",
+            "compares only part of the date",
+            "You compare only part of each date. The year, the month and the day all matter, and "
+            "`<` on the whole text takes care of all three.",
+            gives=[_comparing(np.s_[5:7]), _comparing(np.s_[5:]), _comparing(np.s_[:7])],
+        ),
+        Mistake(
+            "fixed_cutoff",
+            "a fixed cutoff",
+            "The cutoff won't always be 1 July 2017. Compare with the argument `cutoff`.",
+            gives=_counting(lambda day, cutoff: day < "2017-07-01"),
         ),
         Mistake(
             "total_leaks",
             "the total includes later purchases",
             "Each class's dollars are right, but you divide by the total of all the purchases. "
             "That lets the future leak in, and the shares don't add up to 1.",
-            gives=lambda case: case.facts["spent"] / _whole(case).sum(),
+            gives=lambda case: _spent(case) / sum(row[2] for row in case["purchases"]),
         ),
         Mistake(
             "dollars_not_shares",
             "dollars instead of shares",
             "Those are the right dollars. Now divide each by their total.",
-            gives=lambda case: case.facts["spent"],
+            gives=_spent,
+        ),
+        Mistake(
+            "total_changes",
+            "the total changes as you divide",
+            "You work the total out again after some sums have already become shares. Work it "
+            "out once, before you divide any of them.",
+            gives=_dividing_in_place,
         ),
         Mistake(
             "counts_purchases",
             "counts purchases instead of dollars",
             "You give each class's share of the number of purchases. Add up the dollars instead.",
-            gives=lambda case: _shares(list(map(len, case.facts["before"]))),
+            gives=lambda case: _shares(list(map(len, _amounts(case)))),
         ),
         Mistake(
             "overwrites",
@@ -138,28 +178,28 @@ SPEND_SHARES = Exercise(
             "assumes the purchases are in date order",
             "You stop at the first purchase that is too late. They can come in any order, so skip "
             "that one and carry on.",
-            gives=lambda c: _first_purchase(c) if c.facts["later"].any() else c.expected,
+            gives=_stopping_at(_first_late),
         ),
         Mistake(
             "first_purchase_only",
             "only the first purchase counts",
             "Only the first purchase counts. Is `return` inside the loop?",
-            gives=_first_purchase,
+            gives=_stopping_at(lambda case: 1),
         ),
         Mistake(
             "cents_dropped",
             "cents cut off",
             "The cents are lost as you add up. An array of integers cuts off what is put in it, "
             "and so does `int`.",
-            gives=lambda c: _shares([np.floor(amounts).sum() for amounts in c.facts["before"]]),
+            gives=lambda c: _shares([np.floor(amounts).sum() for amounts in _amounts(c)]),
         ),
         Mistake(
             "divided_by_count",
             "divides by the number of purchases",
             "You divide by a number of purchases. A share is out of the total dollars.",
             gives=[
-                lambda c: c.facts["spent"] / len(c["purchases"]),
-                lambda c: c.facts["spent"] / sum(map(len, c.facts["before"])),
+                lambda c: _spent(c) / len(c["purchases"]),
+                lambda c: _spent(c) / sum(map(len, _amounts(c))),
             ],
         ),
         Mistake(
@@ -381,6 +421,13 @@ HOUSEHOLD_MODEL = Exercise(
             when=stops_with("'top_category'|'favourite_aisle'"),
         ),
         Mistake(
+            "unknown_column",
+            "asks for a column that isn't there",
+            "Your model names a column that X doesn't have. Check its spelling against "
+            "`X.columns`, and that there is a comma between each name and the next.",
+            when=stops_with("not (a column|columns) of the dataframe"),
+        ),
+        Mistake(
             "words_not_encoded",
             "a column of words isn't encoded",
             "`first_purchase` holds words, and it reaches a step that needs numbers. Give that "
@@ -454,7 +501,9 @@ HOUSEHOLD_MODEL = Exercise(
 def _contest(rng: Generator, classes: list[Any], counts: list[int], about: str = "") -> Case:
     """`counts`: wins, losses, both right, both wrong alike, and both wrong in different ways."""
     misses = np.repeat([(0, 1), (2, 0), (0, 0), (1, 1), (1, 2)], counts, axis=0)
-    rng.shuffle(misses)
+    # Neither end is a tie, so that a loop that skips an end miscounts.
+    misses = np.roll(misses, -1, axis=0)
+    rng.shuffle(misses[1:-1])
     true = np.resize(rng.permutation(len(classes)), len(misses))
     first, second = np.array(classes)[(true + misses.T) % len(classes)]
     arguments = {"true": np.array(classes)[true], "first": first, "second": second}
@@ -477,6 +526,14 @@ def _plus(wins: str = "", losses: str = "") -> Callable[[Case], Any]:
         count + sum(case.facts[kind] for kind in kinds.split())
         for count, kinds in zip(case.expected, (wins, losses), strict=True)
     ]
+
+
+def _counting_only(rows: slice) -> Callable[[Case], Any]:
+    def gives(case: Case) -> list[Any]:
+        first, second = ((case[name] == case["true"])[rows] for name in ("first", "second"))
+        return [np.sum(first > second), np.sum(second > first)]
+
+    return gives
 
 
 HEAD_TO_HEAD = Exercise(
@@ -519,7 +576,21 @@ HEAD_TO_HEAD = Exercise(
             "counts ties",
             "Every household ends up as a win or a loss. Where both are right, or both are "
             "wrong, it is neither.",
-            gives=[_plus(losses="right alike unlike"), _plus("right", "alike unlike")],
+            gives=_plus(losses="right alike unlike"),
+        ),
+        Mistake(
+            "ignores_second",
+            "counts only what first gets right and wrong",
+            "Those are how many `first` gets right and wrong, whatever `second` says. A win needs "
+            "`second` to be wrong, and a loss needs it to be right.",
+            gives=_plus("right", "alike unlike"),
+        ),
+        Mistake(
+            "skips_an_end",
+            "skips the first or last household",
+            "Your loop misses a household at one end. `range(n)` runs from 0 to n - 1, which is "
+            "every position.",
+            gives=[_counting_only(np.s_[1:]), _counting_only(np.s_[:-1])],
         ),
         Mistake(
             "either_for_both",

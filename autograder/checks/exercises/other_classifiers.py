@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 
 from autograder.checks.drawing import class_names, dimensions, indicators, numbers
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, stops_with
 
 
 def _rows(rng: Generator, n: int, d: int) -> np.ndarray:
@@ -168,7 +168,7 @@ FIT_ONE_VS_REST = Exercise(
 
 def _asking_cases(rng: Generator) -> Iterator[Case]:
     for n, d, K in [*dimensions(rng), (1, 2, 4)]:
-        # Four decimals, so that a rounded result is plainly rounded, and no row sums to 1.
+        # Five decimals, so that a rounded result is plainly rounded, and no row sums to 1.
         yeses = rng.uniform(0.3, 0.95, (n, K)).round(5)
         yeses[0, :2] = 0.12347, 0.65432
         yield Case(
@@ -228,9 +228,24 @@ YES_PROBABILITIES = Exercise(
         ),
         Mistake(
             "first_row_only",
-            "only the first visitor",
-            "You take the probabilities of the first row of X only. A colon means every row.",
-            gives=[lambda case: case.expected[0], lambda case: case.expected[:1]],
+            "only the start of X",
+            "You take the probabilities for only the start of X. Give each model all of X, and "
+            "keep every row of its reply.",
+            gives=[lambda c: c.expected[0], lambda c: c.expected[:1], lambda c: c.expected[:3]],
+        ),
+        Mistake(
+            "row_not_table",
+            "predict_proba is given one flat row",
+            "`predict_proba` takes a table, even for one visitor. Give it the whole of X at once.",
+            when=stops_with("needs a 2D table"),
+        ),
+        Mistake(
+            "notebook_model",
+            "asks a model from the notebook",
+            "You ask a model from elsewhere in the notebook, such as `home_model`. Ask each of "
+            "the models in the argument `models`.",
+            # The stand-ins never raise scikit-learn's complaint.
+            across=lambda attempts: any(map(stops_with(r"is expecting \d+ features"), attempts)),
         ),
         Mistake(
             "larger_probability",
@@ -445,6 +460,17 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             ],
         ),
         Mistake(
+            "finds_first_occurrence",
+            "searches the text for each context",
+            "Where a context occurs again, you give it the target of its first occurrence, which "
+            "is the one that `index` and `find` report. Work from the loop's position instead.",
+            gives=_with(
+                targets=lambda c: [
+                    c["text"][c["text"].index(run) + len(run)] for run in c.expected["contexts"]
+                ]
+            ),
+        ),
+        Mistake(
             "repeats_dropped",
             "repeated contexts dropped",
             "A context that occurs again is left out. Keep every one: how often a character "
@@ -485,6 +511,11 @@ def _routing_cases(rng: Generator) -> Iterator[Case]:
     yield _routing_case(rng, teams(5), [24, 60, 33], 0, "the threshold is 0")
     yield _routing_case(rng, teams(3), [high, low], high, "a probability equals the threshold")
     yield _routing_case(rng, ["vip", "ads", "web"], [low, high], 70, "the class names are short")
+    # Rounding to two decimals or three would let the first row through.
+    near = _routing_case(rng, teams(3), [high - 1, low], high, "no row quite reaches the threshold")
+    near["P"][0, :2] += -0.0096, 0.0096
+    near.facts["tops"][0] += 0.0096
+    yield near
 
 
 def _sent(case: Case, sure: Any = None, names: Any = None) -> np.ndarray:
@@ -555,12 +586,21 @@ ROUTE = Exercise(
             "never sends to a person",
             "Every message goes to its likeliest class, however unsure the model is. Compare each "
             "row's own largest probability with the threshold.",
-            gives=[
-                lambda case: _sent(case, True),
-                lambda case: _sent(
-                    case, np.full(len(case["P"]), case["P"].max() >= case["threshold"])
-                ),
-            ],
+            gives=lambda case: _sent(case, True),
+        ),
+        Mistake(
+            "whole_table_max",
+            "one decision for the whole table",
+            "You compare the largest number in all of P with the threshold, so one sure message "
+            "lets every other through. Use each row's own largest probability.",
+            gives=lambda case: _sent(case, case["P"].max() >= case["threshold"]),
+        ),
+        Mistake(
+            "rounded_first",
+            "rounds before comparing",
+            "A probability just short of the threshold gets through. Compare it as it is, without "
+            "rounding.",
+            gives=lambda case: _sent(case, case.facts["tops"].round(2) >= case["threshold"]),
         ),
         Mistake(
             "positions",
