@@ -27,7 +27,7 @@ np.set_printoptions(precision=2, suppress=True)
 #
 # Our shop has 1,000 new visitors. They are **synthetic**, which means that a program made them up. We know two features of each: their age, and the price of the first item that they looked at. Their label is the department that they bought from.
 #
-# We train on the first 500, and hold back the other 500 to test on.
+# We train on the first 500, written `[:500]`, and hold back the rest, `[500:]`, to test on.
 
 # %%
 classes = ["apparel", "home", "accessories"]
@@ -39,7 +39,7 @@ figures.crowds(X_train, y_train)
 # %% [markdown]
 # Home has two crowds: young people looking at candles, and older people looking at armchairs. There are also strays in every crowd, so no model will be perfect.
 #
-# Before any model, the **baseline**: the share that we get right by always guessing the commonest class, which is apparel.
+# Before any model, the **baseline**: the share that we get right by always guessing the commonest class, which is apparel. `np.mean` counts each `True` as 1 and each `False` as 0, so it gives that share.
 
 # %%
 print(np.mean(y_test == "apparel"))
@@ -79,7 +79,7 @@ home_model.predict_proba(X_test[:3])
 #
 # `X` is an $(n, d)$ array, with $d$ features for each of $n$ visitors. `labels` is an array of $n$ strings or integers. Each call of `make_model()` gives you a new, untrained model. Build the list yourself, without scikit-learn's `OneVsRestClassifier`.
 #
-# For example, `fit_one_vs_rest(LogisticRegression, X_train, y_train, classes)` gives three models, and the second is just like `home_model`.
+# For example, `fit_one_vs_rest(LogisticRegression, X_train, y_train, classes)` gives three models, and the second is just like `home_model`. There are no brackets after `LogisticRegression` here, because we hand over the model *maker*. Inside your function, `make_model()` then means `LogisticRegression()`.
 #
 # Stuck? Run `hint("fit_one_vs_rest")`, then `hint("fit_one_vs_rest", 2)`.
 
@@ -148,7 +148,7 @@ with lib.needs("fit_one_vs_rest", "yes_probabilities"):
     print("totals:", np.sum(yeses, axis=1))
 
 # %% [markdown]
-# Only by chance, as in the first row. The three models never talk to each other, whereas softmax makes the classes share one total. That is no obstacle to picking a winner.
+# Only by chance. The first visitor's happen to, but the others' come to 1.12 and 1.30. Softmax makes the classes share one total, whereas these three models never talk to each other. We can still pick the largest in each row.
 #
 # The gain is that *any* yes/no model will do. Let's try a very different one. **Nearest neighbours** finds the five training visitors most like the new one. If four of them are a yes, it answers 0.8.
 
@@ -204,7 +204,7 @@ print("training visitors:", deep_tree.score(X_train, y_train))
 print("test visitors:    ", deep_tree.score(X_test, y_test))
 
 # %% [markdown]
-# It falls, from 0.85 to 0.76, although the tree is now almost perfect on the visitors that it trained on. It has drawn a little box around every stray. Learning the accidents of the training data is called **overfitting**. Move the slider to watch it happen.
+# It falls, from 0.85 to 0.76, although the tree is now almost perfect on the visitors that it trained on. It has drawn a little box around nearly every stray. Learning the accidents of the training data is called **overfitting**. Drag the slider down to 2, then step it back up. Where is the test accuracy at its best?
 
 # %%
 figures.play_with_depth(X_train, y_train, X_test, y_test)
@@ -217,7 +217,7 @@ forest = RandomForestClassifier(random_state=0).fit(X_train, y_train)
 forest.score(X_test, y_test)
 
 # %% [markdown]
-# That wins back most of the loss, and we didn't have to know the right depth. It makes a forest a good first try on a table of numbers. The price is that nobody can read 100 flowcharts.
+# At 0.83, that wins back most of what the deep tree lost, and we didn't have to know the right depth. So a forest is a good first try on a table of numbers. The catch is that nobody can read 100 flowcharts.
 #
 # ## A language model is a classifier
 #
@@ -246,7 +246,7 @@ print(len(text), "characters, of", len(set(text)), "kinds")
 # | `arc` | `e` |
 # | `rce` | `l` |
 #
-# A **slice** cuts a piece out of a string. It starts at the first position, and stops just *before* the second.
+# A **slice** cuts a piece out of a string. Counting from 0, `[1:4]` starts at position 1 and stops just *before* position 4.
 
 # %%
 "parcel"[1:4]
@@ -254,7 +254,7 @@ print(len(text), "characters, of", len(set(text)), "kinds")
 # %% [markdown]
 # ### Exercise: next_character_examples
 #
-# Write `next_character_examples(text, width)`. It returns two lists of the same length, `contexts` and `targets`. Going from left to right, `contexts` holds every run of `width` characters that has a character after it, and `targets` holds those characters. Keep repeats, spaces and punctuation. The text is always longer than `width`.
+# Write `next_character_examples(text, width)`. It returns two lists of the same length, `contexts` and `targets`. Going from left to right, `contexts` holds every run of `width` characters that has a character after it, and `targets` holds those characters. Keep repeats, capitals, spaces and punctuation. The text is always longer than `width`.
 #
 # For example, `next_character_examples("parcel", 3)` returns `(["par", "arc", "rce"], ["c", "e", "l"])`.
 #
@@ -321,7 +321,7 @@ with lib.needs("next_character_examples"):
 #
 # To make it write, draw a character at random with those probabilities, add it to the text, and ask again. This is **sampling**.
 #
-# One dial changes the style. Before the softmax, we divide the scores by a number called the **temperature**. A low temperature stretches the gaps between the scores, so the favourite nearly always wins. A high one shrinks them, and gives long shots a chance.
+# One dial changes the style. Before the softmax, we divide the scores by a number called the **temperature**. At 0.5, the scores (2, 1, 0) become (4, 2, 0), and the favourite's probability rises from 0.67 to 0.87. So a low temperature plays safe, and a high one gives long shots a chance.
 
 # %%
 from scipy.special import softmax
@@ -398,11 +398,13 @@ print(columns)
 print(P[:3])
 
 # %% [markdown]
+# The first message does belong to support, and the model gives that 0.84. The second is a partnership offer. The model wrongly picks support again, but with only 0.63.
+#
 # Why not let it route only the messages that it is sure about, and pass the others to a person? How sure it must be is called the **threshold**.
 #
 # ### Exercise: route
 #
-# Write `route(P, classes, threshold)`. `P` is an $(n, K)$ array of probabilities, with its columns in the order of `classes`. Return a list of $n$ strings. For each row, give the class with the highest probability if that probability is **at least** `threshold`, and `"person"` if not.
+# Write `route(P, classes, threshold)`. `P` is an $(n, K)$ array of probabilities, with its columns in the order of `classes`. Return a list of $n$ strings. For each row, give the class with the highest probability if that probability is **at least** `threshold`, and `"person"` if not. Leave `P` and `classes` unchanged.
 #
 # For example, say that the classes are `["sales", "support"]` and `P` has the rows `[0.1, 0.9]` and `[0.6, 0.4]`. With a threshold of 0.7, the result is `["support", "person"]`.
 #

@@ -26,7 +26,7 @@ classes = ["meat", "produce", "drugstore"]
 # %% [markdown]
 # ## The table
 #
-# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household. (One of its distributors calls the data real and another calls it simulated, so we just say "published". Brad Boehmke, Steven Mortimer and James Cunningham packaged it; the full credit is in `lib/data/households.md`.)
+# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household that bought from these categories in both halves of the year. (One of its distributors calls the data real and another calls it simulated, so we just say "published". Brad Boehmke, Steven Mortimer and James Cunningham packaged it; the full credit is in `lib/data/households.md`.)
 #
 # It comes as a pandas **DataFrame**, a table with named columns. Here are the first three households, turned sideways by `.T` to fit the page.
 # %%
@@ -80,7 +80,7 @@ print("2017-05-20" < "2017-07-01")
 # %% [markdown]
 # ### Exercise: spend_shares
 #
-# Write `spend_shares(purchases, cutoff, classes)`. `purchases` is one household's list of `(date, category, dollars)`, in any order. Of the dollars spent **before** the `cutoff` date, what share went to each class? Return a list or array of $K$ shares, one for each of the $K$ classes, in the order of `classes`.
+# Write `spend_shares(purchases, cutoff, classes)`. `purchases` is one household's list of `(date, category, dollars)`, in any order. Of the dollars spent **before** the `cutoff` date, what share went to each class? Return a list or array of $K$ shares, one for each of the $K$ classes, in the order of `classes`. Don't round them, and leave `purchases` as it is, unsorted.
 #
 # For example, `spend_shares(purchases, "2017-07-01", classes)` gives `[0.25, 0.75, 0.0]`. A purchase on the cutoff day itself doesn't count. Every category is one of `classes`, and something was always bought before the cutoff.
 #
@@ -121,13 +121,13 @@ y.value_counts(normalize=True).round(3)
 # %% [markdown]
 # Sending everyone the meat booklet is right for 0.457 of them. That is the **baseline**. A model has to beat it in **accuracy**, the share of households that get the right booklet.
 #
-# By how much? Settle that *before* you see any results, or you will be tempted to call any gain a success. Say that three booklets are only worth printing if they reach about five more households in every hundred. So **our bar is an accuracy of 0.51**.
+# By how much? Settle that *before* you see any results, or you will be tempted to call any gain a success. Say that three booklets are only worth printing if about five more households in every hundred get the right one. So **our bar is an accuracy of 0.51**.
 #
 # ## A first attempt
 #
 # Let's begin with the four shopping habits that most businesses have to hand. We build the model as a **pipeline**, a chain of steps:
 #
-# 1. `make_column_transformer` picks the columns and prepares them. It takes pairs of *(what to do, which columns)*, and drops every column that you don't name. `"passthrough"` means "use them as they are".
+# 1. `make_column_transformer` picks the columns and prepares them. It takes pairs of *(what to do, a list of columns)*, and drops every column that you don't name. `"passthrough"` means "use them as they are".
 # 2. A classifier learns from them. `LogisticRegression` is softmax regression, and the `solver` setting picks a way of training it that copes with columns of very different sizes.
 
 # %%
@@ -188,11 +188,11 @@ print(np.mean(cross_val_predict(favourite_model, with_favourite, y, cv=folds) ==
 #
 # ### Exercise: household_model
 #
-# Write `household_model()`. It takes no arguments and returns an **untrained** model, like `habits_model` but better. The check trains it on half of the households and tests it on the other half, then swaps the halves. **To pass, its accuracy must be at least 0.51.**
+# Write `household_model()`. It takes no arguments and returns an **untrained** scikit-learn model, like `habits_model` but better. The check trains it on half of the households and tests it on the other half, then swaps the halves. **To pass, its accuracy must be at least 0.51.**
 #
-# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Softmax regression is welcome, and so are `DecisionTreeClassifier` from `sklearn.tree` and `RandomForestClassifier` from `sklearn.ensemble`. Just keep the check down to a few seconds.
+# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Softmax regression is welcome, and so are `DecisionTreeClassifier` from `sklearn.tree` and `RandomForestClassifier` from `sklearn.ensemble`. Keep the check down to a few seconds, as the grader stops it at 8.
 #
-# The grader deals fresh halves, but settles close calls just as the check does, so luck won't cost you the points. A model that looks the labels up earns none.
+# Your model must learn only from the rows that it is trained on, so no looking labels up in `y` or `households`. The grader deals its own halves, but luck won't cost you the points: a score near the bar is settled on one fixed deal, the same there as here.
 #
 # Before you type, think: what would *you* want to know about a household, to guess what it will buy?
 #
@@ -289,6 +289,8 @@ with lib.needs("household_model"):
 #
 # For the table above, the answer is `(2, 1)`.
 #
+# A loop is welcome, and `zip` walks through several arrays in step: `for a, b in zip(first, second):`.
+#
 # Stuck? Run `hint("head_to_head")`, then `hint("head_to_head", 2)`.
 
 
@@ -309,7 +311,7 @@ check(head_to_head, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# If the two are equally good, each of those households is a coin toss. In 100 tosses, heads and tails seldom end up more than 20 apart. In general, luck alone seldom opens a gap wider than
+# If two methods are equally good, a win is as likely as a loss, like heads and tails. In 100 coin tosses, the two counts seldom end up more than 20 apart, and 20 is $2 \sqrt{100}$. In general, luck alone seldom opens a gap wider than
 #
 # $$2 \sqrt{\text{wins} + \text{losses}}$$
 #
@@ -326,7 +328,7 @@ with lib.needs("household_model", "head_to_head"):
         print(f"    Luck explains a gap of up to {luck:.0f}, so this is {finding}.")
 
 # %% [markdown]
-# None of the models that we tried clearly beats the rule. If yours doesn't either, you haven't failed. You have found something out, and it could save the grocer the cost of running a model.
+# We tried other designs too, a forest among them, and none beat the rule. If yours doesn't clearly beat it either, you haven't failed. You have found something out, and it could save the grocer the cost of running a model.
 #
 # Why does everything stall at about two in three? Group the households by how much of their money went to their favourite category before July.
 
@@ -334,7 +336,7 @@ with lib.needs("household_model", "head_to_head"):
 figures.loyalty(so_far.max(axis=1), by_rule == y)
 
 # %% [markdown]
-# Three in four households with a strong favourite keep it. But for 693 households no category reached half of their spending, so one big shop can change the label. There the rule is right only half of the time.
+# Three in four households with a strong favourite keep it. But for 693 households no category reached half of their spending, so one big purchase can change the label. There the rule is right only half of the time.
 #
 # ## Your recommendation
 #

@@ -41,7 +41,7 @@ def one_vs_rest(
 
 
 def flowchart(model: Any) -> None:
-    fig, ax = figure("Two questions are enough to find all four crowds", size=(8, 3.6))
+    fig, ax = figure("Two questions for each visitor find all four crowds", size=(8, 3.6))
     tree = model.tree_
 
     def draw(node: int, x: float, y: float, reach: float) -> None:
@@ -117,10 +117,12 @@ def handing_over(decisions: dict[float, Any], teams: Any) -> None:
     thresholds, left = [f"{threshold:g}" for threshold in decisions], np.zeros(len(decisions))
     for name, counts, fill, ink in parts:
         bars = ax.barh(thresholds, counts, left=left, color=fill, edgecolor=INK, label=name)
-        labels = [str(count) if count > 2 else "" for count in counts]
-        ax.bar_label(bars, labels, label_type="center", color=ink)
+        inside = [str(count) if count > 3 else "" for count in counts]
+        ax.bar_label(bars, inside, label_type="center", color=ink)
+        beside = [str(count) if 0 < count <= 3 else "" for count in counts]
+        ax.bar_label(bars, beside, padding=3, zorder=3)
         left = left + counts
-    ax.set(xlabel="messages", ylabel="threshold")
+    ax.set(xlabel="messages", ylabel="threshold", xlim=(0, len(teams) + 1))
     ax.invert_yaxis()
     ax.legend(title="sent to", frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     show(fig, "A bar for each threshold, split into wrong team, right team and sent to a person.")

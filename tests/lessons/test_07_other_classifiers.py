@@ -32,7 +32,9 @@ def lesson(run_solution):
         surest="writer.predict_proba(['woul', 'the ']).max(axis=1)",
         samples="[write(writer, 'my order', t) for t in (0.3, 1, 3)]",
         by_keyword="[by_keyword(message) for message in messages['message']]",
+        cooled="[softmax(np.array([2, 1, 0]) / t)[0] for t in (1, 0.5)]",
         routed="routed",
+        support="P[:2, columns.index('support')]",
         decisions="list(decisions.values())",
     )
 
@@ -40,7 +42,7 @@ def lesson(run_solution):
 def test_one_vs_rest_is_as_flexible_as_its_yes_no_model(lesson):
     assert lesson["sizes"] == [1000, 500, 500]
     assert lesson["commonest"] == "apparel"
-    assert [abs(total - 1) < 0.005 for total in lesson["totals"]] == [True, False, False]
+    assert np.round(lesson["totals"], 2).tolist() == [1, 1.12, 1.3]
     np.testing.assert_allclose(*lesson["second_model"])
     assert np.round(lesson["committees"], 2).tolist() == [0.66, 0.84]
 
@@ -53,7 +55,7 @@ def test_two_questions_find_the_four_crowds(lesson):
 
 def test_a_deep_tree_overfits_and_a_forest_wins_most_of_it_back(lesson):
     shallow, deep, forest = lesson["scores"]
-    assert [round(shallow, 2), round(deep, 2)] == [0.85, 0.76]
+    assert np.round([shallow, deep, forest], 2).tolist() == [0.85, 0.76, 0.83]
     assert lesson["memorised"] > 0.98
     assert lesson["trees"] == 100
     assert forest - deep > (shallow - deep) / 2
@@ -73,6 +75,7 @@ def test_the_cooler_the_sample_the_more_real_words(lesson):
         for sample in lesson["samples"]
     )
     assert cool > 0.75 and cool > warm > hot
+    assert np.round(lesson["cooled"], 2).tolist() == [0.67, 0.87]
 
 
 def test_routing_the_messages(lesson):
@@ -82,6 +85,8 @@ def test_routing_the_messages(lesson):
     assert [len(teams), offers.sum(), (teams == "support").sum()] == [144, 24, 72]
     assert by_keyword.mean() > 0.6 and by_keyword[offers].sum() == 1
     assert round(routed.mean(), 2) == 0.81 and routed[offers].sum() == 13
+    assert teams[:2].tolist() == ["support", "partnerships"]
+    assert np.round(lesson["support"], 2).tolist() == [0.84, 0.63]
 
     sent = np.array(lesson["decisions"])
     person = (sent == "person").sum(axis=1)
