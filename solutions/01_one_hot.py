@@ -66,7 +66,7 @@ accessories = np.array([0, 0, 1])
 figures.numbering_misleads()
 
 # %% [markdown]
-# An array can also be a table, or **matrix**. Its **shape** is (rows, columns). Here is how to make a table of zeros and change one entry. As always in Python, counting starts at 0.
+# An array can also be a table, or **matrix**. Its **shape** is (rows, columns). Here is how to make a table of zeros and change one entry. The shape goes in brackets of its own, and as always in Python, counting starts at 0.
 
 # %%
 table = np.zeros((2, 4))  # 2 rows, 4 columns
@@ -74,15 +74,15 @@ table[0, 2] = 7  # row 0, column 2
 table
 
 # %% [markdown]
-# All through this course, **a row is one customer**. We write $n$ for the number of customers and $K$ for the number of classes. So the one-hot labels make a table of shape $(n, K)$, which we call $Y$.
+# All through this course, **a row is one customer**, also called an **example**. We write $n$ for the number of customers and $K$ for the number of classes. So the one-hot labels make a table of shape $(n, K)$, which we call $Y$.
 #
 # ### Exercise: one_hot
 #
-# Write `one_hot(labels, classes)`. It takes $n$ labels and the $K$ classes, and returns an array of zeros and ones of shape $(n, K)$. The columns follow the order of `classes`, and a class gets its column even if nobody has that label. Labels may be strings or integers.
+# Write `one_hot(labels, classes)`. It takes a list of $n$ labels and a list of the $K$ classes, and returns an array of zeros and ones of shape $(n, K)$. The columns follow the order of `classes`, and a class gets its column even if nobody has that label. Labels may be strings or integers. Build it yourself, without a ready-made encoder such as pandas' `get_dummies` or those of scikit-learn.
 #
 # For example, `one_hot(["home", "apparel"], ["apparel", "home", "accessories"])` has the rows `[0, 1, 0]` and `[1, 0, 0]`.
 #
-# Replace the line `raise NotImplementedError()` with your code, and run the cell. Then run the `check` cell under it, which tries your function and tells you what it finds. Loops are welcome.
+# Replace the line `raise NotImplementedError()` with your code, and run the cell. Then run the `check` cell under it, which tries your function and tells you what it finds. Loops are welcome. In every exercise, `return` the result without rounding it, and leave the arguments as they were.
 #
 # Stuck? Run `hint("one_hot")` in a new cell (the **+** in the toolbar makes one), then `hint("one_hot", 2)` for more.
 
@@ -251,7 +251,7 @@ spend - spend.mean(axis=1, keepdims=True)
 #
 # ### Exercise: softmax
 #
-# Write `softmax(scores)`. It takes an $(n, K)$ array of scores and returns an $(n, K)$ array of probabilities, in which each row adds up to 1. Leave `scores` itself unchanged, and build it yourself rather than calling a library's softmax.
+# Write `softmax(scores)`. It takes an $(n, K)$ array of scores and returns an $(n, K)$ array of probabilities, in which each row adds up to 1. Leave `scores` itself unchanged, and don't call a library's softmax.
 #
 # For example, `softmax(np.array([[2, 1, 0], [5, 5, 5]]))` has the rows `[0.665, 0.245, 0.090]` and `[0.333, 0.333, 0.333]`.
 #
@@ -343,11 +343,11 @@ figures.loss_curve()
 np.array([0.665, 0.245, 0.090]) * np.array([0, 1, 0])
 
 # %% [markdown]
-# Only the true class's probability is left. That is why one-hot rows and cross-entropy go so well together.
+# Only the true class's probability is left, among zeros. That is why one-hot rows and cross-entropy go so well together.
 #
 # ### Exercise: cross_entropy
 #
-# Write `cross_entropy(P, Y)`. It takes the probabilities `P` and the one-hot labels `Y`, both of shape $(n, K)$, and returns one number: the average loss $L$.
+# Write `cross_entropy(P, Y)`. It takes the probabilities `P` and the one-hot labels `Y`, both of shape $(n, K)$, and returns one number: the average loss $L$. Build it yourself, without scikit-learn's `log_loss`.
 #
 # For example, if `P` has the rows `[0.665, 0.245, 0.090]` and `[1, 0, 0]`, and `Y` has the rows `[0, 1, 0]` and `[1, 0, 0]`, the two losses are 1.406 and 0. The answer is 0.703.
 #
@@ -403,7 +403,7 @@ with lib.needs("softmax", "cross_entropy"):
 # %% [markdown]
 # <details><summary>What you should find (click to open)</summary>
 #
-# 1. With the others at 2 and 0, home needs a score of about 4.5. The loss never quite reaches 0, because the other classes always keep a sliver of probability.
+# 1. With the others at 2 and 0, home needs a score of about 4.5, which is 2.5 ahead of apparel. The loss never quite reaches 0, because the other classes always keep a sliver of probability.
 # 2. Lower the other scores. The classes share one total, so what one loses the others gain.
 # 3. No. Equal scores are the blind guess, and the loss is 1.10.
 #

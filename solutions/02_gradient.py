@@ -153,7 +153,7 @@ discount_slopes
 #
 # ## Many customers at once
 #
-# Now take four made-up customers, a row each, with ours first. $X$ holds their features, $Y$ their one-hot labels and $P$ the model's probabilities. (`axis=1` tells softmax to work along each row.)
+# Now take four made-up customers, a row each, with ours first. (A row is also called an **example**.) $X$ holds their features, $Y$ their one-hot labels and $P$ the model's probabilities. (`axis=1` tells softmax to work along each row.)
 
 # %%
 X = np.array([[3, 1], [1, 0], [0, 1], [4, 0]])
@@ -194,14 +194,14 @@ X.T
 # | $\nabla_W L$ | The gradient: the slope of the loss $L$ for each weight in $W$. The sign $\nabla$ is called "nabla". | $(d, K)$ |
 # | $P - Y$ | Every customer's gaps. | $(n, K)$ |
 # | $X^\top$ | The features, one to a row. | $(d, n)$ |
-# | $X^\top (P - Y)$ | Two tables side by side mean matrix multiplication: feature × gap, added up over the customers. | $(d, K)$ |
+# | ${X^\top (P - Y)}$ | Two tables side by side mean matrix multiplication: feature × gap, added up over the customers. | $(d, K)$ |
 # | $\frac{1}{n}$ | Turn that total into an average. | |
 #
 # The shapes are a handy check. In $(d, n)$ times $(n, K)$, the two inner sizes must match. They get added away, which leaves $(d, K)$.
 #
 # ### Exercise: gradient
 #
-# Write `gradient(X, P, Y)`. It takes the features `X`, of shape $(n, d)$, and the probabilities `P` and one-hot labels `Y`, both of shape $(n, K)$. It returns the $(d, K)$ array of slopes of the average loss. `len(X)` counts the rows of `X`.
+# Write `gradient(X, P, Y)`. It takes the features `X`, of shape $(n, d)$, and the probabilities `P` and one-hot labels `Y`, both of shape $(n, K)$. It returns the $(d, K)$ array of slopes of the average loss. `len(X)` counts the rows of `X`. All three are NumPy arrays: leave them as they were, and don't round anything.
 #
 # For example, with our customer alone, `X` is `[[3, 1]]`, `P` is `[[0.665, 0.245, 0.090]]` and `Y` is `[[0, 1, 0]]`. The result has the rows `[1.995, -2.265, 0.27]` and `[0.665, -0.755, 0.09]`.
 #
@@ -252,7 +252,7 @@ round(0.5 - 0.1 * -2.265, 4)
 #
 # ### Exercise: descend
 #
-# Write `descend(W, slopes, learning_rate)`. `W` and `slopes` are arrays of the same shape. Return the weights after one step, as a *new* array. The caller may still want the old weights, so avoid `-=`, which would overwrite them.
+# Write `descend(W, slopes, learning_rate)`. `W` and `slopes` are arrays of the same shape. Return the weights after one step, as a *new* array and without rounding. The caller may still want the old weights, so avoid `-=`, which would overwrite them.
 #
 # For example, if `W` is `[[0.5, 0.5]]`, `slopes` is `[[1.995, -2.265]]` and the learning rate is 0.1, the result is `[[0.3005, 0.7265]]`.
 #
@@ -314,10 +314,10 @@ with lib.needs("gradient", "descend"):
 #
 # $$\text{slope} \approx \frac{L(w + h) - L(w - h)}{2h}$$
 #
-# Here $L(w + h)$ means the loss with that one weight raised by $h$, and all the others unchanged. This is called a **finite difference**. Try it on something familiar: how steep is $w^2$ at $w = 3$?
+# Here $L(w + h)$ means the loss with that one weight raised by $h$, and all the others unchanged. This is called a **finite difference**. Try it on something familiar, with $h = 0.001$: how steep is $w^2$ at $w = 3$?
 
 # %%
-(3.001**2 - 2.999**2) / 0.002
+(3.001**2 - 2.999**2) / (2 * 0.001)
 
 # %% [markdown]
 # It is 6, give or take the computer's rounding, and no calculus was needed.
@@ -340,7 +340,7 @@ trial, whole
 # %% [markdown]
 # ### Exercise: numerical_gradient
 #
-# Write `numerical_gradient(loss, W)`. Here `loss` is itself a function, like `her_loss`: give it a table of weights and it returns one number. Return an array with the shape of `W`, holding each weight's slope by finite differences. `W` may hold whole numbers, and must be unchanged afterwards.
+# Write `numerical_gradient(loss, W)`. Here `loss` is itself a function, like `her_loss`: give it a table of weights and it returns one number. Return an array with the shape of `W`, holding each weight's slope by finite differences. `W` may hold whole numbers, and must be unchanged afterwards. Do the nudging yourself, without SciPy's routines for it.
 #
 # You will want a loop over the rows, and inside it a loop over the columns. `rows, columns = W.shape` gives their counts, and `W[row, column]` is one weight.
 #
@@ -409,7 +409,7 @@ with lib.needs("gradient", "numerical_gradient"):
 #
 # $$L = -\ln \frac{e^{z_t}}{e^{z_1} + \cdots + e^{z_K}} = \ln(e^{z_1} + \cdots + e^{z_K}) - z_t$$
 #
-# Now find the slope of $L$ for one score $z_k$, written $\partial L / \partial z_k$. The first term gives $e^{z_k}$ over the total, which is the probability $p_k$. The second gives 1 if $k$ is the true class and 0 if not, which is the one-hot entry $y_k$. So the slope for a score is the gap:
+# Now find the slope of $L$ for one score $z_k$, written $\partial L / \partial z_k$. The first term gives $e^{z_k}$ over the total, which is the probability $p_k$. The term that is taken away, $z_t$, gives 1 if $k$ is the true class and 0 if not, which is the one-hot entry $y_k$. So the slope for a score is the gap:
 #
 # $$\frac{\partial L}{\partial z_k} = p_k - y_k$$
 #

@@ -40,7 +40,7 @@ measured = wine.data[:, [0, 12]]
 measured[:3]
 
 # %% [markdown]
-# A row is one wine, as it used to be one customer. The grapes come numbered 0, 1 and 2, and we will call them A, B and C. Here is the label of every 30th wine.
+# A row, or **example**, is now one wine instead of one customer. The grapes come numbered 0, 1 and 2, and we will call them A, B and C. Here is the label of every 30th wine.
 
 # %%
 classes = ["grape A", "grape B", "grape C"]
@@ -99,7 +99,7 @@ lib.guess(
 )
 
 # %% [markdown]
-# `X @ blank` multiplies features by weights to give each wine's scores. SciPy's `softmax` turns them into probabilities, along each row (`axis=1`).
+# Call that table of zeros `blank`. Then `X @ blank` multiplies features by weights to give each wine's scores. SciPy's `softmax` turns them into probabilities, along each row (`axis=1`).
 
 # %%
 from scipy.special import rel_entr, softmax
@@ -112,7 +112,7 @@ blind[:3]
 # %% [markdown]
 # Equal scores give equal shares: a blind guess.
 #
-# How wrong is that? A wine's loss is $-\ln p$, where $p$ is the probability given to its true class and $\ln$ is the natural logarithm. We borrow this from SciPy too. `rel_entr(Y, P)`, short for "relative entropy", returns a table with each wine's loss in its true class's column, and zeros elsewhere.
+# How wrong is that? A wine's loss is $-\ln p$, where $p$ is the probability given to its true class and $\ln$ is the natural logarithm. We borrow this from SciPy too. `rel_entr(Y, P)`, short for "relative entropy", returns a table with each wine's loss in its true class's column, and zeros elsewhere. The order matters: labels first.
 
 # %%
 rel_entr(Y, blind)[::30]
@@ -139,9 +139,9 @@ rel_entr(Y, blind)[::30]
 #
 # Write `train(X, Y, learning_rate, steps)`. `X` has shape $(n, d)$ and `Y` has shape $(n, K)$. Start from zero weights and take `steps` steps, using every row each time. Return the pair `W, losses`: the final $(d, K)$ weights, and a list with one loss for each step.
 #
-# It should work for any data, so read the sizes from the tables: `n, d = X.shape` and `K = Y.shape[1]`. Any column of ones is already in `X`. Do use `softmax` and `rel_entr`.
+# It should work for any data, so read the sizes from the tables: `n, d = X.shape` and `K = Y.shape[1]`. Any column of ones is already in `X`. Do use `softmax` and `rel_entr`, but no ready-made classifier. Leave `X` and `Y` as they were, and don't round.
 #
-# For example, take the shop's customer alone, so that `X` is `[[3, 1]]` and `Y` is `[[0, 1, 0]]`. One step at learning rate 0.3 gives `W` the rows `[-0.3, 0.6, -0.3]` and `[-0.1, 0.2, -0.1]`, and `losses` is `[1.099]`, the loss before that step.
+# For example, take the shop's customer alone, so that `X` is `[[3, 1]]` and `Y` is `[[0, 1, 0]]`. One step at learning rate 0.3 gives `W` the rows `[-0.3, 0.6, -0.3]` and `[-0.1, 0.2, -0.1]`, and `losses` is `[1.099]`, the loss before that step. (The check also accepts the loss after each step.)
 #
 # Replace `raise NotImplementedError()` with your code and run the cell, then the `check` under it. Stuck? Run `hint("train")` in a new cell, then `hint("train", 2)`.
 
@@ -201,11 +201,11 @@ print(sales.max(axis=1))
 print(sales.argmax(axis=1))
 
 # %% [markdown]
-# The first row's best is 70, at position 1. The second row's is 90, at position 0.
+# The first row's best is 70, at position 1. The second row's is 90, at position 0. Note that the positions come as an array, while a plain list such as `classes` can look up only one position at a time.
 #
 # ### Exercise: predict
 #
-# Write `predict(X, W, classes)`. It takes $(n, d)$ features, $(d, K)$ weights and the $K$ classes, in the order of the columns of `W`. Return the $n$ predicted labels, as a list or an array. They should be the labels themselves, not their positions.
+# Write `predict(X, W, classes)`. It takes $(n, d)$ features, $(d, K)$ weights and a list of the $K$ classes, in the order of the columns of `W`. Return the $n$ predicted labels, as a list or an array. They should be the labels themselves, not their positions.
 #
 # For example, if two rows have the scores `[2, 1, 0]` and `[0, 1, 5]`, and `classes` is `["apparel", "home", "accessories"]`, the result is `["apparel", "accessories"]`.
 #

@@ -37,6 +37,8 @@ def kind_of(value: Any) -> str:
 def block(title: str, value: Any) -> Block:
     array = as_array(value)
     if array is not None and array.ndim <= 2:
+        if array.dtype.kind == "U":
+            array = np.array(value, object)  # numbers among the text stay numbers
         return [title, *_grid(array, np.ones(array.shape, bool), 4)]
     text = kind_of(value) if isinstance(value, Opaque | np.ndarray) else repr(value)
     return [title, *(line[: WIDTH - 4] for line in text.splitlines()[: MOST_ROWS + 1])]
@@ -46,7 +48,10 @@ def comparison(name: str, got: np.ndarray, wanted: np.ndarray, tolerance: float)
     """The two results, with a star on each of the learner's entries that differs."""
     yours, expected = f"your {name}", f"expected {name}"
     if got.shape != wanted.shape or got.ndim > 2:
-        return [block(f"{yours} {got.shape}", got), block(f"{expected} {wanted.shape}", wanted)]
+        return [
+            block(f"{title} {array.shape}" if array.ndim else title, array)
+            for title, array in [(yours, got), (expected, wanted)]
+        ]
     agrees = agreement(got, wanted, tolerance)
     pairs = list(zip(got[~agrees], wanted[~agrees], strict=True))
     digits = 4 if all(_cell(a, 4) != _cell(b, 4) for a, b in pairs) else 7
@@ -77,9 +82,9 @@ def _fill(piece: str | None, lines: Block) -> str:
 
 
 def _cell(value: Any, digits: int) -> str:
-    if isinstance(value, str):
+    if not isinstance(value, int | float | np.number):
         return repr(str(value)[:20])
-    return f"{value + 0.0:.{digits if abs(value) < 100 else max(digits, 7)}g}"
+    return f"{float(value) + 0.0:.{digits if abs(value) < 100 else max(digits, 7)}g}"
 
 
 def _grid(array: np.ndarray, agrees: np.ndarray, digits: int, mark: str = "*") -> Block:

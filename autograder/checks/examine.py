@@ -72,7 +72,9 @@ class _Trial:
         names = self.exercise.lists_or_arrays
         forms = [form for k in range(len(names), 0, -1) for form in combinations(names, k)]
         tried = {self.arrays: [self.attempt(case) for case in cases]}
-        failed = next((a for a in tried[()] if not (a.right or a.used)), None)
+        wrong = [a for a in tried[()] if not (a.right or a.used)]
+        # An answer that is mostly right on lists was written for them: arrays mustn't hide a fault.
+        failed = wrong[0] if 2 * len(wrong) >= len(cases) else None
         bar = _badness(failed) if failed else 0
         for self.arrays in forms:
             # One call shows whether another form is worth trying on every case.

@@ -1,14 +1,16 @@
 """Put a verdict into words. A verdict on hidden cases uses only fixed text."""
 
 import re
+from typing import Any
 
 from autograder.checks.comparing import right_results, sizes, wrong_parts
 from autograder.checks.diagnosis.crashes import where_it_stopped
 from autograder.checks.diagnosis.finding import Finding, failures, smallest_failure
 from autograder.checks.display import block, comparison, paragraph, side_by_side
-from autograder.checks.model import Attempt, Exercise, Verdict
+from autograder.checks.model import Attempt, Case, Exercise, Verdict
 
 GRADER_SECONDS = 8
+MOST_EXAMPLES = 50  # a corner of a longer input explains nothing
 
 
 def right_verdict(
@@ -19,9 +21,10 @@ def right_verdict(
     notes = [f"✓ {title} is right."]
     if arrays:
         notes.append(
-            f"Note: it needs {' and '.join(f'`{name}`' for name in arrays)} as NumPy arrays, and "
-            "would go wrong on plain lists. `np.asarray` turns either into an array."
+            "Note: it works on NumPy arrays only, and the lesson's next cells may give it plain "
+            "lists. To take both, begin your function with:"
         )
+        notes += [f"    {name} = np.asarray({name})" for name in arrays]
     if (seconds := max(a.seconds for a in attempts)) > GRADER_SECONDS / 2:
         notes.append(
             f"Note: one call took {seconds:.0f} s, and the grader stops a call at "
@@ -58,17 +61,29 @@ def fault_verdict(
         paragraph(f"✗ {title} is not right yet" + (f": {finding.label}." if finding.id else ".")),
         paragraph(text),
         paragraph(where_it_stopped(shown)) if finding.evidence and not finding.shown else "",
-        *(_evidence(shown) if finding.evidence else []),
+        *(_evidence(exercise, shown) if finding.evidence else []),
         f'For a nudge, run hint("{exercise.name}").',
     ]
     return Verdict("wrong", finding.id, finding.label, "\n\n".join(filter(None, sections)))
 
 
-def _evidence(shown: Attempt) -> list[str]:
-    case = shown.case
-    inputs = side_by_side([block(name, value) for name, value in case.arguments.items()])
+def _inputs(exercise: Exercise, case: Case) -> str:
+    def stands_in(value: Any) -> bool:
+        """Whether this only describes something that the probe makes, such as a model."""
+        return exercise.probe is not None and isinstance(value, str)
+
+    data = [value for value in case.arguments.values() if not stands_in(value)]
+    lengths = [len(v) for v in data if hasattr(v, "__len__") and not isinstance(v, str)]
+    if not data or max(lengths, default=0) > MOST_EXAMPLES:
+        return paragraph(f"It shows when {case.about}.") if case.about else ""
+    blocks = [[k, f"({v})"] if stands_in(v) else block(k, v) for k, v in case.arguments.items()]
     where = f", where {case.about}" if case.about else ""
-    sections = [paragraph(f"The smallest input that shows it{where}:") + "\n\n" + inputs]
+    return paragraph(f"The smallest input that shows it{where}:") + "\n\n" + side_by_side(blocks)
+
+
+def _evidence(exercise: Exercise, shown: Attempt) -> list[str]:
+    case = shown.case
+    sections = [_inputs(exercise, case)]
     if shown.parts:
         for part in wrong_parts(shown.parts, case) or list(shown.parts):
             wanted = right_results(case)[part][0]

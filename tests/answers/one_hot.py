@@ -85,11 +85,22 @@ WRONG = {
             "return np.eye(len(classes))[labels]",
             "return np.eye(max(labels) + 1)[labels]",
             ZEROS + "for i, label in enumerate(labels): Y[i, label] = 1\nreturn Y",
+            ZEROS + "for i, x in enumerate(labels):\n"
+            "    Y[i, x if isinstance(x, int) else classes.index(x)] = 1\nreturn Y",
         ],
         "transposed": [f"return {TABLE}.T"],
         "sorted_columns+transposed": [f"classes = sorted(classes)\nreturn {TABLE}.T"],
         "positions_only": ["return [classes.index(label) for label in labels]"],
         "shared_row": [ZEROS + "Y[:, [classes.index(x) for x in labels]] = 1\nreturn Y"],
+        "row_not_reset": [
+            ZEROS + "for i, x in enumerate(labels): Y[i:, classes.index(x)] = 1\nreturn Y"
+        ],
+        "repeats_missed": [
+            ZEROS + "for x in labels: Y[labels.index(x), classes.index(x)] = 1\nreturn Y"
+        ],
+        "loose_match": ["return [[str(x) in str(c) for c in classes] for x in labels]"],
+        "shape_without_brackets": ["return np.zeros(len(labels), len(classes))"],
+        "uses_none": ["rows = [].append(labels)\nreturn rows.copy() + classes"],
         "one_minus": [f"return 1 - {TABLE}"],
         "one_short": [f"return {TABLE}[:, 1:]"],
         "lost_axis": [f"return {TABLE}.squeeze()"],
@@ -125,16 +136,22 @@ WRONG = {
             "e = np.exp(scores)\nreturn np.nan_to_num(e / e.sum(axis=1, keepdims=True))",
         ],
         "global_shift": ["e = np.exp(scores - scores.max())" + SHARE],
+        "low_scores": ["e = np.exp(scores - scores.max(1, keepdims=True, initial=0))" + SHARE],
+        "half_shifted": [SHIFT + "return e / np.exp(scores).sum(axis=1, keepdims=True)"],
+        "not_a_shift": [
+            "e = np.exp(scores / scores.max(axis=1, keepdims=True))" + SHARE,
+            "e = np.exp(scores) - scores.max(axis=1, keepdims=True)" + SHARE,
+        ],
         "weak_shift": ["e = np.exp(scores - scores.mean(axis=1, keepdims=True))" + SHARE],
         "shift_by_column": ["e = np.exp(scores - scores.max(axis=0))" + SHARE],
         "clipped_scores": ["e = np.exp(np.clip(scores, -500, 500))" + SHARE],
         "no_exponential": ["e = scores" + SHARE],
         "not_normalised": [SHIFT + "return e"],
         "scores_negated": ["e = np.exp(-scores)" + SHARE],
-        "wrong_base": ["e = 2.0 ** scores" + SHARE],
+        "wrong_base": [f"e = {base} ** scores" + SHARE for base in (2.0, 2.718)],
         "logistic": ["return special.expit(scores)"],
         "rounded": [SHIFT + f"return (e / e.sum(1)[:, None]).round({k})" for k in (2, 4)],
-        "times_K": [SHIFT + "return e / e.mean(axis=1, keepdims=True)"],
+        "mean_for_sum": [SHIFT + "return e / e.mean(axis=1, keepdims=True)"],
         "constant_factor": [SHIFT + "e *= 100\nreturn 100 * e / e.sum(axis=1, keepdims=True)"],
         "changed_arguments": ["scores -= scores.max(1, keepdims=True)\ne = np.exp(scores)" + SHARE],
         "library_routine": [
@@ -164,8 +181,16 @@ WRONG = {
         "log_of_labels": [
             "return -np.sum(P * np.log(Y)) / len(P)",
             "return -np.sum(P * np.log(Y + 1e-12)) / len(P)",
+            "return -np.log(P * Y).mean()",
         ],
-        "log_of_average": [TRUE + "return -np.log(p.mean())"],
+        "log_of_average": [
+            TRUE + "return -np.log(p.mean())",
+            TRUE + "return -np.log(p.sum()) / len(p)",
+        ],
+        "picked_wrongly": [
+            f"return -np.log((P * Y).{how}).mean()" for how in ("sum(0)", "mean(1)")
+        ],
+        "large_epsilon": [TRUE + "return -np.log(p + 0.001).mean()"],
         "predicted_class": ["return -np.log(P.max(axis=1)).mean()"],
         "one_example": [TRUE + "for value in p: return -np.log(value)"],
         "tiny_probabilities": [

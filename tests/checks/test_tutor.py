@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from nbclient import NotebookClient
 from autograder import check, hint
 from autograder.checks import calling
 from autograder.checks.calling import perform
+from autograder.checks.calling.plain import encode
 from autograder.checks.catalogue import exercises
+from autograder.checks.display import block
 from autograder.checks.examine import examine
 from tests.answers import Answer
 
@@ -50,6 +53,46 @@ def test_an_exception_points_to_the_learners_line_only():
     text = str(failure("gradient", "gap = P - Y\nreturn np.linalg.inv(gap)"))
     assert "line 3, in gradient:  return np.linalg.inv(gap)" in text
     assert text.count("line ") == 1
+
+
+def test_a_comprehension_is_one_line_and_an_unused_argument_is_mentioned():
+    text = str(failure("predict", "return [classes[k + 9] for k in X.argmax(axis=1)]"))
+    assert text.count("line ") == 1 and "never uses its argument `W`" in text
+
+
+def test_an_error_on_a_notebook_variable_says_where_that_comes_from():
+    source = "G = np.zeros(1)\ndef gradient(X, P, Y):\n    G[1] = (X.T @ (P - Y)).sum()"
+    assert "`G` comes from elsewhere in the notebook" in str(failure("gradient", source))
+
+
+def test_an_unknown_mistake_says_where_the_answer_does_work():
+    text = str(failure("gradient", "return X[::-1].T @ (P - Y) / len(X)"))
+    assert "It does work when there is one example." in " ".join(text.split())
+
+
+def test_an_argument_that_changes_the_result_is_not_called_ignored():
+    body = "return max(list(labels).count(x) - 1 for x in labels) // 9"
+    assert failure("majority_baseline", body).mistake != "ignores_labels"
+
+
+@pytest.mark.parametrize("name", ["household_model", "fit_customer_model", "fetch_customers"])
+def test_an_input_that_explains_nothing_is_not_shown(name):
+    text = str(failure(name, f"def {name}(*arguments): return 1 / 0"))
+    assert "ZeroDivisionError" in text and "smallest input" not in text
+
+
+def test_numbers_among_text_are_shown_as_numbers():
+    assert block("rows", [("meat", 29.0)]) == ["rows", "'meat'  29 "]
+
+
+def test_an_answer_for_arrays_only_is_shown_how_to_take_lists(capsys):
+    check(Answer("predict", "return classes[(X @ W).argmax(axis=1)]").define())
+    assert "    classes = np.asarray(classes)" in capsys.readouterr().out
+
+
+def test_waiting_counts_towards_the_time_of_a_call():
+    request = {"arguments": [0.02], "probe": None, "options": encode({}), "forbidden": []}
+    assert perform(lambda seconds: time.sleep(seconds), request)["seconds"] > 0.015
 
 
 @pytest.mark.parametrize("body", ["raise NotImplementedError()", "pass", "...", "'To do.'"])

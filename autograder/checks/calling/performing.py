@@ -25,19 +25,16 @@ def perform(function: Callable[..., Any], request: dict[str, Any]) -> dict[str, 
 
 
 def _perform(function: Callable[..., Any], request: dict[str, Any]) -> dict[str, Any]:
-    reply: dict[str, Any] = {"changed": [], "used": [], "seconds": 0.0}
+    reply: dict[str, Any] = {"changed": [], "used": []}
 
     def answer(*arguments: Any) -> Any:
         before = [copy.deepcopy(a) if _is_data(a) else None for a in arguments]
-        start = time.thread_time()
         try:
             with forbidding(request["forbidden"], reply["used"]):
                 result = function(*arguments)
         except NotImplementedError as error:
             reply["unfinished"] = describe_error(error)  # noted here, as a probe may catch it
             raise
-        finally:
-            reply["seconds"] = max(reply["seconds"], time.thread_time() - start)
         reply["nothing"] = result is None
         for place, (old, new) in enumerate(zip(before, arguments, strict=True)):
             if old is not None and not _unchanged(old, new):
@@ -46,12 +43,14 @@ def _perform(function: Callable[..., Any], request: dict[str, Any]) -> dict[str,
 
     probe = _find_probe(request["probe"])
     arguments, options = decode(request["arguments"]), decode(request["options"])
+    start = time.perf_counter()  # the grader's limit counts the probe's work and any waiting too
     with quietly() as printed:
         try:
             reply |= describe_code(function)
             reply["value"] = encode(probe(answer, *arguments, **options))
         except (Exception, SystemExit) as error:
             reply["error"] = describe_error(error)
+    reply["seconds"] = time.perf_counter() - start
     return reply | {"printed": "" if printed.closed else printed.getvalue()}
 
 

@@ -93,8 +93,9 @@ def changed_arguments(attempts: list[Attempt]) -> Finding | None:
         return None
     message = (
         f"Your function changes {_listed(changed)}, which whoever called it may still need. "
-        "Operators such as `-=` and `/=`, assigning to `[...]` and methods such as `.sort()` all "
-        "alter the original, even under a new name. Make a new value, or work on a copy."
+        "Operators such as `-=` and `/=`, assigning to `[...]` and methods such as `.sort()` and "
+        "`.append()` all alter the original, even under a new name. Make a new value, or work on "
+        "a copy."
     )
     return Finding("changed_arguments", "changes its arguments", message, evidence=False)
 
@@ -111,12 +112,14 @@ def unrepeatable(attempts: list[Attempt], repeat: Callable[[Case], Attempt]) -> 
 
 
 def ignored_argument(attempts: list[Attempt]) -> Finding | None:
-    names = attempts[0].unused[:1]
+    ignored: dict[str, list[bool]] = {}
     for a, b in combinations(attempts, 2):
         differing = [name for name in a.case.arguments if not same(a.case[name], b.case[name], 0)]
         right_for_a = {part: options[0] for part, options in right_results(a.case).items()}
-        if len(differing) == 1 and _same_result(a, b) and wrong_parts(right_for_a, b.case):
-            names = (differing[0],)
+        if len(differing) == 1 and wrong_parts(right_for_a, b.case):
+            ignored.setdefault(differing[0], []).append(_same_result(a, b))
+    # Two results can agree by chance, so every change to the argument must go unnoticed.
+    names = [*(name for name in ignored if all(ignored[name])), *attempts[0].unused][:1]
     if not names:
         return None
     message = f"The right result depends on {_listed(names)}, but yours takes no notice of it."

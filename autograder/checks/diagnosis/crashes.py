@@ -54,11 +54,37 @@ _MEANINGS = [
         "list, takes many positions at once.",
     ),
     (
+        r"^IndexError: (list|string|tuple) ",
+        "out_of_range",
+        "an index or axis out of range",
+        "That position doesn't exist. Counting starts at 0, so the last position is one less "
+        "than the length. Print the index and the length.",
+    ),
+    (
         r"^IndexError|^AxisError",
         "out_of_range",
         "an index or axis out of range",
         "That position doesn't exist. Counting starts at 0, with axis 0 for the rows and axis 1 "
         "for the columns. Are two sizes mixed up, or is one typed in as a fixed number?",
+    ),
+    (
+        r"^TypeError: Cannot interpret '\d+' as a data type",
+        "shape_without_brackets",
+        "a shape without its own brackets",
+        "A shape is one argument, so it needs brackets of its own: `np.zeros((2, 4))`.",
+    ),
+    (
+        r"^TypeError: .*ndarray doesn't define __round__",
+        "array_as_number",
+        "uses an array as one number",
+        "Python's `round` takes one number. There is no need to round: return the numbers in full.",
+    ),
+    (
+        r"^(AttributeError|TypeError): 'NoneType' object",
+        "uses_none",
+        "uses a value that is None",
+        "That value is None, because the call that made it returns nothing. Methods such as "
+        "`.sort()` and `.append()` do their work in place, so don't keep their result.",
     ),
     (
         r"^AttributeError",
@@ -96,16 +122,29 @@ def explain_crash(exercise: Exercise, attempts: list[Attempt]) -> Finding | None
         (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, str(error))),
         ("raises_error", "stops with an error", ""),
     )
-    message = "\n\n".join(filter(None, [where_it_stopped(crashed), meaning]))
+    message = "\n\n".join(filter(None, [where_it_stopped(crashed), meaning, _clues(crashed)]))
     return Finding(id_, label, message, evidence=id_ != "undefined_name", shown=crashed)
+
+
+def _clues(attempt: Attempt) -> str:
+    """What the code shows that may lie behind its error."""
+    code = " ".join(code for *_, code in attempt.error.lines) if attempt.error else ""
+    outside = [name for name in attempt.outside_data if name in re.findall(r"\w+", code)]
+    return " ".join(
+        [f"Your function never uses its argument `{name}`." for name in attempt.unused]
+        + [f"`{name}` comes from elsewhere in the notebook." for name in outside]
+    )
 
 
 def where_it_stopped(attempt: Attempt) -> str:
     if attempt.error is None:
         return ""
+    functions: dict[tuple[int, str], str] = {}
+    for function, number, code in attempt.error.lines:
+        functions.setdefault((number, code), function)  # a comprehension repeats its line
     places = [
         f"    line {number}, in {function}" + (f":  {code}" if code else "")
-        for function, number, code in dict.fromkeys(attempt.error.lines)
+        for (number, code), function in functions.items()
     ]
     summary = str(attempt.error)
     return "\n".join(["Your code stopped here:", *places, summary] if places else [summary])

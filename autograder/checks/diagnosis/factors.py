@@ -69,6 +69,8 @@ def _candidates(
             f"Your numbers are too big by a factor of exactly {factor}. Is a division missing?"
         )
         yield Finding(f"times_{name}", f"{name} times too big", message), value
+        message = f"You multiply by {factor}, where you should divide by it."
+        yield Finding(f"multiplied_by_{name}", f"multiplied by {name}", message), value**2
         message = f"Your numbers are the right ones divided by {factor}: one division too many."
         yield Finding(f"over_{name}", f"an extra division by {name}", message), 1 / value
         message = f"You divide by one less or one more than {factor}."

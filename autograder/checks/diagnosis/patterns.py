@@ -61,7 +61,8 @@ def _match(pairs: list[Pair]) -> Finding | None:
     wrong = [pair for pair in pairs if not pair.fits()]
     if all(is_numeric(pair.got, pair.wanted) for pair in pairs):
         if not any(pair.got.any() for pair in pairs):
-            return Finding("all_zeros", "all zeros", "Every number in your result is 0.")
+            message = "Every number in your result is 0. Print your steps to see where they go."
+            return Finding("all_zeros", "all zeros", message)
         if any(all(same(p.got, cut(p.wanted)) for p in pairs) for cut in (np.trunc, np.floor)):
             message = (
                 "Your numbers have lost their decimals. An array of integers cuts off whatever "
@@ -109,7 +110,10 @@ def _match_lines(wrong: list[Pair], axis: int, line: str) -> Finding | None:
             message = f"Only the {end} {line} is wrong. Does a loop or a slice leave it out?"
             return Finding(f"{end}_{line}_wrong", f"the {end} {line} is wrong", message)
         if always(lambda right: right[place] and not right[rest].any()):  # noqa: B023
-            message = f"Only the {end} {line} is right. Check what is inside and outside your loop."
+            message = (
+                f"Only the {end} {line} is right. Check your indices, and what is inside and "
+                "outside any loop."
+            )
             return Finding(f"only_{end}_{line}", f"only the {end} {line} is right", message)
     if all(_reordered(pair, axis) for pair in wrong):
         message = f"Each {line} that should be there is there, but they are in the wrong order."

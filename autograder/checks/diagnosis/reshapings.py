@@ -43,11 +43,11 @@ _ONE_ROW = Finding(
 )
 _ONE_SHORT = Finding(
     "one_short",
-    "one row or column short",
-    "Your result lacks its first or last row or column. Check where your ranges start and stop: "
-    "`range(n)` runs from 0 to n - 1.",
+    "one short",
+    "Your result is right, but for a piece missing from its start or its end. Check where your "
+    "ranges start and stop: `range(n)` runs from 0 to n - 1.",
 )
-_REVERSED = Finding("reversed", "in reverse order", "Your rows or columns are in reverse order.")
+_REVERSED = Finding("reversed", "in reverse order", "Your result is in reverse order.")
 _SCRAMBLED = Finding(
     "reshaped",
     "reshaped instead of transposed",

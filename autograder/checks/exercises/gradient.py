@@ -1,6 +1,6 @@
 """Lesson 2: gradient, descend and numerical_gradient."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,8 @@ def _gradient_cases(rng: Generator) -> Iterator[Case]:
 
     for n, d, K in dimensions(rng):
         yield draw(n, d, K)
-    yield draw(1, 3, 4, about="there is one example")
+    P = probabilities(rng, 1, 4) + np.array([1, -1, 1, -1]) * 0.000345  # shows any rounding
+    yield _sloped(numbers(rng, 1, 3), P, indicators(rng, 1, 4), about="there is one example")
     X = numbers(rng, 5, 1) * 1000
     about = "there is one feature, and it is large"
     yield _sloped(X, probabilities(rng, 5, 3), indicators(rng, 5, 3), about=about)
@@ -41,9 +42,9 @@ def _gap(case: Case) -> np.ndarray:
     return case["P"] - case["Y"]
 
 
-def _labels_share(case: Case) -> np.ndarray:
-    """What the labels take away from the slopes."""
-    return np.array([case["X"][members == 1].sum(0) for members in case["Y"].T]).T / len(case["X"])
+def _in_place_of_gap(table: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[[Case], Any]:
+    """The slopes, if the features meet this table made from P and Y."""
+    return lambda c: np.mean(list(map(np.outer, c["X"], table(c["P"], c["Y"]))), axis=0)
 
 
 def _entry_by_entry(attempts: list[Attempt]) -> bool:
@@ -135,12 +136,39 @@ GRADIENT = Exercise(
         Mistake(
             "no_gap",
             "not the gap between predicted and true",
-            "You multiply the features by `P` or `Y` alone, or by their sum. A slope comes from "
-            "the gap between the two.",
+            "What you multiply the features by isn't the gap. The gap is predicted minus true, "
+            "for every class, and it keeps its sign.",
             gives=[
-                lambda c: c.expected + _labels_share(c),
-                lambda c: c.expected + 2 * _labels_share(c),
-                _labels_share,
+                _in_place_of_gap(lambda P, Y: P),
+                _in_place_of_gap(lambda P, Y: Y),
+                _in_place_of_gap(np.add),
+                _in_place_of_gap(np.multiply),
+                _in_place_of_gap(lambda P, Y: abs(P - Y)),
+                _in_place_of_gap(lambda P, Y: (P - Y) ** 2),
+                _in_place_of_gap(lambda P, Y: (P - Y) * Y),
+            ],
+        ),
+        Mistake(
+            "rounded_gap",
+            "the gaps rounded",
+            "You round the gaps. The lesson did that only to keep the printout tidy, so leave "
+            "them in full here.",
+            gives=[
+                _in_place_of_gap(lambda P, Y: (P - Y).round(2)),
+                _in_place_of_gap(lambda P, Y: (P - Y).round(3)),
+                _in_place_of_gap(lambda P, Y: (P - Y).round(4)),
+            ],
+        ),
+        Mistake(
+            "gap_without_brackets",
+            "brackets missing round the gap",
+            "`@` and `/` are worked out before `-`, so `P` and `Y` get different treatment. Work "
+            "out the gap first, or put it in brackets.",
+            gives=[
+                lambda c: c["X"].T @ c["P"] - c["Y"] / len(c["X"]),
+                lambda c: c["X"].T @ c["P"] / len(c["X"]) - c["Y"],
+                lambda c: (c["X"].T @ c["P"] - c["Y"]) / len(c["X"]),
+                _in_place_of_gap(lambda P, Y: P * len(P) - Y),
             ],
         ),
         Mistake(
@@ -231,6 +259,16 @@ DESCEND = Exercise(
             ],
         ),
         Mistake(
+            "slopes_altered",
+            "only the slopes' sizes or signs used",
+            "You use only the size of each slope, or only its sign. A step needs both: the sign "
+            "says which way, and the size how far.",
+            gives=[
+                lambda c: c["W"] - abs(_step(c)),
+                lambda c: c["W"] + np.sign(_step(c)) * c["learning_rate"],
+            ],
+        ),
+        Mistake(
             "step_rescaled",
             "a step of the wrong size",
             "Your step has the right direction but the wrong size. The slopes are averaged "
@@ -257,7 +295,8 @@ def _hill_cases(rng: Generator) -> Iterator[Case]:
 
     for d, K in [(2, 3), (4, 2), (3, 4)]:
         yield draw(rng.choice([-11, -7, -3, 5, 9, 13], (d, K)) / 8)
-    yield draw(np.zeros((1, 3)), "the weights are all 0")
+    yield draw(np.full((1, 3), 0.5), "`W` has one row")
+    yield draw(np.zeros((3, 2)), "the weights are all 0")
     yield draw(rng.integers(1, 4, (2, 3)), "`W` holds integers")
 
 
@@ -278,6 +317,10 @@ def _scale(attempt: Attempt) -> float:
 def _step_too_large(attempt: Attempt) -> bool:
     errors = attempt.value["slopes"] - attempt.case.expected["slopes"]
     return np.ptp(errors) < 1e-6 and abs(errors).max() < 2
+
+
+def _is_huge_and_even(slopes: np.ndarray) -> bool:
+    return abs(slopes).min() > 100 * max(1, np.ptp(slopes))
 
 
 _NOT_RESTORED = (
@@ -309,13 +352,18 @@ NUMERICAL_GRADIENT = Exercise(
             when=lambda a: a.case["W"].dtype.kind == "i",
         ),
         Mistake(
+            "measured_at_zero",
+            "the nudge replaces the weight",
+            "It is right only when the weights are 0. Add the nudge to the weight that is there, "
+            "instead of putting the nudge in its place.",
+            across=lambda attempts: [a.case["W"].any() for a in attempts if a.right] == [False],
+        ),
+        Mistake(
             "all_at_once",
-            "all the weights nudged at once",
-            "You nudge every weight together, which measures a single slope. Nudge one weight at "
-            "a time.",
-            across=lambda attempts: all(
-                set(a.value["moved"]) - {0} == {a.case["W"].size} for a in attempts
-            ),
+            "several weights nudged at once",
+            "You nudge a whole row, column or table together, which mixes their slopes. Nudge "
+            "one weight at a time, picked by both its row and its column.",
+            across=lambda attempts: min(set(attempts[0].value["moved"]) - {0}) > 1,
         ),
         Mistake(
             *_NOT_RESTORED,
@@ -325,10 +373,18 @@ NUMERICAL_GRADIENT = Exercise(
             "wrong_step",
             "divided by the wrong step",
             "Your slopes are all off by one factor. Divide the change in the loss by the distance "
-            "between the two points that you measured: from below to above, that is two nudges.",
+            "between the two points that you measured: from below to above, that is two nudges. "
+            "Mind the brackets, too: `/ 2 * h` divides by 2 and then multiplies by `h`.",
             across=lambda attempts: all(
                 _scale(a) > 0 and abs(_scale(a) - 1) > 0.1 for a in attempts if not a.case.about
             ),
+        ),
+        Mistake(
+            "not_a_difference",
+            "a whole loss divided by the step",
+            "Your slopes are huge and nearly all the same: a whole loss has been divided by the "
+            "nudge. Subtract one loss from the other first, in brackets, and then divide.",
+            across=lambda attempts: _is_huge_and_even(attempts[0].value["slopes"]),
         ),
         Mistake(
             "step_too_large",

@@ -1,6 +1,7 @@
 """Lesson 1: one_hot, softmax and cross_entropy."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ def _columns(case: Case, order: Sequence[Any]) -> np.ndarray:
 
 def _labels_as_positions(case: Case) -> np.ndarray:
     return np.identity(len(case["classes"]))[case["labels"]]
+
+
+def _first_of_each(case: Case) -> np.ndarray:
+    return case.expected * (case.expected.cumsum(axis=0) == 1)
 
 
 ONE_HOT = Exercise(
@@ -106,12 +111,33 @@ ONE_HOT = Exercise(
             "as `[row] * n` makes them, or each 1 is written down a whole column.",
             gives=lambda c: np.broadcast_to(c.expected.max(axis=0), c.expected.shape),
         ),
+        Mistake(
+            "row_not_reset",
+            "each row keeps the earlier rows' ones",
+            "Each row also holds the ones of the rows before it. Start a fresh row of zeros for "
+            "every label.",
+            gives=lambda c: np.maximum.accumulate(c.expected),
+        ),
+        Mistake(
+            "repeats_missed",
+            "a repeated label gets no 1",
+            "When a label comes up again, its row stays empty. `labels.index` finds only the "
+            "first place that a label appears, so count the rows as you go.",
+            gives=_first_of_each,
+        ),
+        Mistake(
+            "loose_match",
+            "similar names treated as one",
+            "A label also matches a class whose name is only similar. Between two strings, `in` "
+            "looks for a part; `==` asks for the very same name.",
+            when=lambda a: "cart" in a.case["classes"] and (a.value >= a.case.expected).all(),
+        ),
     ],
     hints=[
         "The result has a row for each label and a column for each class. Start from all zeros.",
         "Each row needs a single 1. Its column is the position of that row's label in `classes`.",
-        "Make the table with `np.zeros`, loop over `enumerate(labels)`, and ask the list of "
-        "classes for the `index` of each label.",
+        "Make the table with `np.zeros`. Loop over `enumerate(labels)`, which gives each row's "
+        "number with its label. A list's `.index` method finds the position of an item.",
     ],
 )
 
@@ -141,6 +167,7 @@ def _score_cases(rng: Generator) -> Iterator[Case]:
     # The tolerance leaves room for float32, which holds large scores only roughly.
     extreme: dict[str, Any] = {"quality": "overflow", "tolerance": 5e-3}
     yield _scored(probabilities(rng, 2, 3), [12_000, 12_001], **extreme)
+    yield _scored(probabilities(rng, 2, 3), [-12_000, -12_001], **extreme)
     yield _scored(probabilities(rng, 4, 3), [1000, -1000, 15_000, -15_000], **extreme)
     winners = indicators(rng, 3, 4)
     yield Case({"scores": (2 * winners - 1) * [[800], [1e6], [1e30]]}, winners, **extreme)
@@ -163,9 +190,17 @@ def _copes_with(attempts: list[Attempt]) -> list[bool] | None:
     return [a.right for a in attempts] if all(a.right or _overflows(a) for a in attempts) else None
 
 
+def _top(case: Case) -> np.ndarray:
+    return case["scores"].max(axis=1, keepdims=True)
+
+
 def _below_top(case: Case) -> np.ndarray:
     """Each score's exponential, with its row's highest made 1."""
     return case.expected / case.expected.max(axis=1, keepdims=True)
+
+
+def _in_base(base: float, case: Case) -> np.ndarray:
+    return _shares(case.expected ** np.log(base))
 
 
 SOFTMAX = Exercise(
@@ -218,6 +253,33 @@ SOFTMAX = Exercise(
             gives=lambda c: _shares(_lifted(c) / _lifted(c).max(axis=0)),
         ),
         Mistake(
+            "half_shifted",
+            "only one side of the fraction shifted",
+            "You shift the scores on one side of the fraction but not on the other, so the shift "
+            "doesn't cancel. Shift once, and use the same exponentials above and below.",
+            gives=[
+                lambda c: _below_top(c) / _lifted(c).sum(axis=1, keepdims=True),
+                lambda c: _lifted(c) / _below_top(c).sum(axis=1, keepdims=True),
+            ],
+        ),
+        Mistake(
+            "not_a_shift",
+            "the maximum used in the wrong way",
+            "Using a row's maximum is the right idea, but this way changes the probabilities. "
+            "Only subtracting it, before the exponential, leaves them alone.",
+            gives=[
+                lambda c: _shares(np.e ** (c["scores"] / _top(c))),
+                lambda c: _shares(_lifted(c) - _top(c)),
+            ],
+        ),
+        Mistake(
+            "mean_for_sum",
+            "divided by the row's average",
+            "Your rows add up to {K}, the number of classes, instead of 1. A share is a part of "
+            "the row's total, not of its average.",
+            like="times_K",
+        ),
+        Mistake(
             "no_exponential",
             "no exponential",
             "You divide the scores themselves by their total. Scores can be negative, so take "
@@ -249,12 +311,10 @@ SOFTMAX = Exercise(
         ),
         Mistake(
             "wrong_base",
-            "powers of 2 or 10 instead of e",
-            "Your rows add up to 1, but you take powers of 2 or 10. Softmax uses powers of e.",
-            gives=[
-                lambda c: _shares(c.expected ** np.log(2)),
-                lambda c: _shares(c.expected ** np.log(10)),
-            ],
+            "powers of another number than e",
+            "Your rows add up to 1, but you take powers of 2, of 10 or of a rounded e. `np.exp` "
+            "uses e in full.",
+            gives=[partial(_in_base, base) for base in (2, 10, 2.7, 2.71, 2.72, 2.718)],
         ),
         Mistake(
             "logistic",
@@ -281,21 +341,28 @@ SOFTMAX = Exercise(
             "overflows on large scores",
             "The exponential of a score like 1000 is too large to store. Subtracting one number "
             "from a whole row leaves its probabilities alone. Which number makes it safe?",
-            across=lambda attempts: _copes_with(attempts) == [False] * 3,
+            across=lambda attempts: _copes_with(attempts) == [False] * 4,
+        ),
+        Mistake(
+            "low_scores",
+            "fails when every score is very low",
+            "It copes with high scores, but when all are far below 0 their exponentials are all "
+            "0, and 0 / 0 is `nan`. Shift by the row's largest score, even when that is negative.",
+            across=lambda attempts: (_copes_with(attempts) or [])[:2] == [True, False],
         ),
         Mistake(
             "global_shift",
-            "shifted by the whole matrix's maximum",
+            "one shift for the whole matrix",
             "One shift for the whole matrix leaves a row of much lower scores with exponentials "
             "that are all 0, and 0 / 0 is `nan`. Each row needs its own shift.",
-            across=lambda attempts: (_copes_with(attempts) or [])[:2] == [True, False],
+            across=lambda attempts: (_copes_with(attempts) or [])[:3] == [True, True, False],
         ),
         Mistake(
             "weak_shift",
             "the shift leaves large scores",
             "Your shift copes when a row's scores are close together, but not when they are far "
             "apart. After the shift, no score should be above 0.",
-            across=lambda attempts: _copes_with(attempts) == [True, True, False],
+            across=lambda attempts: _copes_with(attempts) == [True, True, True, False],
         ),
         Mistake(
             "clipped_scores",
@@ -340,6 +407,14 @@ def _loss_cases(rng: Generator) -> Iterator[Case]:
     yield _with_losses(rng, rng.uniform(0.5, 2, 3), 3, tolerance=1e-4, clue=True)
 
 
+def _true(case: Case) -> np.ndarray:
+    return np.exp(-case.facts["losses"])
+
+
+def _padded(epsilon: float, case: Case) -> float:
+    return -np.log(_true(case) + epsilon).mean()
+
+
 def _yes_no_losses(case: Case) -> np.ndarray:
     return -np.log(1 - abs(case["Y"] - case["P"]))
 
@@ -347,7 +422,7 @@ def _yes_no_losses(case: Case) -> np.ndarray:
 def _logs_the_labels(attempts: list[Attempt]) -> bool:
     """Whether the loss is infinite, or the wrong classes' share times the log of an epsilon."""
     ordinary = [a for a in attempts if not a.case.about]
-    logs = np.array([a.value / (1 - np.exp(-a.case.facts["losses"]).mean()) for a in ordinary])
+    logs = np.array([a.value / (1 - _true(a.case).mean()) for a in ordinary])
     return bool(np.isinf(logs).all() or (logs.min() > 5 and np.ptp(logs) < 1e-3))
 
 
@@ -408,14 +483,37 @@ CROSS_ENTROPY = Exercise(
             "no_log",
             "no log",
             "You average the true classes' probabilities themselves. Take the log of each first.",
-            gives=lambda c: -np.exp(-c.facts["losses"]).mean(),
+            gives=lambda c: -_true(c).mean(),
         ),
         Mistake(
             "log_of_average",
             "the log taken after averaging",
             "You combine the examples' probabilities and then take one log. Each example needs "
             "its own log, before the average.",
-            gives=lambda c: -np.log(np.exp(-c.facts["losses"]).mean()),
+            gives=[
+                lambda c: -np.log(_true(c).mean()),
+                lambda c: -np.log(_true(c).sum()),
+                lambda c: -np.log(_true(c).sum()) / len(c["Y"]),
+            ],
+        ),
+        Mistake(
+            "picked_wrongly",
+            "the true class's probability picked out wrongly",
+            "What goes into your log isn't each example's true-class probability. In `P * Y` it "
+            "is the only number left in its row, so it is that row's total: not the row's "
+            "average, nor a column's total.",
+            gives=[
+                lambda c: -np.log(_true(c) / c["Y"].shape[1]).mean(),
+                lambda c: -np.log(_true(c) @ c["Y"]).mean(),
+                lambda c: -np.log(_true(c) @ c["Y"]).sum() / len(c["Y"]),
+            ],
+        ),
+        Mistake(
+            "large_epsilon",
+            "too much added inside the log",
+            "The number that you add inside the log is large enough to change the loss. Pick out "
+            "each true class's probability first, and you won't need one.",
+            gives=[partial(_padded, epsilon) for epsilon in (1, 0.1, 0.01, 0.001, 0.0001)],
         ),
         Mistake(
             "every_class",
@@ -445,9 +543,9 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(
             "log_of_labels",
-            "the log of the labels",
-            "You take the log of the labels' zeros. The probabilities go inside the log, and "
-            "`Y` only picks which of them count.",
+            "the log of the labels' zeros",
+            "You take the log of zeros, those in `Y` or those that it leaves in `P * Y`. Get down "
+            "to one number for each row, its true class's probability, and take the log of that.",
             across=_logs_the_labels,
         ),
         Mistake(

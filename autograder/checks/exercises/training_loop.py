@@ -54,6 +54,13 @@ def _at_rate(factor: Callable[[Case], float]) -> Callable[[Case], Any]:
     return gives
 
 
+def _steps_alone(case: Case) -> dict[str, np.ndarray]:
+    X, W = case["X"], case.facts["trail"][0]
+    for _ in range(case["steps"]):
+        W = -case["learning_rate"] * measured_slopes(X, X @ W, case["Y"])
+    return {"W": W}
+
+
 def _first_step_is(attempts: list[Attempt], sign: int) -> bool:
     """Whether the short runs take steps n times too long. Long runs of such steps are chaotic."""
     gives = _at_rate(lambda c: sign * len(c["X"]))
@@ -163,6 +170,13 @@ TRAIN = Exercise(
             gives=lambda c: {"W": c.facts["trail"][1]},
         ),
         Mistake(
+            "weights_replaced",
+            "the step replaces the weights",
+            "Each step throws the old weights away. The new weights are the old ones minus the "
+            "step.",
+            gives=_steps_alone,
+        ),
+        Mistake(
             "off_by_one",
             "one step too many or too few",
             "Your weights are those after one step more, or one fewer, than the {steps} asked "
@@ -259,6 +273,20 @@ TRAIN = Exercise(
             like="losses:over_K",
         ),
         Mistake(
+            "loss_tables",
+            "a table of losses for each step",
+            "Your weights are right, but you record many numbers at each step. Record one: the "
+            "average loss of the {n} examples.",
+            when=lambda a: _has_weights(a) and a.value["losses"][0].size > 1,
+        ),
+        Mistake(
+            "infinite_loss",
+            "the loss takes the log of 0",
+            "Your weights are right, but your losses aren't finite, as happens with the log of a "
+            "0 from `Y`. In `rel_entr`, the labels come first and the probabilities second.",
+            when=lambda a: _has_weights(a) and not np.isfinite(a.value["losses"]).any(),
+        ),
+        Mistake(
             "swapped_results",
             "the two results swapped",
             "You return the losses first. The order is the weights, then the losses.",
@@ -312,6 +340,10 @@ def _named(case: Case, positions: Any) -> np.ndarray:
     return np.array(case["classes"])[positions]
 
 
+def _only_first_is_wrong(attempt: Attempt) -> bool:
+    return not attempt.right and same(attempt.value[1:], np.array(attempt.case.expected)[1:])
+
+
 PREDICT = Exercise(
     "predict",
     _prediction_cases,
@@ -340,6 +372,23 @@ PREDICT = Exercise(
             gives=[lambda c: _named(c, _scores(c).argmax()), lambda c: _scores(c).argmax()],
         ),
         Mistake(
+            "softmax_axis",
+            "softmax taken down the columns",
+            "You compare the scores after a softmax down each column, which changes their order "
+            "within a row. The highest score wins, so softmax isn't needed here.",
+            gives=lambda c: _named(c, (np.e ** _scores(c) / sum(np.e ** _scores(c))).argmax(1)),
+        ),
+        Mistake(
+            "position_off_by_one",
+            "the class next to the winner",
+            "You return the class just before or after the winner. `argmax` counts from 0, as a "
+            "list does, so use its position as it is.",
+            gives=[
+                lambda c: _named(c, c.facts["winners"] - 1),
+                lambda c: _named(c, c.facts["winners"] + 1),
+            ],
+        ),
+        Mistake(
             "lowest_score",
             "the lowest score wins",
             "You pick the class with the lowest score. The highest score is the likeliest class.",
@@ -364,10 +413,7 @@ PREDICT = Exercise(
             "negative scores mishandled",
             "It goes wrong when all of a row's scores are negative. The highest still wins, so "
             "don't start the search from 0, or drop the signs.",
-            when=lambda a: (
-                a.value[0] != a.case.expected[0]
-                and same(a.value[1:], np.array(a.case.expected)[1:])
-            ),
+            across=lambda attempts: all(map(_only_first_is_wrong, attempts)),
         ),
         Mistake(
             "labels_cut_short",
@@ -381,7 +427,7 @@ PREDICT = Exercise(
         "Start from the scores: a row for each example and a column for each class. Softmax "
         "keeps their order, so you don't need it.",
         "`argmax` gives the position of the highest value. Give it the axis that runs along a row.",
-        "That leaves n positions. Look each one up in `classes`.",
+        "That leaves n positions. `classes` is a list, so look them up one at a time, in a loop.",
     ],
 )
 
