@@ -1,6 +1,6 @@
 """A verdict on any classifier, from its labels alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from math import sqrt
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.labels import number_labels
+from lib.labels import number_labels, rows_reordered
 
 RARELY = 0.25  # a class is "almost never predicted" at or below this share of its true count
 MOST_NAMED = 5
@@ -22,14 +22,17 @@ def verdict(true: Any, predicted: Any, classes: Iterable[Any] | None = None) -> 
     `classes` sets the order of the matrix, which is otherwise sorted.
     The result shows itself at the end of a cell. Elsewhere, call its `.show()` or print it.
     """
-    return Verdict(*number_labels(true, predicted, classes))
+    return Verdict(*number_labels(true, predicted, classes), rows_reordered(true, predicted))
 
 
 class Verdict:
     """The findings, as `accuracy`, `interval`, `baseline`, `ignored` and `swapped`."""
 
-    def __init__(self, rows: np.ndarray, columns: np.ndarray, classes: list[Any]) -> None:
+    def __init__(
+        self, rows: np.ndarray, columns: np.ndarray, classes: list[Any], reordered: bool
+    ) -> None:
         self.classes = classes
+        self._reordered = reordered
         self._examples = len(rows)
         self._true = np.bincount(rows, minlength=len(classes))
         self._predicted = np.bincount(columns, minlength=len(classes))
@@ -78,7 +81,22 @@ class Verdict:
     _ipython_display_ = show
 
     def __repr__(self) -> str:
-        return "\n".join([self._on_accuracy(), self._on_ignored(), self._on_swapped()])
+        findings = [self._on_accuracy(), self._on_ignored(), self._on_swapped()]
+        return "\n".join([*findings, *self._doubts()])
+
+    def _doubts(self) -> Iterator[str]:
+        """Signs that the labels are at fault, rather than the model."""
+        strangers = np.flatnonzero((self._true == 0) & (self._predicted > 0)).tolist()
+        if strangers:
+            yield (
+                f"Predicted, but never the true label: {_listed(map(self._name, strangers))}. "
+                "Check that both sides spell or number the classes in the same way."
+            )
+        if self._reordered:
+            yield (
+                "The two pandas indexes name the same rows in different orders, and labels are "
+                "paired by position. To pair them by index, pass `predicted.loc[true.index]`."
+            )
 
     def _most_swapped(self) -> tuple[int, ...]:
         """The two classes with the most mistakes between them, the more often misread first."""
@@ -106,14 +124,12 @@ class Verdict:
     def _on_ignored(self) -> str:
         if not self.ignored:
             return "No class is ignored."
-        named = [
+        named = _listed(
             f"{self._name(k)} (predicted {self._predicted[k]:,}, true {self._true[k]:,})"
-            for k in self._ignored[:MOST_NAMED]
-        ]
-        if others := len(self.ignored) - len(named):
-            named.append(f"and {others:,} more")
+            for k in self._ignored
+        )
         how_often = "Almost never" if self._predicted[self._ignored].any() else "Never"
-        return f"{how_often} predicted: {', '.join(named)}."
+        return f"{how_often} predicted: {named}."
 
     def _on_swapped(self) -> str:
         if not self._swapped:
@@ -134,5 +150,11 @@ def _wilson_interval(share: float, n: int) -> tuple[float, float]:
     return (middle - reach if share > 0 else 0.0), (middle + reach if share < 1 else 1.0)
 
 
+def _listed(names: Iterable[str]) -> str:
+    everything = list(names)
+    others = len(everything) - MOST_NAMED
+    return ", ".join(everything[:MOST_NAMED]) + (f", and {others:,} more" if others > 0 else "")
+
+
 def _times(count: int) -> str:
-    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
+    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count:,} times")

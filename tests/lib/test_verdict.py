@@ -1,3 +1,5 @@
+from enum import Enum
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,6 +84,10 @@ def test_the_findings_are_in_plain_words(predicted, words):
         (["a", "b"], [float("nan"), "a"], "`predicted` is missing 1.*position 0"),
         (pd.Series([1, None], dtype="Int64"), [1, 1], "missing 1"),
         (["a", ""], ["a", "a"], "missing 1"),
+        (["a", " "], ["a", "a"], "missing 1"),
+        ([1, "2", 2], ["1", "2", 2], "both 1 and the text '1'"),
+        ([["a"], ["a", "b"]], ["a", "b"], "one label per example"),
+        (np.array(1), [1], "must be a list"),
         (["1", "2"], [1, 2], "Text never equals a number"),
         ([0, 1], [0.2, 0.9], "probabilities"),
         ([0, 1], [[1, 0], [0, 1]], r"shape \(2, 2\)"),
@@ -98,6 +104,27 @@ def test_bad_labels_are_explained(true, predicted, cause):
 def test_a_label_outside_the_classes_is_named():
     with pytest.raises(ValueError, match="'sales' is not in `classes`"):
         lib.verdict(TRUE, PREDICTED, classes=["billing", "support"])
+
+
+@pytest.mark.parametrize(
+    "true, predicted, stranger",
+    [(["Home", "toys"], ["home", "toys"], "'home'"), ([1, 2, 3], [0, 1, 2], "'0'")],
+)
+def test_classes_written_differently_are_pointed_out(true, predicted, stranger):
+    assert f"never the true label: {stranger}. Check" in str(lib.verdict(true, predicted))
+
+
+def test_rows_in_another_order_are_pointed_out():
+    true = pd.Series(TRUE)
+    assert "different orders" in str(lib.verdict(true, true.sort_values(ascending=False)))
+    assert "different orders" not in str(lib.verdict(true, true))
+
+
+def test_classes_keep_an_order_of_their_own_and_need_none():
+    sizes = pd.Categorical(["high", "low", "mid"], ["low", "mid", "high", "unused"], ordered=True)
+    assert lib.verdict(sizes, ["low", "low", "odd"]).classes == ["low", "mid", "high", "odd"]
+    a, b = Enum("Team", "a b")
+    assert lib.verdict([b, a], [a, a]).classes == [a, b]
 
 
 def test_the_picture_follows_the_order_of_classes(shown):
