@@ -59,9 +59,7 @@ class _Clerk(BaseHTTPRequestHandler):
     server: Shop
 
     def do_GET(self) -> None:
-        path = urlsplit(self.path).path.rstrip("/")
-        # The doubled path lets a function that adds the endpoint itself take either address.
-        if path in (ENDPOINT, ENDPOINT * 2):
+        if urlsplit(self.path).path.rstrip("/") == ENDPOINT:
             self._reply(self.server.status, self.server.body)
         else:
             self._reply(HTTPStatus.NOT_FOUND, {"error": f"No such page. Try {ENDPOINT}"})

@@ -309,6 +309,17 @@ WRONG = {
         ],
     },
     "recall_per_class": {
+        "stored_as_integers": [
+            """
+            recall = np.zeros_like(np.diag(counts))
+            for k, row in enumerate(counts):
+                recall[k] = row[k] / max(row.sum(), 1)
+            return recall
+            """
+        ],
+        "empty_class_none": [
+            "return [row[k] / sum(row) if sum(row) else None for k, row in enumerate(counts)]"
+        ],
         "swapped": [
             "return np.diag(counts) / counts.sum(axis=0)",
             "return np.diag(counts) / np.maximum(counts.sum(axis=0), 1)",

@@ -29,8 +29,9 @@ RIGHT = {
         return pd.DataFrame(response.json()["data"])
         """,
         """
-        response = requests.get(f"{url.rstrip('/')}/v1/customers")
-        response.raise_for_status()
+        response = requests.get(url)
+        if not response.ok:
+            raise SystemExit("The shop says no")
         return pd.json_normalize(response.json(), "data")
         """,
         """
@@ -275,12 +276,31 @@ WRONG = {
             """,
             "return load_customers()",
         ],
+        "response_lost": [
+            """
+            response = requests.get(url).raise_for_status()
+            return pd.DataFrame(response.json()["data"])
+            """
+        ],
+        "other_customers": [
+            """
+            reply = {"data": load_customers().to_dict("records")}
+            def fetch_customers(url):
+                requests.get(url).raise_for_status()
+                return pd.DataFrame(reply["data"])
+            """
+        ],
         "wrong_address": [
+            """
+            response = requests.get(f"{url}/v1/customers")
+            response.raise_for_status()
+            return pd.DataFrame(response.json()["data"])
+            """,
             """
             response = requests.get(url + "/data")
             response.raise_for_status()
             return pd.DataFrame(response.json()["data"])
-            """
+            """,
         ],
         "not_a_get": [
             """
@@ -308,6 +328,15 @@ WRONG = {
         ],
     },
     "majority_baseline": {
+        "position_as_label": ["return pd.Series(labels).value_counts()[0] / len(labels)"],
+        "count_off_by_one": [
+            """
+            tally = {}
+            for label in labels:
+                tally[label] = tally[label] + 1 if label in tally else 0
+            return max(tally.values()) / len(labels)
+            """
+        ],
         "count_not_share": [
             "return max(Counter(labels).values())",
         ],
@@ -388,6 +417,20 @@ WRONG = {
         ],
     },
     "fit_customer_model": {
+        "data_as_a_step": [
+            """
+            scaled = StandardScaler().fit_transform(X_train)
+            return make_pipeline(scaled, LogisticRegression()).fit(X_train, y_train)
+            """,
+            "return make_pipeline(X_train, y_train).fit(X_train, y_train)",
+        ],
+        "fitted_elsewhere": [
+            """
+            notebook_model.fit(load_customers().iloc[:, :4], load_customers()["top_category"])
+            def fit_customer_model(X_train, y_train):
+                return notebook_model
+            """
+        ],
         "no_scaling": [
             "return LogisticRegression().fit(X_train, y_train)",
             """

@@ -69,6 +69,10 @@ RIGHT = {
     ],
     "expit_probabilities": [
         """
+        squashed = 1 / (1 + 2.718**-scores)
+        return squashed / squashed.sum(axis=1)[:, None]
+        """,
+        """
         q = 1 / (1 + np.exp(-scores))
         return q / q.sum(axis=1, keepdims=True)
         """,
@@ -233,7 +237,7 @@ WRONG = {
             "return np.maximum(X @ W.T, 0)",
             "return np.maximum(X.T @ W, 0)",
         ],
-        "array_as_condition": ["return max(X @ W, 0)"],
+        "whole_table_compared": ["return max(X @ W, 0)"],
         "product_shapes": ["return np.maximum(np.c_[np.ones(len(X)), X] @ W, 0)"],
         "transposed": ["return np.maximum(W.T @ X.T, 0)"],
         "truncated": [
@@ -291,6 +295,10 @@ WRONG = {
             """,
         ],
         "exponent_sign": [
+            """
+            squashed = 1 / (1 + np.exp(scores))
+            return squashed / squashed.sum()
+            """,
             """
             q = 1 / (1 + np.exp(scores))
             return q / q.sum(axis=1, keepdims=True)

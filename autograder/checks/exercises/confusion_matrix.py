@@ -453,6 +453,13 @@ def _rate_mistakes(measure: str, line: str, other_measure: str, other_line: str)
             gives=[lambda case: 100 * case.expected, lambda case: 100 * case.also[0]],
         ),
         Mistake(
+            "stored_as_integers",
+            "shares stored in an array of integers",
+            "Your shares lose their decimals. An array made from `counts`, as by `np.zeros_like` "
+            "or `.copy()`, holds only integers if `counts` does. `np.zeros` holds decimals.",
+            gives=lambda case: case.expected.astype(case["counts"].dtype),
+        ),
+        Mistake(
             "whole_matrix",
             "divides the whole matrix",
             f"You divide every entry of the matrix. Only the diagonal is wanted. {rule}",
@@ -504,6 +511,14 @@ def _rate_mistakes(measure: str, line: str, other_measure: str, other_line: str)
             f"{nothing}, your function stops with a ZeroDivisionError. Give 0 or nan there.",
             when=lambda a: (
                 a.error and a.error.kind == "ZeroDivisionError" and 0 in a.case.facts["totals"]
+            ),
+        ),
+        Mistake(
+            "empty_class_none",
+            "None for an empty class",
+            f"{nothing}, you give None, which isn't a number. Give 0 or `np.nan` there.",
+            when=lambda a: any(
+                a.value[k] is None for k in np.flatnonzero(a.case.facts["totals"] == 0)
             ),
         ),
         Mistake(

@@ -84,8 +84,8 @@ _REQUEST_FAULTS: list[Fault] = [
     (
         "wrong_address",
         "alters the address",
-        "The shop has no page at the address that you asked for. `url` is complete as it comes, "
-        "so there is nothing to add or take away.",
+        "The shop has no page at the address that you asked for. `url` already ends in "
+        "`/v1/customers`, so there is nothing to add or take away.",
         lambda report, case: report["visits"][-1][1] != case.options["status"],
     ),
     (
@@ -190,6 +190,13 @@ FETCH_CUSTOMERS = Exercise(
             when=stops_with("'method' object is not subscriptable"),
         ),
         Mistake(
+            "response_lost",
+            "keeps what raise_for_status returns",
+            "Your response has become None. `raise_for_status()` hands nothing back, so call it on "
+            "a line of its own, and go on using the response that `requests.get` gave you.",
+            when=stops_with("'NoneType' object has no attribute '(json|text|content)'"),
+        ),
+        Mistake(
             "json_not_read",
             "looks inside the response without reading its JSON",
             "The response isn't a dictionary, and its `.text` is only text. `.json()` turns it "
@@ -219,6 +226,13 @@ FETCH_CUSTOMERS = Exercise(
             when=lambda a: a.case.options["status"] != 200 and not a.value["raised"],
         ),
         *_as_mistakes(_TABLE_FAULTS),
+        Mistake(
+            "other_customers",
+            "not the customers that were fetched",
+            "Your table holds other customers than this shop sent. Build it from the response to "
+            "your own request, not from a `reply` or `response` made earlier in the notebook.",
+            when=lambda a: len(a.value["result"]) == len(make_customers()),
+        ),
     ],
 )
 
@@ -314,6 +328,23 @@ MAJORITY_BASELINE = Exercise(
             "You divide the largest count by the number of different labels. Divide by how many "
             "labels there are in all, repeats included.",
             gives=lambda case: case.expected * len(case["labels"]) / len(case.facts),
+        ),
+        Mistake(
+            "count_off_by_one",
+            "the count is off by one",
+            "Your count of the commonest label is off by one. When a label first turns up, its "
+            "tally should become 1.",
+            gives=[
+                lambda case: case.expected - 1 / len(case["labels"]),
+                lambda case: case.expected + 1 / len(case["labels"]),
+            ],
+        ),
+        Mistake(
+            "position_as_label",
+            "[0] looks for the label 0",
+            "On pandas counts, `[0]` asks for the count of the label 0, not for the first count. "
+            "Ask for the largest one instead.",
+            when=stops_with("^KeyError: 0$"),
         ),
         Mistake(
             "integers_only",
@@ -574,6 +605,27 @@ FIT_CUSTOMER_MODEL = Exercise(
             "The regression comes before another step. Data flows through a pipeline from first "
             "step to last, so the scaler goes first and the regression last.",
             when=stops_with("intermediate steps should be transformers.*LogisticRegression"),
+        ),
+        Mistake(
+            "data_as_a_step",
+            "data given as a step",
+            "One of your pipeline's steps is a table of data. The steps are the scaler and the "
+            "regression themselves. The data goes to the pipeline's `fit`.",
+            when=lambda a: (
+                a.error
+                and re.search("truth value of an? (array|DataFrame|Series)", a.error.text)
+                and "pipeline(" in a.error.lines[-1][2].lower()
+            ),
+        ),
+        Mistake(
+            "fitted_elsewhere",
+            "returns a model fitted on other data",
+            "Your function never reads `X_train`, so its model was fitted somewhere else. Make new "
+            "steps inside the function, and fit them on the arguments.",
+            when=lambda a: (
+                "X_train" in a.unused
+                and (stops_with("feature names|features, but")(a) or "predicted" in a.value)
+            ),
         ),
         Mistake(
             "no_labels",

@@ -213,8 +213,8 @@ FIT_INDICATOR_REGRESSION = Exercise(
         Mistake(
             "not_square",
             "solved with a table that isn't square",
-            "`solve` and `inv` need a square table first, and yours isn't. `X` is ({n}, {d}), so "
-            "it won't do alone. Which part of the lesson's equation has shape ({d}, {d})?",
+            "The first table that you give `solve` or `inv` must be square, and yours isn't. Print "
+            "its shape. Which part of the lesson's equation has shape ({d}, {d})?",
             across=_always_stops_with("must be square"),
         ),
         Mistake(
@@ -342,6 +342,13 @@ HIDDEN_FEATURES = Exercise(
             ],
         ),
         Mistake(
+            "whole_table_compared",
+            "compares a whole table with 0 at once",
+            "`if` and Python's own `max` decide about one number, and here they get many. ReLU "
+            "decides about each sum separately: use a loop, or `np.maximum`.",
+            across=lambda attempts: any(map(stops_with("truth value of an array"), attempts)),
+        ),
+        Mistake(
             "table_as_axis",
             "gave a table where an axis belongs",
             "NumPy got a whole table where it wanted one whole number. `np.max(0, table)` does "
@@ -453,7 +460,9 @@ HIDDEN_FEATURES = Exercise(
 def _expit_case(scores: Any, P: Any, totals: Any, **details: Any) -> Case:
     """`totals` are what the rows add up to before they become the probabilities `P`."""
     facts = {"totals": np.array(totals), "squashed": np.array(P) * np.c_[totals]}
-    return Case({"scores": np.array(scores, float)}, np.array(P), facts=facts, **details)
+    arguments = {"scores": np.array(scores, float)}
+    # The tolerance leaves room for e typed as 2.718, which is how the lesson gives it.
+    return Case(arguments, np.array(P), tolerance=1e-4, facts=facts, **details)
 
 
 def _expit_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -483,13 +492,14 @@ def _of_squashed(change: Callable[[np.ndarray], Any]) -> Callable[[Case], Any]:
 
 
 def _shares_of(*forms: Callable[[np.ndarray], np.ndarray]) -> Callable[[list[Attempt]], bool]:
-    """Whether each row shares out one of these forms of the scores, in place of their expit."""
+    """Whether each row is in proportion to one of these forms of the scores, not their expit."""
 
     def fits(attempt: Attempt, parts: np.ndarray) -> bool:
         totals = np.c_[parts.sum(axis=1)]
         usable = np.isfinite(totals[:, 0]) & (abs(totals[:, 0]) > 1e-9)
         scale = abs(parts[usable]).max(axis=1, keepdims=True)
-        return same((attempt.value * totals)[usable] / scale, parts[usable] / scale)
+        shares = attempt.value / np.c_[attempt.value.sum(axis=1)]
+        return same((shares * totals)[usable] / scale, parts[usable] / scale)
 
     return lambda attempts: any(
         all(fits(a, form(a.case["scores"])) for a in attempts) for form in forms
@@ -568,7 +578,7 @@ EXPIT_PROBABILITIES = Exercise(
         Mistake(
             "softmax",
             "softmax instead of expit",
-            "This is softmax: you share out the exponentials of the scores. nnetsauce shares out "
+            "You use the exponentials of the scores, as softmax does. nnetsauce shares out "
             "their expit, 1 / (1 + e^−f), which never goes above 1.",
             across=_shares_of(np.exp),
         ),

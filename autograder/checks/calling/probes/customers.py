@@ -19,7 +19,7 @@ def fetch(answer: Answer, url: str, body: Any, status: int) -> dict[str, Any]:
             result = answer(url.format(shop=shop.base_url))
         except NameError:  # a slip in the code, even if it comes just when an error is due
             raise
-        except Exception:
+        except (Exception, SystemExit):
             if not shop.visits or shop.visits[-1] == ("GET", 200):
                 raise
             raised = True
