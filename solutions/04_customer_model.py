@@ -145,7 +145,7 @@ with lib.needs("fetch_customers"), lib.practice_shop() as base_url:
     print("rows and columns:", fetch_customers(f"{base_url}/v1/customers").shape)
 
 # %% [markdown]
-# So that the rest of the lesson works whether or not you have finished, we carry on with a ready-made copy of the same table. `.head()` shows its first five rows.
+# So that the rest of the lesson works whether or not you have finished, we carry on with a ready-made copy of the same table. `.head()` shows its first five rows. Scroll it sideways if you can't see the label, in the last column.
 
 # %%
 from lib.data.customers import load_customers
@@ -174,20 +174,21 @@ lib.guess(
     "Nearly 0.75",
 )
 
-# %% [markdown]
-# They can say "apparel" every time, and be right about all 285 apparel customers.
-
 # %%
-285 / 600
+(y == "apparel").mean()  # the share of customers for whom "apparel" is the right answer
 
 # %% [markdown]
+# They can say "apparel" every time, and be right about 285 customers out of 600.
+#
 # This is the **majority baseline**: the accuracy of always guessing the commonest class. It costs nothing and knows nothing. **An accuracy means little until you see the baseline beside it.**
 #
 # ### Exercise: majority_baseline
 #
 # Write `majority_baseline(labels)`. It takes some labels, which are strings or integers, and returns one number from 0 to 1: the accuracy of always guessing the commonest of them.
 #
-# For example, `majority_baseline(["home", "apparel", "home", "home"])` is 0.75. Treat `labels` as a list, a NumPy array or a pandas column, whichever you like best: the check will oblige.
+# For example, `majority_baseline(["home", "apparel", "home", "home"])` is 0.75. Don't round the result.
+#
+# The check lets you treat `labels` as a list, a NumPy array or a pandas column, whichever you like best. `pd.Series(labels)` turns any of them into a column.
 #
 # Stuck? Run `hint("majority_baseline")`, then `hint("majority_baseline", 2)`.
 
@@ -303,7 +304,7 @@ from sklearn.pipeline import make_pipeline
 # %% [markdown]
 # ### Exercise: fit_customer_model
 #
-# Write `fit_customer_model(X_train, y_train)`. It takes a table of features, with a row for each customer, and their labels. It returns a **fitted pipeline** that scales the features and then applies softmax regression. The default settings are fine. Train on all the rows and columns that you are given.
+# Write `fit_customer_model(X_train, y_train)`. It takes a table of features, with a row for each customer, and their labels. It returns a **fitted pipeline** that scales the features and then applies softmax regression. The default settings are fine. Make both steps afresh inside the function, and train on all the rows and columns that you are given.
 #
 # For example, `fit_customer_model(X_train, y_train).predict(X_test)` should give the same 180 answers as `predicted` above.
 #

@@ -114,7 +114,7 @@ classes.index("billing")
 #
 # Write `confusion_counts(true, predicted, classes)`. It takes the true labels, the predicted labels, and a list of the classes. With $K$ classes, it returns an array of counts of shape $(K, K)$: that is, $K$ rows and $K$ columns.
 #
-# Rows are true and columns are predicted, both in the order of `classes`. A class gets its row and its column even if it never turns up. Labels may be strings or integers. Do the counting yourself, rather than calling scikit-learn's `confusion_matrix`.
+# Rows are true and columns are predicted, both in the order of `classes`. A class gets its row and its column even if it never turns up. Labels may be strings or integers, and come in lists or NumPy arrays. Do the counting yourself, rather than calling scikit-learn's `confusion_matrix`.
 #
 # For example, `confusion_counts(["b", "b", "a"], ["a", "a", "a"], ["b", "a"])` has the rows `[0, 2]` and `[0, 1]`.
 #
@@ -165,6 +165,10 @@ lib.guess(
     "1",
 )
 
+# %%
+all_to_billing = np.array([[0, 0, 2], [0, 0, 3], [0, 0, 5]])
+figures.matrix(all_to_billing, classes, "The broken model fills one column")
+
 # %% [markdown]
 # Still a perfect 1, as billing gets all five of its messages, along with everybody else's. Recall alone is easy to fool. So the head of billing has a second question: *"Of the messages that we got, what share were really for us?"*
 #
@@ -207,6 +211,8 @@ with np.errstate(invalid="ignore"):  # spare us NumPy's warning about 0 / 0
 #
 # Write `recall_per_class(counts)`. It takes a $(K, K)$ confusion matrix, as a NumPy array with the true classes in its rows. It returns a flat array of $K$ numbers: each class's recall. Where there is nothing to divide by, give 0 or `nan`. A warning from NumPy does no harm.
 #
+# Work it out from `counts`, without scikit-learn's metrics. Don't round, and leave `counts` itself unchanged.
+#
 # For example, the matrix with the rows `[3, 1]` and `[2, 2]` gives `[0.75, 0.5]`.
 #
 # Stuck? Run `hint("recall_per_class")`, then `hint("recall_per_class", 2)`.
@@ -230,9 +236,9 @@ check(recall_per_class, secret="set by course init")
 # %% [markdown]
 # ### Exercise: precision_per_class
 #
-# Write `precision_per_class(counts)`. It takes the same kind of matrix, and returns a flat array of $K$ numbers: each class's precision. For a class that was never predicted, give 0 or `nan`.
+# Write `precision_per_class(counts)`. It takes the same kind of matrix, and returns a flat array of $K$ numbers: each class's precision. For a class that was never predicted, give 0 or `nan`. As before, don't use scikit-learn's metrics, round, or change `counts`.
 #
-# For example, the matrix with the rows `[3, 1]` and `[2, 2]` gives `[0.6, 0.667]`.
+# For example, the matrix with the rows `[3, 1]` and `[2, 2]` gives about `[0.6, 0.667]`.
 #
 # Stuck? Run `hint("precision_per_class")`, then `hint("precision_per_class", 2)`.
 
@@ -313,7 +319,7 @@ wine_counts = confusion_matrix(true_grapes, predicted_grapes)
 figures.matrix(wine_counts, ["grape A", "grape B", "grape C"], "One column is empty")
 
 # %% [markdown]
-# **Look for an empty column.** The model never says grape C, although 15 of the 54 test wines are grape C. That class's recall is 0. The accuracy, 0.52, gives no hint of this.
+# **Look for an empty column.** The model never says grape C, although 15 of the 54 test wines are grape C. That class's recall is 0. The accuracy, 0.52, is the diagonal's 28 out of 54, and gives no hint of this.
 #
 # It happens when a class is never the best bet, because it is rare or because no feature sets it apart. Find a feature that does, or gather more examples of it.
 #

@@ -133,7 +133,7 @@ check(fit_indicator_regression, secret="set by course init")
 # `np.linalg.lstsq(X, Y)[0]` is just as good, and is what to use at work: it also copes when one column of `X` repeats what the others say.
 
 # %% [markdown]
-# Does your function find the weights that we worked out in our heads?
+# Does your function find the weights that we worked out in our heads? (`lib.needs` only makes a cell wait politely until your function is ready.)
 
 # %%
 with lib.needs("fit_indicator_regression"):
@@ -178,7 +178,7 @@ masking.masked(spend, truth, straight_scores)
 #
 # ESL calls this **masking**: a class in the middle is hidden by its neighbours. It threatens whenever classes come in an order, such as small, medium and large spenders.
 #
-# Is the data to blame? Try softmax regression, the model of lessons 1 to 3, which scikit-learn calls `LogisticRegression`. We ask for its **accuracy**, the share of predictions that are right. (That method is named `score`, but has nothing to do with our scores.)
+# Is the data to blame? Try softmax regression, the model of lessons 1 to 3, which scikit-learn calls `LogisticRegression`. We ask for its **accuracy** on the same 90 customers: the share of its predictions that are right. (That method is named `score`, but has nothing to do with our scores.)
 
 # %%
 LogisticRegression(max_iter=1000).fit(X_spend, truth).score(X_spend, truth)
@@ -262,7 +262,7 @@ with lib.needs("fit_indicator_regression", "hidden_features"):
 # </details>
 
 # %% [markdown]
-# So the bend needn't be in just the right place. That is nnetsauce's bet: don't search for good hidden weights at all. Scatter a few bends, and let the regression use those that help. Its weights are **quasi-random**: they come from a fixed list, the Sobol sequence, which spreads out more evenly than dice rolls would.
+# So the bend needn't be in just the right place. That is nnetsauce's bet: don't search for good hidden weights at all. Scatter a few bends, and let the regression use those that help. Its hidden weights are **quasi-random**: they come from a fixed list, the Sobol sequence, which spreads out more evenly than dice rolls would.
 #
 # ## From scores to probabilities
 #
@@ -270,13 +270,16 @@ with lib.needs("fit_indicator_regression", "hidden_features"):
 #
 # $$\text{expit}(f) = \frac{1}{1 + e^{-f}}$$
 #
-# Here $e \approx 2.718$, and $e^{-f}$ is `np.exp(-f)`. Whatever goes in, a number between 0 and 1 comes out, and a higher score always gives a higher number. SciPy has it ready-made:
+# Here $e \approx 2.718$, and $e^{-f}$ is `np.exp(-f)`. Whatever goes in, a number between 0 and 1 comes out, and a higher score always gives a higher number. The SciPy library has it ready-made:
 
 # %%
 from scipy.special import expit
 
 # %%
 expit([-5, -0.5, 0, 0.25, 1.25, 5])
+
+# %%
+masking.squash(expit)
 
 # %% [markdown]
 # Our two-discount customer had the scores (1.25, −0.5, 0.25). They become (0.777, 0.378, 0.562). All are positive now, but they add up to 1.717. So divide each by that total:
@@ -290,7 +293,7 @@ expit([-5, -0.5, 0, 0.25, 1.25, 5])
 # Write `expit_probabilities(scores)`, which applies this formula to every customer.
 #
 # - `scores` is a NumPy array of floats, of shape $(n, K)$: a row per customer and a column per class.
-# - The result has the same shape, and each of its rows adds up to 1.
+# - The result has the same shape, and each of its rows adds up to 1. Leave `scores` itself unchanged.
 #
 # For example, `[[1.25, -0.5, 0.25]]` gives about `[[0.453, 0.220, 0.327]]`.
 #
@@ -420,7 +423,7 @@ with lib.keep_settings():
     import nnetsauce
 
 # %% [markdown]
-# We use two classic data sets with three classes each: **iris** (150 flowers of three species) and **wine** (178 wines from three kinds of vine). The model gets five hidden features and two clusters. `"gmm"`, for Gaussian mixture model, finds the clusters by fitting bell-shaped clouds. In the code, `**settings` passes those three choices by name.
+# We use two classic data sets with three classes each: **iris** (150 flowers of three species) and **wine** (178 wines from three kinds of grape). The model gets five hidden features and two clusters. `"gmm"`, for Gaussian mixture model, finds the clusters by fitting bell-shaped clouds. In the code, `**settings` passes those three choices by name.
 
 # %%
 from time import perf_counter
@@ -455,7 +458,7 @@ for name, (X, y) in datasets.items():
 # %% [markdown]
 # **Precision** is the share of a class's predictions that were right. **Recall** is the share of its members that were found. The f1-score blends the two, support counts the test rows, and the last two lines average over the classes.
 #
-# It is 1.00 everywhere, in the blink of an eye. But that is on just 30 flowers and 36 wines, from one shuffle.
+# It is 1.00 everywhere, in the blink of an eye. But that is on just 30 flowers and 36 wines, from one shuffle. Let's try many more, which takes a few seconds.
 
 # %%
 lib.guess(
@@ -480,7 +483,7 @@ methods.luck(accuracies)
 accuracies.mean().round(3).to_dict()
 
 # %% [markdown]
-# Shuffle 143, perfect on both, was a lucky one. The honest figures are the averages, 0.976 for iris and 0.971 for wine. Those are very good, but they aren't perfect. When someone shows you a perfect score, ask how many rows and how many splits it rests on.
+# Only 48 of the 100 are perfect for iris, and 29 for wine. Shuffle 143, perfect on both, was a lucky one. The honest figures are the averages, 0.976 for iris and 0.971 for wine. Those are very good, but they aren't perfect. When someone shows you a perfect score, ask how many rows and how many splits it rests on.
 #
 # ## A fair contest
 #
@@ -489,7 +492,7 @@ accuracies.mean().round(3).to_dict()
 # - **Accuracy** asks only whether the right class came out on top.
 # - **Log loss**, the cross-entropy of lesson 1, asks how much probability the right class got. Lower is better. Being sure and right costs 0, and a blind guess of ⅓ each costs 1.099.
 #
-# To take luck out of it, we use **cross-validation**. Deal the flowers into five equal piles, or **folds**, with the same mix of species in each. Test on each fold in turn, after training on the other four. Five such deals give 25 tests.
+# So that no single shuffle decides it, we use **cross-validation**. Deal the flowers into five equal piles, or **folds**, with the same mix of species in each. Test on each fold in turn, after training on the other four. Five such deals give 25 tests.
 
 # %%
 from sklearn.preprocessing import StandardScaler, normalize
@@ -531,9 +534,10 @@ lib.guess(
 )
 
 # %%
-answers = np.concatenate([species[test] for train, test in folds])
+answers = np.concatenate([species[test] for train, test in folds])  # for all 25 tests, end to end
 forecasts, results = {}, {}
 for method in [esl_method, real_nnetsauce, our_version, softmax_regression]:
+    # The method's probabilities for those same flowers, a row each.
     P = np.vstack([method(flowers[train], species[train], flowers[test]) for train, test in folds])
     forecasts[method.__name__] = P
     results[method.__name__] = accuracy_score(answers, P.argmax(axis=1)), log_loss(answers, P)
@@ -541,7 +545,7 @@ for method in [esl_method, real_nnetsauce, our_version, softmax_regression]:
 pd.DataFrame(results, index=["accuracy", "log loss"]).T.round(3)
 
 # %% [markdown]
-# - **ESL's method** is the least accurate, at 0.832. One species lies between the other two, so this is masking again.
+# - **ESL's method** is the least accurate, at 0.832. One species lies between the other two, so this is masking again. Even so, its log loss, 0.462, is the second best.
 # - **nnetsauce** cures that, and is the most accurate, at 0.976. Yet its log loss, 0.889, is not far from a blind guess's 1.099.
 # - **Our version** is close behind it. The one difference is the hidden weights, as SciPy's Sobol sequence isn't quite the same as nnetsauce's. Given nnetsauce's weights, it gives the same probabilities.
 # - **Softmax regression** gets 0.956, which is three fewer flowers right out of 150. Its log loss, 0.153, is by far the best.
@@ -554,7 +558,7 @@ methods.confidence(answers, forecasts["real_nnetsauce"], forecasts["softmax_regr
 # %% [markdown]
 # Softmax regression is usually sure, and hesitates over a few flowers. nnetsauce says about 0.4 for every flower, easy or hard. Have you seen a number like that before?
 #
-# ### In your own words
+# ### Written answer: accuracy or probabilities?
 #
 # Your shop will post a costly catalogue only to customers who are at least 80% likely to prefer its department. Suppose that the models behave on your customers as they did on iris. A colleague says: "Use nnetsauce. It has the best accuracy."
 #
@@ -563,6 +567,8 @@ methods.confidence(answers, forecasts["real_nnetsauce"], forecasts["softmax_regr
 # %% [markdown] written="accuracy_or_probabilities" points=2
 # ### BEGIN SOLUTION
 # We would post no catalogues, because nnetsauce's probabilities stay below 0.5 even when it picks the right class. Its regressions aim at 1 and 0, which expit turns into 0.731 and 0.5, so even the perfect scores (1, 0, 0) give the winner only 0.422. I would use softmax regression: it is nearly as accurate (0.956 against 0.976), and its log loss (0.153 against 0.889) shows that its probabilities are far more useful. My colleague would be right if we only needed each customer's most likely department, since expit keeps the order of the scores.
+#
+# *A point each for: no catalogues go out, because expit flattens the probabilities; softmax regression for the mailing, with nnetsauce fine when only the top class matters.*
 # ### END SOLUTION
 
 # %% [markdown]

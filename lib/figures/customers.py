@@ -57,7 +57,8 @@ def play_with_features(
             ax.set_axis_off()
             return fig
         accuracy, baseline = numbers(trial(pd.concat(chosen, axis=1), labels, seed), 2)
-        fig, ax = figure(_standing(accuracy - baseline), size=(7.5, 2))
+        # The title must agree with the rounded numbers on the bars.
+        fig, ax = figure(_standing(round(accuracy, 3) - round(baseline, 3)), size=(7.5, 2))
         bars = ax.barh(["baseline", "your model"], [baseline, accuracy], color=[GREY, INK])
         ax.bar_label(bars, fmt="%.3f", label_type="center", color="white", weight="bold")
         ax.axvline(baseline, color=GREY, linestyle="--")

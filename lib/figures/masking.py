@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from lib.style import CLASSES, GREY, figure, look, show
+from lib.style import CLASSES, GREY, INK, figure, look, show
 from lib.unfinished import numbers
 
 
@@ -55,6 +55,16 @@ def play_with_bend(
         "predicted classes. A bend near the middle lets apparel's line rise above the others.",
         bend=stops("bend at (dollars)", 50, range(12, 90, 2)),
     )
+
+
+def squash(curve: Callable[[np.ndarray], np.ndarray]) -> None:
+    """The S-shaped curve that turns a score into a number from 0 to 1."""
+    scores = np.linspace(-6, 6, 121)
+    fig, ax = figure("Expit squeezes every score between 0 and 1", size=(6, 2.6))
+    ax.axhspan(0, 1, color=GREY, alpha=0.15, linewidth=0)
+    ax.plot(scores, curve(scores), color=INK, linewidth=2)
+    ax.set(xlabel="score", ylabel="expit of the score", yticks=[0, 0.5, 1], ylim=(-0.1, 1.1))
+    show(fig, "An S-shaped curve: near 0 for low scores, 0.5 at a score of 0, then near 1.")
 
 
 def _contest(spend: np.ndarray, truth: Sequence[str], scores: np.ndarray, lead: str) -> Figure:

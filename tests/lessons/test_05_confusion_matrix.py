@@ -36,6 +36,7 @@ def test_each_trouble_shows_in_a_real_model(lesson):
     assert not wine[:, 2].any()
     assert f"{wine[2].sum()} of the {wine.sum()} test wines" in PROSE
     assert f"The accuracy, {wine.trace() / wine.sum():.2f}," in PROSE
+    assert f"diagonal's {wine.trace()} out of {wine.sum()}" in PROSE
     assert lesson["iris"] == [[15, 0, 0], [0, 8, 7], [0, 5, 10]]
     assert lesson["digits"] == [[0, 0, 52], [0, 0, 54], [0, 0, 434]]
 

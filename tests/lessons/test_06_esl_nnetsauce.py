@@ -80,7 +80,7 @@ def test_the_perfect_split_is_lucky(lesson):
     assert lesson["lucky"] == [1, 1]
     accuracies = np.array(lesson["accuracies"])
     assert accuracies.mean(axis=0).round(3).tolist() == [0.976, 0.971]
-    assert max((accuracies == 1).sum(axis=0)) < 50
+    assert (accuracies == 1).sum(axis=0).tolist() == [48, 29]
 
 
 def test_the_most_accurate_method_has_a_poor_log_loss(lesson):
