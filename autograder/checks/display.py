@@ -84,7 +84,8 @@ def _fill(piece: str | None, lines: Block) -> str:
 def _cell(value: Any, digits: int) -> str:
     if not isinstance(value, int | float | np.number):
         return repr(str(value)[:20])
-    return f"{float(value) + 0.0:.{digits if abs(value) < 100 else max(digits, 7)}g}"
+    number = float(value) + 0.0
+    return f"{number:.{digits if abs(number) < 100 else max(digits, 7)}g}"
 
 
 def _grid(array: np.ndarray, agrees: np.ndarray, digits: int, mark: str = "*") -> Block:
