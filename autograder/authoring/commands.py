@@ -4,6 +4,9 @@ from pathlib import Path
 
 import click
 
+from autograder.classroom.folder import ClassFolder
+from autograder.classroom.options import usual_class_dir
+
 
 @click.command()
 @click.argument("lessons", nargs=-1)
@@ -27,14 +30,21 @@ def build(lessons: tuple[str, ...], check: bool) -> None:
 @click.option(
     "--class-dir",
     type=click.Path(path_type=Path),
-    help="Hand out this class's released notebooks, with your edits.",
+    help="Hand out this class's notebooks, with your edits.  [default: as for grade, if it exists]",
 )
 def handout(file: Path, class_dir: Path | None) -> None:
     """Make a ZIP for students, with no solutions or hidden tests."""
     from autograder.authoring.handout import write_handout
 
-    lessons = write_handout(file, class_dir)
-    click.echo(f"Wrote {file}, with {', '.join(lessons)}. Its README tells students what to do.")
+    if class_dir is None and ClassFolder(usual_class_dir()).config_file.exists():
+        class_dir = usual_class_dir()
+    lessons, origin = (
+        write_handout(file, class_dir),
+        class_dir.resolve() if class_dir else "the course",
+    )
+    click.echo(
+        f"Wrote {file}, with {len(lessons)} lessons from {origin}, and a README for students."
+    )
 
 
 COMMANDS = [build, handout]

@@ -7,15 +7,9 @@ from pathlib import Path
 import click
 
 from autograder.classroom.folder import ClassFolder
+from autograder.classroom.options import class_dir_option
 from autograder.lessons import solutions_folder
 
-class_dir_option = click.option(
-    "--class-dir",
-    default="my-class",
-    show_default=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    help="The class folder.",
-)
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run students' code unconfined, with your own rights."
 )
@@ -72,6 +66,19 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
 
 
 @click.command()
+@click.argument("student")
+@click.option("--lesson", required=True, help="Such as 02_gradient, or 2.")
+@click.option("--days", required=True, type=click.FloatRange(0, 3650), help="0 takes it back.")
+@class_dir_option
+def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
+    """Give a student more time. STUDENT is their id in grades.csv."""
+    from autograder.grading.gradebook.lateness import grant_extension
+
+    due = grant_extension(ClassFolder(class_dir), student, lesson, days)
+    click.echo(f"Now due on {due:%Y-%m-%d at %H:%M} UTC. `course grade` updates the feedback.")
+
+
+@click.command()
 @click.argument("directory", metavar="[DIR]", default="demo-class", type=click.Path(path_type=Path))
 @no_sandbox_option
 @click.pass_context
@@ -83,4 +90,4 @@ def demo(context: click.Context, directory: Path, no_sandbox: bool) -> None:
     show_week(context.find_root().command, directory, ["--no-sandbox"] * no_sandbox)
 
 
-COMMANDS = [init, grade, mark, demo]
+COMMANDS = [init, grade, mark, extend, demo]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from autograder.classroom.options import class_dir_option
 from autograder.errors import CourseError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -12,7 +13,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command()
 @click.argument("roster_file", metavar="ROSTER", type=FILE)
 @click.option("--lesson", required=True, help="Such as 02_gradient, or 2.")
-@click.option("--class-dir", type=click.Path(path_type=Path), default="my-class", show_default=True)
+@class_dir_option
 @click.option("-o", "--output", type=FILE, required=True, help="The file to upload.")
 @click.option("--column", help="The heading to fill. A Canvas gradebook that lacks it gains it.")
 @click.option(

@@ -51,7 +51,8 @@ class Mark:
     def score(self) -> float | None:
         """None while the cell waits for a marker."""
         points = self.auto_score if self.manual_score is None else self.manual_score
-        return None if points is None else points + self.extra_credit
+        # A cell's points may have been lowered since it was marked.
+        return None if points is None else min(points, self.max_score) + self.extra_credit
 
 
 @dataclass(frozen=True)

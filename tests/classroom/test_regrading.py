@@ -19,6 +19,7 @@ from tests.grading.making import (
     run,
     save,
     solved,
+    untouched,
 )
 
 LESSON = "02_gradient"
@@ -108,6 +109,12 @@ def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom):
     assert "So close." in feedback(classroom, "ada")
     assert "KEEP OUT" not in feedback(classroom, "ada")
 
+    find(source, "test_gradient")["metadata"]["nbgrader"]["points"] = 1
+    save(source, path)
+    ada = grade(classroom)["ada"]
+    assert float(ada["total"]) == float(ada["auto_score"]) + 1 and "maximum" in ada["note"]
+    scores = auto_scores(classroom)
+
     source["cells"].remove(find(source, "test_gradient"))
     save(source, path)
     refusal = run("course", "grade", "--class-dir", classroom, succeeds=False)
@@ -128,5 +135,14 @@ def test_due_dates_extensions_and_penalties_are_nbgraders(classroom):
     assert (grades["prompt"]["total"], grades["late"]["total"]) == (full, "0")
     with gradebook(classroom) as book:
         assert book.find_submission(LESSON, "late").late_submission_penalty == float(full)
-        book.grant_extension(LESSON, "late", hours=2)
+    run("course", "extend", "late", "--lesson", "2", "--days", "0.1", cwd=classroom)
     assert grade(classroom)["late"]["total"] == full
+
+
+def test_a_blank_written_answer_is_zero_only_if_nothing_else_was_written(classroom):
+    lesson, opinion = "05_confusion_matrix", "Recall matters more, since an email is cheap."
+    hand_in(classroom, "blank", lesson, add(untouched(lesson), "print(1 + 1)"))
+    hand_in(classroom, "at-end", lesson, add(untouched(lesson), opinion, cell_type="markdown"))
+    hand_in(classroom, "printed", lesson, add(untouched(lesson), f"print({opinion!r})"))
+    waiting = {student: row["unmarked"] for student, row in grade(classroom).items()}
+    assert waiting == {"blank": "", "at-end": "yes", "printed": "yes"}

@@ -3,6 +3,7 @@
 import copy
 import io
 import json
+import textwrap
 import zipfile
 
 import nbformat
@@ -85,6 +86,17 @@ def zipped():
     return content.getvalue()
 
 
+def star_import_in_a_saved_figure():
+    notebook = add(answer(DOTTED), "from numpy import *", before="gradient")
+    picture = {"output_type": "display_data", "data": {"image/png": "AAAA"}, "metadata": {}}
+    notebook["cells"][notebook["cells"].index(find(notebook, "gradient")) - 1]["outputs"] = [
+        picture
+    ]
+    return notebook
+
+
+DOTTED = "def gradient(X, P, Y):\n    return dot(X.T, P - Y) / len(X)"
+GUARDED_IMPORT = "try:\n    from numpy import dot\nexcept ImportError:\n    pass"
 HELPED = "def gradient(X, P, Y):\n    return X.T @ gap_of(P, Y) / len(X)"
 HELPER = "def gap_of(P, Y):\n    return P - Y"
 ENDLESS = """\
@@ -119,6 +131,25 @@ CASES = {
     "new-cell-above": (add(answer(STUB), RIGHT, before="gradient"), "repaired", set()),
     "new-cell-below": (add(answer(STUB), RIGHT, after="gradient"), "repaired", set()),
     "new-cell-at-end": (add(answer(STUB), RIGHT), "repaired", set()),
+    "stub-and-more": (
+        add(answer(f"{STUB}\nprint(1)"), RIGHT, before="gradient"),
+        "repaired",
+        set(),
+    ),
+    "stub-in-same-cell": (answer(f"{RIGHT}\n{STUB}"), "graded", set()),
+    "indented": (
+        add(answer(STUB), textwrap.indent(RIGHT, " "), before="gradient"),
+        "repaired",
+        set(),
+    ),
+    "rewritten-at-end": (add(answer(SUMMED_GRADIENT), RIGHT), "graded", set()),
+    "experiment-at-end": (add(solved(LESSON), SUMMED_GRADIENT), "graded", set()),
+    "star-import-in-a-figure": (star_import_in_a_saved_figure(), "graded", set()),
+    "guarded-import-below-an-error": (
+        answer(f"1 / 0\n{GUARDED_IMPORT}\n{DOTTED}"),
+        "repaired",
+        set(),
+    ),
     "stub-deleted": (add(without(solved(LESSON), "gradient"), RIGHT), "repaired", set()),
     "answer-in-test": (edited("test_gradient", answer(STUB), source=RIGHT), "repaired", set()),
     "answer-as-markdown": (edited("gradient", cell_type="markdown"), "repaired", set()),

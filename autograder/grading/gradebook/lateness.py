@@ -3,12 +3,30 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import update
 from traitlets.config import Config
 
+from autograder.classroom.folder import ClassFolder
+from autograder.errors import CourseError
+from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.tables import NOTEBOOKS
+from autograder.lessons import find_lesson
+
+
+def grant_extension(folder: ClassFolder, student: str, lesson: str, days: float) -> datetime:
+    """nbgrader has extensions, but no command or button for them. Return the new due date."""
+    with open_gradebook(load_config(folder)) as gradebook:
+        lesson = find_lesson(lesson, folder.lessons())
+        try:
+            submission = gradebook.find_submission(lesson, student)
+        except MissingEntry:
+            raise CourseError(f"{student} has no {lesson} in grades.csv. Grade it first.") from None
+        if submission.assignment.duedate is None:
+            raise CourseError(f"{lesson} has no due date to extend.")
+        gradebook.grant_extension(lesson, student, days=days)
+        return submission.duedate
 
 
 class LatePenalties:

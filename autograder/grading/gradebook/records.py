@@ -59,12 +59,15 @@ def lesson_records(
     penalties = LatePenalties(gradebook, config, notebook.assignment.duedate)
     records = []
     for row in rows:
+        marks = _marks(grades[row.id], cells, row.details or {})
+        above = [mark.cell for mark in marks if (mark.manual_score or 0) > mark.max_score]
+        capped = [f"the mark for {cell} is above its maximum, and counts as that" for cell in above]
         record = Record(
             Student(row.student_id, _name(row)),
             lesson,
             row.status or "graded",
-            row.note or "",
-            _marks(grades[row.id], cells, row.details or {}),
+            "; ".join(filter(None, [row.note, *capped])),
+            marks,
             {commented[c.cell_id]: c.manual_comment for c in comments[row.id] if c.manual_comment},
             row.timestamp,
             lms_id=row.lms_id or "",

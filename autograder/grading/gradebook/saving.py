@@ -69,7 +69,7 @@ class _Writer:
             return
         # Formgrader writes these into its page raw.
         first, _, last = student.name.replace("<", "‹").replace(">", "›").rpartition(" ")
-        row = {"id": student.id, "first_name": first or None, "last_name": last or None}
+        row = {"id": student.id, "first_name": first if last else None, "last_name": last or None}
         self._execute(insert(STUDENTS), row)
 
     def _submitted_notebook(self, outcome: Outcome) -> str:

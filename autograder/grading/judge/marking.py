@@ -10,6 +10,7 @@ from autograder.grading.model import NOT_ATTEMPTED, Mark, Notebook
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.recognise import Step
 from autograder.grading.repair.restore import repair
+from autograder.grading.repair.written import holds_stray_prose
 from autograder.grading.run.launchers import Launcher
 from autograder.grading.run.notebook_run import NotebookRun
 from autograder.grading.run.plan import Plan
@@ -41,10 +42,26 @@ def mark_notebook(
             marks.append(_test_mark(cell, exercise, step, verdicts.get(step)))
         elif cell.is_marked_by_hand:
             blank = cell.is_answer and not step_of[cell.grade_id].is_own
+            if blank and any(map(holds_stray_prose, steps)):
+                blank = False  # only a marker can tell
+                remarks.append(f"{cell.grade_id} is blank, but there is writing elsewhere")
             marks.append(
                 Mark(cell.grade_id, cell.grade_id, cell.points, True, 0.0 if blank else None)
             )
-    return Marked(steps, tuple(marks), repairs, remarks)
+    return Marked(steps, tuple(marks), repairs, remarks + _worth_a_look(run.plan, marks))
+
+
+def _worth_a_look(plan: Plan, marks: list[Mark]) -> list[str]:
+    own = [step for step in plan.steps if step.is_own]
+    lost = dict.fromkeys(mark.exercise for mark in marks if mark.auto_score == 0)
+    remarks = [
+        f"{exercise} is defined in more than one cell"
+        for exercise in lost
+        if sum(exercise in plan.names(step).functions for step in own) > 1
+    ]
+    if any("### BEGIN SOLUTION" in step.source for step in own):
+        remarks.append("it holds the markers of a worked solution")
+    return remarks
 
 
 def _test_mark(cell: LessonCell, exercise: str, step: Step, verdict: Verdict | None) -> Mark:

@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+import textwrap
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -26,12 +27,12 @@ class Names:
     reads_later: frozenset[str] = frozenset()  # whenever one of its functions is called
     data: frozenset[str] = frozenset()  # bound to something that could be changed in place
     handles: frozenset[str] = frozenset()  # followed by a dot, or by an assignment to an item
-    is_stub: bool = False  # only functions that raise NotImplementedError
+    stubs: frozenset[str] = frozenset()  # functions left unwritten; in no other field but `binds`
     is_prose: bool = False  # only comments, or not Python at all
 
 
 def unwrapped(source: str) -> str:
-    return WRAPPER.sub("#", source, count=1)
+    return textwrap.dedent(WRAPPER.sub("#", source, count=1))  # as IPython forgives an indent
 
 
 @lru_cache(1024)
@@ -59,15 +60,16 @@ def _analyse(source: str, tree: ast.Module, table: symtable.SymbolTable) -> Name
     inner = [symbol for scope in _scopes(table) for symbol in scope if symbol.is_global()]
     reads = {symbol.get_name() for symbol in [*top, *inner] if symbol.is_referenced()}
     binds = {s.get_name() for s in [*top, *inner] if s.is_assigned() or s.is_imported()}
-    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    functions |= _functions(source) & binds
-    data = {s.get_name() for s in top if s.is_assigned()} - functions
+    definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    functions = {node.name for node in definitions if not is_stub(node)}
+    stubs = {node.name for node in definitions} - functions
+    functions |= _functions(source) & binds - stubs
+    data = {s.get_name() for s in top if s.is_assigned()} - functions - stubs
     if any(symbol.is_assigned() for symbol in inner):
         data |= functions  # calling one may set a global
     later = {symbol.get_name() for symbol in inner}
     if reads & INDIRECT:
         later |= set(WORD.findall(source))
-    work = [node for node in tree.body if not _is_text(node)]
     return Names(
         frozenset(binds),
         frozenset(functions),
@@ -76,8 +78,8 @@ def _analyse(source: str, tree: ast.Module, table: symtable.SymbolTable) -> Name
         frozenset(later),
         frozenset(data),
         frozenset(_handled(tree)),
-        is_stub=bool(work) and all(map(_is_unwritten, work)),
-        is_prose=bool(source.strip()) and not work,
+        frozenset(stubs),
+        is_prose=bool(source.strip()) and all(map(_is_text, tree.body)),
     )
 
 
@@ -118,7 +120,8 @@ def _is_text(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def _is_unwritten(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    return all(_is_text(line) or isinstance(line, ast.Pass | ast.Raise) for line in node.body)
+def is_stub(function: ast.FunctionDef) -> bool:
+    match [line for line in function.body if not _is_text(line)]:
+        case [ast.Raise(ast.Name(error) | ast.Call(ast.Name(error)))]:
+            return error == "NotImplementedError"
+    return False

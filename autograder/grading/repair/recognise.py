@@ -20,7 +20,6 @@ class Step:
     outputs: list[Any] = field(default_factory=list)  # as saved, until the cell is run
     attachments: Any = None
     labelled: bool = False  # it came with usable nbgrader metadata
-    superseded: bool = False  # a stub whose function is written elsewhere
 
     @property
     def is_own(self) -> bool:

@@ -15,7 +15,6 @@ def repair(notebook: Notebook, assignment: Assignment) -> tuple[list[Step], list
     for cell in assignment.cells:
         if cell.nbgrader:
             mender.restore(cell)
-    mender.set_stubs_aside()
     return mender.steps, [f"{what} ({', '.join(ids)})" for what, ids in mender.repairs.items()]
 
 
@@ -49,15 +48,6 @@ class _Mender:
             step = self._written_answer(cell, copies)
         step.origin, self._previous = cell, step
 
-    def set_stubs_aside(self) -> None:
-        """A stub that is left below the real answer would replace it."""
-        written = {name for step in self.steps for name in _written_in(step)}
-        for step in self.steps:
-            if step.cell_type == "code" and (stub := names_in(step.source)).is_stub:
-                step.superseded = stub.functions <= written
-                if step.superseded and step.origin:
-                    self._note("took the answer from another cell", step.origin)
-
     def _locked(self, cell: LessonCell, copies: list[Step]) -> Step:
         if not copies:
             return self._insert(cell)
@@ -71,9 +61,11 @@ class _Mender:
         return restored
 
     def _code_answer(self, cell: LessonCell, copies: list[Step]) -> Step:
-        if code := [copy for copy in copies if copy.cell_type == "code"]:
-            return code[-1]
         writers = self._writers(cell.grade_id)
+        if code := [copy for copy in copies if copy.cell_type == "code"]:
+            if writers and code[-1] not in writers:
+                self._note("took the answer from another cell", cell)
+            return code[-1]
         if free := [step for step in writers if not (step.origin and step.origin.nbgrader)]:
             self._note("found an answer in a cell without metadata", cell)
             return free[-1]
@@ -126,4 +118,4 @@ def _written_in(step: Step) -> frozenset[str]:
     if step.cell_type != "code" or not step.is_own:
         return frozenset()
     names = names_in(step.source)
-    return frozenset() if names.is_stub or names.is_prose else names.binds
+    return frozenset() if names.is_prose else names.binds - names.stubs

@@ -1,5 +1,6 @@
 """Choose the cells that must run, and the moments at which each answer is tried."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -11,7 +12,7 @@ class Plan:
     """The cells to run. A moment is a position in `steps`: just after that cell."""
 
     def __init__(self, steps: list[Step]) -> None:
-        code = [step for step in steps if step.cell_type == "code" and not step.superseded]
+        code = [step for step in steps if step.cell_type == "code"]
         self._names = {step: names_in(code_of(step)) for step in code}
         self._uses: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
         for names in self._names.values():
@@ -31,14 +32,16 @@ class Plan:
         return self._names[step]
 
     def moments(self, exercise: str, test: Step) -> list[int]:
-        """At the test, or at a later rewrite. Then at the end, if later cells bear on it."""
-        first = self.steps.index(test)
-        for position, step in enumerate(self.steps):
-            if position > first and exercise in self._names[step].functions:
-                first = position
+        """At the test, or at the answer's cell if that is below it; at a rewrite; at the end."""
+        writers = [
+            at for at, step in enumerate(self.steps) if exercise in self._names[step].functions
+        ]
+        answers = [at for at in writers if (cell := self.steps[at].origin) and cell.is_answer]
+        first = max([self.steps.index(test), *answers])
+        last = max([first, *writers])
         used = self.reach([exercise])
-        later = any(self._names[step].binds & used for step in self.steps[first + 1 :])
-        return [first, len(self.steps) - 1] if later else [first]
+        later = any(self._names[step].binds & used for step in self.steps[last + 1 :])
+        return sorted({first, last, len(self.steps) - 1 if later else last})
 
     def reach(self, names: Iterable[str]) -> set[str]:
         """These names, and all that the cells defining them as functions read."""
@@ -75,5 +78,7 @@ def _can_be_skipped(step: Step) -> bool:
         return False
     if step.origin and not step.is_own:
         return step.origin.shipped
+    if re.search(r"import\s*\*", step.source):  # it could bind any name
+        return False
     bundles = (output.get("data") for output in step.outputs if isinstance(output, dict))
     return any(isinstance(bundle, dict) and "image/png" in bundle for bundle in bundles)

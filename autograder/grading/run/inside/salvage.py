@@ -15,6 +15,8 @@ def is_kept(statement: ast.stmt, keep: Keep, avoid: frozenset[str]) -> bool:
     """With "values", assignments run too, unless they use a function named in `avoid`."""
     if keep in ("all", "nothing"):
         return keep == "all"
+    if isinstance(statement, ast.Try | ast.If) and keep == "values":
+        return any(isinstance(node, DEFINITIONS) for node in ast.walk(statement))
     if not isinstance(statement, ast.Assign | ast.AnnAssign):
         return isinstance(statement, DEFINITIONS)
     if isinstance(statement.value, ast.Constant | ast.Lambda | ast.Name):

@@ -13,6 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import autograder
+from autograder.grading.repair.names import is_stub
 from autograder.grading.run.inside.outputs import Outputs, Stream
 from autograder.grading.run.inside.salvage import Keep, is_kept
 
@@ -61,7 +62,7 @@ class Shell:
         ):
             statements, filename = self._parse(source)
             for statement in statements:
-                if not is_kept(statement, keep, avoid):
+                if not is_kept(statement, keep, avoid) or self._would_erase(statement):
                     continue
                 try:
                     self._execute(statement, filename, statement is statements[-1])
@@ -73,6 +74,11 @@ class Shell:
                         rescued.append(statement.name)
             self._ipython.events.trigger("post_execute")  # shows any open figures
         return {"outputs": self.outputs.take(), "rescued": rescued}
+
+    def _would_erase(self, statement: ast.stmt) -> bool:
+        """A stub that is left below the real answer must not replace it."""
+        stub = isinstance(statement, ast.FunctionDef) and is_stub(statement) and statement.name
+        return bool(stub and callable(self.names.get(stub)))
 
     def _parse(self, source: str) -> tuple[list[ast.stmt], str]:
         self._count += 1

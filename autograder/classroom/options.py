@@ -1,0 +1,19 @@
+"""The option that names a class folder."""
+
+from pathlib import Path
+
+import click
+
+from autograder.classroom.folder import ClassFolder
+
+
+def usual_class_dir() -> Path:
+    return Path() if ClassFolder(Path()).config_file.exists() else Path("my-class")
+
+
+class_dir_option = click.option(
+    "--class-dir",
+    default=usual_class_dir,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The class folder.  [default: this folder if it is one, else my-class]",
+)
