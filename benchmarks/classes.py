@@ -27,7 +27,7 @@ def write_class(inbox: Path, lesson: str, size: int, seed: int) -> None:
                 cell["source"] += f"\n\n\nattempt_{number} = {chance.random()}"
         if chance.random() < SCRATCH_SHARE:
             source = f"print(np.linspace(0, {number}, 5) ** 2)"
-            empty = {"metadata": {}, "outputs": [], "execution_count": None}
+            empty: dict[str, object] = {"metadata": {}, "outputs": [], "execution_count": None}
             notebook["cells"].append({"cell_type": "code", "id": "mine", "source": source, **empty})
         path = inbox / f"student{number:04}" / lesson / f"{lesson}.ipynb"
         path.parent.mkdir(parents=True)
