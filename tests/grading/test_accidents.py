@@ -157,6 +157,8 @@ CASES = {
     "helper-at-end": (add(answer(HELPED), HELPER), "graded", set()),
     "helper-spoiled-later": (add(answer(f"{HELPER}\n{HELPED}"), "gap_of = 0"), "graded", set()),
     "name-reused-later": (add(solved(LESSON), "gradient = np = 0"), "graded", set()),
+    "name-reused-at-once": (answer(f"{RIGHT}\ngradient = 0"), "graded", set()),
+    "name-taken-by-numpy": (answer(f"{RIGHT}\nfrom numpy import *"), "graded", set()),
     "names-reassigned": (with_cell("X = Y = P = check = hint = None"), "graded", set()),
     "warns": (
         right_after("import sys, warnings", "warnings.warn('x')", "print(1, file=sys.stderr)"),

@@ -22,7 +22,7 @@ from autograder.grading.run.inside.shell import Shell
 class Requests:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self._moments: dict[int, dict[str, Any]] = {}
+        self._moments: dict[int, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._current: int | None = None
 
     def unpack(self, files: dict[str, str]) -> dict[str, Any]:
@@ -36,15 +36,19 @@ class Requests:
 
     def remember(self, moment: int) -> dict[str, Any]:
         """Keep the names as they are now, so that later cells can't spoil an answer."""
-        self._moments[moment] = dict(self._shell.names)
+        self._moments[moment] = dict(self._shell.names), dict(self._shell.defined)
         return {}
 
     def call(self, exercise: str, moment: int, request: Any) -> dict[str, Any]:
+        names, defined = self._moments[moment]
         if moment != self._current:
             self._shell.names.clear()
-            self._shell.names.update(self._moments[moment])
+            self._shell.names.update(names)
             self._current = moment
-        function = self._moments[moment].get(exercise)
+        function = names.get(exercise)
+        # After `gradient = gradient(X, P, Y)` or `from numpy import *`, the name has moved on.
+        if not callable(function) or function is getattr(np, exercise, None):
+            function = defined.get(exercise)
         return {"reply": perform(function, request)} if callable(function) else {}
 
 

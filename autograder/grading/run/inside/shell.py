@@ -37,6 +37,7 @@ class Shell:
         self.outputs = Outputs()
         self._ipython = _QuietShell.instance(config=Config(HistoryManager={"enabled": False}))
         self.names: dict[str, Any] = self._ipython.user_ns
+        self.defined: dict[str, Any] = {}  # what each `def` made, whatever became of its name
         # Our own, so that a transformer that a student registers can't rewrite later cells.
         self._transformer = TransformerManager()
         self._count = 0
@@ -70,8 +71,9 @@ class Shell:
                     self.outputs.error(error, f"In line {statement.lineno}:")
                     keep = "values" if keep == "all" else keep
                 else:
-                    if keep != "all" and isinstance(statement, ast.FunctionDef):
-                        rescued.append(statement.name)
+                    if isinstance(statement, ast.FunctionDef):
+                        self.defined[statement.name] = self.names.get(statement.name)
+                        rescued += [statement.name] * (keep != "all")
             self._ipython.events.trigger("post_execute")  # shows any open figures
         return {"outputs": self.outputs.take(), "rescued": rescued}
 
