@@ -81,6 +81,9 @@ def test_any_mix_of_accidents_keeps_each_tracked_cell_once_and_every_answer(rand
         ("def f(a=X): pass", ["X = [1]", "X.append(2)"]),
         ("%time X", ["X = [1]", "X.append(2)", "X[0] = 5"]),
         ("eval('X')", ["X = [1]", "X.append(2)", "X[0] = 5"]),
+        ("len?\ndef f():\n    return X", ["X = [1]", "X.append(2)", "X[0] = 5"]),
+        ("here = !pwd\ndef f():\n    return X", ["X = [1]", "X.append(2)", "X[0] = 5"]),
+        ("I think that X is small.", []),
         ("def f():\n    return Y", ["X = [1]", "X.append(2)", "Y = X"]),
     ],
 )

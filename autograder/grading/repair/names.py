@@ -47,8 +47,9 @@ def names_in(source: str) -> Names:
             continue
         return _analyse(source, tree, table)
     words = frozenset(WORD.findall(source))
-    functions = _functions(source)
-    return Names(words, functions, is_prose=bool(words) and not functions)
+    if functions := _functions(source):  # IPython may still run it, and any word may be a name
+        return Names(words, functions, reads=words, reads_now=words, reads_later=words)
+    return Names(words, functions, is_prose=bool(words))
 
 
 def _functions(source: str) -> frozenset[str]:
