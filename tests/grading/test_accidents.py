@@ -24,6 +24,7 @@ from tests.grading.making import (
 LESSON = "02_gradient"
 RIGHT = "def gradient(X, P, Y):\n    return X.T @ (P - Y) / len(X)"
 STUB = "".join(find(untouched(LESSON), "gradient")["source"])
+CHECK = "".join(find(untouched(LESSON), "test_gradient")["source"])
 ALL = {"gradient", "numerical_gradient", "descend"}
 
 
@@ -96,6 +97,7 @@ def star_import_in_a_saved_figure():
 
 
 DOTTED = "def gradient(X, P, Y):\n    return dot(X.T, P - Y) / len(X)"
+ANNOTATED = RIGHT.replace("(X, P, Y)", "(X: Matrix, P, Y)")
 GUARDED_IMPORT = "try:\n    from numpy import dot\nexcept ImportError:\n    pass"
 HELPED = "def gradient(X, P, Y):\n    return X.T @ gap_of(P, Y) / len(X)"
 HELPER = "def gap_of(P, Y):\n    return P - Y"
@@ -144,6 +146,24 @@ CASES = {
     ),
     "rewritten-at-end": (add(answer(SUMMED_GRADIENT), RIGHT), "graded", set()),
     "experiment-at-end": (add(solved(LESSON), SUMMED_GRADIENT), "graded", set()),
+    "experiment-checked": (add(add(solved(LESSON), SUMMED_GRADIENT), CHECK), "graded", set()),
+    "rewrite-checked": (add(add(answer(SUMMED_GRADIENT), RIGHT), CHECK), "graded", set()),
+    "crash-rewritten": (add(right_after("import os; os._exit(3)"), RIGHT), "graded", set()),
+    "crashing-helper-rewritten": (
+        add(answer(f"import os\ndef gap_of(P, Y): os._exit(3)\n{HELPED}"), HELPER),
+        "graded",
+        set(),
+    ),
+    "future-import": (
+        add(answer(ANNOTATED), "from __future__ import annotations", before="gradient"),
+        "graded",
+        set(),
+    ),
+    "import-beside-a-missing-one": (
+        answer("import only_on_my_laptop, numpy\n" + DOTTED.replace("dot", "numpy.dot")),
+        "repaired",
+        set(),
+    ),
     "star-import-in-a-figure": (star_import_in_a_saved_figure(), "graded", set()),
     "guarded-import-below-an-error": (
         answer(f"1 / 0\n{GUARDED_IMPORT}\n{DOTTED}"),

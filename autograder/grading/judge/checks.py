@@ -13,7 +13,8 @@ from autograder.grading.run.process import Stopped
 class Examiner:
     def __init__(self, run: NotebookRun) -> None:
         self._run = run
-        self._stopped: dict[str, Verdict] = {}
+        # Each version of an answer may hang or crash only once.
+        self._stopped: dict[tuple[str, int], Verdict] = {}
 
     def judge(self, tests: list[Step]) -> dict[Step, Verdict]:
         """Each test's first failure, or else its last pass."""
@@ -42,13 +43,14 @@ class Examiner:
 
     def _examine(self, call: CheckCall, moment: int) -> Verdict:
         name = call.exercise
-        if name in self._stopped:
-            return self._stopped[name]
+        version = name, self._run.plan.version(name, moment)
+        if version in self._stopped:
+            return self._stopped[version]
         try:
             return examine(name, partial(self._run.call, name, moment), call.quality, call.secret)
         except Stopped as stop:
-            self._stopped[name] = Verdict("wrong", stop.mistake, stop.label, stop.advice)
-            return self._stopped[name]
+            self._stopped[version] = Verdict("wrong", stop.mistake, stop.label, stop.advice)
+            return self._stopped[version]
         except NotDefined:
             return self._why_undefined(name)
 

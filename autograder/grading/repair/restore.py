@@ -33,6 +33,8 @@ class _Mender:
             self.repairs["restored a missing cell"].append("set-up")
 
     def restore(self, cell: LessonCell) -> None:
+        if cell.checks and not cell.plain_test:
+            self._disown_retyped(cell)
         copies = self._copies(cell)
         if len(copies) > 1:
             self._note("found a copied cell and counted the last", cell)
@@ -47,6 +49,13 @@ class _Mender:
         else:
             step = self._written_answer(cell, copies)
         step.origin, self._previous = cell, step
+
+    def _disown_retyped(self, test: LessonCell) -> None:
+        """A `check` typed again, as under an experiment, doesn't move the test itself."""
+        copies = self._copies(test)
+        if any(copy.labelled for copy in copies):
+            for copy in copies:
+                copy.origin = test if copy.labelled else None
 
     def _locked(self, cell: LessonCell, copies: list[Step]) -> Step:
         if not copies:

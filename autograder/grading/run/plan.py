@@ -43,6 +43,11 @@ class Plan:
         later = any(self._names[step].binds & used for step in self.steps[last + 1 :])
         return sorted({first, last, len(self.steps) - 1 if later else last})
 
+    def version(self, exercise: str, moment: int) -> int:
+        """How many cells have defined this function, or one that it uses, by this moment."""
+        used = self.reach([exercise])
+        return sum(bool(self._names[step].functions & used) for step in self.steps[: moment + 1])
+
     def reach(self, names: Iterable[str]) -> set[str]:
         """These names, and all that the cells defining them as functions read."""
         found, waiting = set(), set(names)

@@ -11,6 +11,17 @@ LESS: dict[Keep, Keep] = {"all": "values", "values": "definitions", "definitions
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 
 
+def with_single_imports(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that a missing `a` doesn't take `b` with it."""
+    split: list[ast.stmt] = []
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            split += [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
+        else:
+            split.append(statement)
+    return split
+
+
 def is_kept(statement: ast.stmt, keep: Keep, avoid: frozenset[str]) -> bool:
     """With "values", assignments run too, unless they use a function named in `avoid`."""
     if keep in ("all", "nothing"):

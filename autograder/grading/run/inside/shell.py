@@ -15,7 +15,7 @@ from traitlets.config import Config
 import autograder
 from autograder.grading.repair.names import is_stub
 from autograder.grading.run.inside.outputs import Outputs, Stream
-from autograder.grading.run.inside.salvage import Keep, is_kept
+from autograder.grading.run.inside.salvage import Keep, is_kept, with_single_imports
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -41,6 +41,8 @@ class Shell:
         # Our own, so that a transformer that a student registers can't rewrite later cells.
         self._transformer = TransformerManager()
         self._count = 0
+        self._compile = self._ipython.compile  # it remembers `from __future__` imports
+        self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._ipython.display_pub.publish = lambda data, *_, **__: self.outputs.display(data)
         self._ipython.display_pub.clear_output = _nothing
         magics = self._ipython.magics_manager.magics["line"]
@@ -73,7 +75,8 @@ class Shell:
                 else:
                     if isinstance(statement, ast.FunctionDef):
                         self.defined[statement.name] = self.names.get(statement.name)
-                        rescued += [statement.name] * (keep != "all")
+                        if keep != "all":
+                            rescued.append(statement.name)
             self._ipython.events.trigger("post_execute")  # shows any open figures
         return {"outputs": self.outputs.take(), "rescued": rescued}
 
@@ -86,18 +89,17 @@ class Shell:
         self._count += 1
         try:
             python = self._transformer.transform_cell(source)
-            filename = self._ipython.compile.cache(python, self._count)
-            return ast.parse(python, "this cell").body, filename
+            filename = self._compile.cache(python, self._count)
+            return with_single_imports(ast.parse(python, "this cell").body), filename
         except Exception as error:
             self.outputs.error(error, "This cell isn't valid Python:")
             return [], ""
 
     def _execute(self, statement: ast.stmt, filename: str, last: bool) -> None:
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         if last and isinstance(statement, ast.Expr):
-            code = compile(ast.Expression(statement.value), filename, "eval", flags)
+            code = self._compile(ast.Expression(statement.value), filename, "eval")
         else:
-            code = compile(ast.Module([statement], []), filename, "exec", flags)
+            code = self._compile(ast.Module([statement], []), filename, "exec")
         value = eval(code, self.names)
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
