@@ -1,7 +1,9 @@
 import os
 import re
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from tests.grading.making import SUMMED_GRADIENT, add, grade, hand_in, lost, run, save, solved
@@ -49,6 +51,22 @@ def test_without_confinement_grading_must_be_asked_for_and_needs_no_fork(classro
     assert not (classroom / "grades.csv").exists()
     run(*command, "--no-sandbox")
     assert set(lost(classroom, "ada")) == {"gradient"}
+
+
+def test_unconfined_code_that_crashes_leaves_no_child_to_wait_for(classroom, tmp_path):
+    pid_file = tmp_path / "pid"
+    forks = f"""\
+import os, pathlib, time
+if child := os.fork():
+    pathlib.Path({str(pid_file)!r}).write_text(str(child))
+else:
+    time.sleep(90)
+os._exit(0)"""
+    hand_in(classroom, "ada", LESSON, add(solved(LESSON), forks))
+    run("course", "grade", "--class-dir", classroom, "--no-sandbox", timeout=60)
+    assert lost(classroom, "ada") == {}
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(pid_file.read_text())).status() == psutil.STATUS_ZOMBIE
 
 
 def test_help_and_a_students_kernel_import_nothing_heavy():

@@ -52,6 +52,7 @@ class Unconfined:
             stderr=subprocess.DEVNULL,
             cwd=scratch,
             env=_environment() | {"PATH": os.environ.get("PATH", "")},
+            start_new_session=True,  # so that all that it starts can be ended together
         )
         cleanup.enter_context(child)
         assert child.stdout and child.stdin

@@ -1,6 +1,9 @@
 """The grader's end of a student's process: ask, wait within the limits, and trust nothing."""
 
 import json
+import os
+import signal
+import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
@@ -108,6 +111,10 @@ class StudentProcess:
 class UnconfinedProcess(StudentProcess):
     def _kill(self) -> None:
         """Unconfined code can start other programs, which would keep our pipes open."""
-        for process in [*self._process.children(recursive=True), self._process]:
+        family = [*self._process.children(recursive=True), self._process]
+        if sys.platform != "win32":  # after a crash, only the group still holds its children
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        for process in family:
             with suppress(psutil.Error):
                 process.kill()
