@@ -1,6 +1,7 @@
 """Grading again: after an interruption, a new file, a marker's work or a changed lesson."""
 
 import json
+import shutil
 import subprocess
 import time
 from datetime import datetime
@@ -52,6 +53,20 @@ def test_only_what_changed_is_graded_and_a_failed_regrade_shows(classroom):
     assert lost(classroom, "bo") == {}
     assert (after["cy"]["status"], after["cy"]["total"]) == ("not_graded", "")
     assert auto_scores(classroom)["cy", LESSON, "test_descend"] is None
+
+
+def test_a_mark_for_earlier_work_is_noted_until_it_is_given_again(classroom):
+    hand_in(classroom, "ada", LESSON, solved(LESSON, gradient=SUMMED_GRADIENT))
+    grade(classroom)
+    override(classroom, "ada", 1.5)
+    hand_in(classroom, "ada", LESSON, solved(LESSON))
+    assert "earlier version" in grade(classroom)["ada"]["note"]
+    shutil.rmtree(classroom / "autograded")  # so that the same work is graded again
+    assert "earlier version" in grade(classroom)["ada"]["note"]
+    with gradebook(classroom) as book:  # as Formgrader saves a mark
+        book.find_grade("test_gradient", LESSON, LESSON, "ada").needs_manual_grade = False
+        book.db.commit()
+    assert grade(classroom)["ada"]["note"] == ""
 
 
 def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom):

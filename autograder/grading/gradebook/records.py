@@ -11,6 +11,7 @@ from traitlets.config import Config
 from autograder.classroom.folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.lateness import LatePenalties
+from autograder.grading.gradebook.saving import OUTDATED_MARK
 from autograder.grading.gradebook.tables import (
     COMMENTS,
     GRADES,
@@ -60,13 +61,11 @@ def lesson_records(
     records = []
     for row in rows:
         marks = _marks(grades[row.id], cells, row.details or {})
-        above = [mark.cell for mark in marks if (mark.manual_score or 0) > mark.max_score]
-        capped = [f"the mark for {cell} is above its maximum, and counts as that" for cell in above]
         record = Record(
             Student(row.student_id, _name(row)),
             lesson,
             row.status or "graded",
-            "; ".join(filter(None, [row.note, *capped])),
+            _note(row.note or "", grades[row.id], marks),
             marks,
             {commented[c.cell_id]: c.manual_comment for c in comments[row.id] if c.manual_comment},
             row.timestamp,
@@ -104,6 +103,15 @@ def _by_notebook(
     for row in gradebook.db.execute(query):
         rows[row.notebook_id].append(row)
     return rows
+
+
+def _note(saved: str, grades: list[Any], marks: tuple[Mark, ...]) -> str:
+    """The grader's note, brought up to date with what a marker has done since."""
+    if not any(grade.needs_manual_grade and grade.manual_score is not None for grade in grades):
+        saved = saved.removesuffix(OUTDATED_MARK).removesuffix("; ")
+    above = [mark.cell for mark in marks if (mark.manual_score or 0) > mark.max_score]
+    capped = [f"the mark for {cell} is above its maximum, and counts as that" for cell in above]
+    return "; ".join(filter(None, [saved, *capped]))
 
 
 def _name(row: Any) -> str:

@@ -16,7 +16,7 @@ from autograder.grading.gradebook.tables import (
 )
 from autograder.grading.model import Outcome, Student
 
-REMARKED = "the marker's score is for an earlier version of this work"
+OUTDATED_MARK = "the marker's score is for an earlier version of this work"
 
 
 def save_outcomes(gradebook: api.Gradebook, outcomes: list[Outcome]) -> None:
@@ -47,14 +47,17 @@ class _Writer:
         self._enrol(submission.student)
         notebook = self._submitted_notebook(outcome)
         mine = OUTCOMES.c.notebook_id == notebook
-        earlier = self._execute(select(OUTCOMES.c.work).where(mine)).scalar()
-        outdated = self._save_scores(notebook, outcome, earlier not in (None, outcome.work))
+        earlier = self._execute(select(OUTCOMES.c.work, OUTCOMES.c.note).where(mine)).first()
+        resubmitted = earlier is not None and earlier.work != outcome.work
+        noted_before = earlier is not None and earlier.note.endswith(OUTDATED_MARK)
+        to_mark_again = self._save_scores(notebook, outcome, resubmitted)
+        outdated = to_mark_again and (resubmitted or noted_before)
         self._execute(delete(OUTCOMES).where(mine))
         details = {m.cell: [m.exercise, m.mistake, m.label, m.message] for m in outcome.marks}
         row = {
             "notebook_id": notebook,
             "status": outcome.status,
-            "note": "; ".join(filter(None, [outcome.note, REMARKED if outdated else ""])),
+            "note": "; ".join(filter(None, [outcome.note, OUTDATED_MARK if outdated else ""])),
             "name": submission.student.name,
             "lms_id": submission.lms_id,
             "flagged_late": submission.flagged_late,
@@ -96,15 +99,15 @@ class _Writer:
         scores = {mark.cell: mark.auto_score for mark in outcome.marks}
         # Naming the cells lets the database use nbgrader's index.
         mine = GRADES.c.cell_id.in_(self._graded), GRADES.c.notebook_id == notebook
-        rows, outdated = [], False
+        rows, to_mark_again = [], False
         for grade in self._execute(select(GRADES).where(*mine)).all():
             score = scores.get(self._graded[grade.cell_id])
             if grade.manual_score is None:
                 waiting = score is None
             else:
                 waiting = resubmitted or grade.needs_manual_grade
-                outdated |= resubmitted
+                to_mark_again |= waiting
             rows.append({"row": grade.id, "auto_score": score, "needs_manual_grade": waiting})
         if rows:
             self._execute(update(GRADES).where(GRADES.c.id == bindparam("row")), rows)
-        return outdated
+        return to_mark_again
