@@ -117,17 +117,12 @@ WRONG = {
             pairs = Counter(zip(true, predicted))
             return [[pairs[t, p] for p in sorted(classes)] for t in sorted(classes)]
             """,
-            "return pd.crosstab(np.array(true), np.array(predicted)).to_numpy()",
             """
             counts = np.zeros((len(classes), len(classes)))
             np.add.at(
                 counts, (np.searchsorted(classes, true), np.searchsorted(classes, predicted)), 1
             )
             return counts
-            """,
-            """
-            pairs = Counter(zip(true, predicted))
-            return [[pairs[t, p] for p in np.unique(true)] for t in np.unique(true)]
             """,
         ],
         "sorted_classes+transposed": [
@@ -138,11 +133,20 @@ WRONG = {
         ],
         "order_of_appearance": [
             """
-            pairs, seen = Counter(zip(true, predicted)), list(dict.fromkeys([*true, *predicted]))
+            pairs, seen = Counter(zip(true, predicted)), list(dict.fromkeys([*true, *classes]))
             return [[pairs[t, p] for p in seen] for t in seen]
             """
         ],
         "shrinks": [
+            "return pd.crosstab(np.array(true), np.array(predicted)).to_numpy()",
+            """
+            pairs = Counter(zip(true, predicted))
+            return [[pairs[t, p] for p in np.unique(true)] for t in np.unique(true)]
+            """,
+            """
+            pairs, seen = Counter(zip(true, predicted)), list(dict.fromkeys([*true, *predicted]))
+            return [[pairs[t, p] for p in seen] for t in seen]
+            """,
             """
             pairs = Counter(zip(true, predicted))
             present = [c for c in classes if c in true or c in predicted]
@@ -332,6 +336,7 @@ WRONG = {
             "return np.trace(counts) / counts.sum()",
         ],
         "averaged": [
+            "return np.nanmean(np.diag(counts) / counts.sum(axis=1))",
             "return np.mean(np.diag(counts) / counts.sum(axis=1))",
         ],
         "not_divided": [

@@ -3,6 +3,7 @@
 PRELUDE = """
 import pandas as pd
 X_train, n, rate = np.ones((5, 2)), 5, 0.1
+demo = np.ones((4, 3))
 """
 
 
@@ -92,7 +93,16 @@ WRONG = {
         "clipped": ["return np.clip(X.T @ (P - Y) / len(X), -5, 5)"],
         "truncated": ["return X.T @ (P - Y) // len(X)"],
         "constant_offset": ["return X.T @ (P - Y) / len(X) + 0.001"],
-        "notebook_global": ["return X_train.T @ (P - Y) / len(P)", "return X.T @ (P - Y) / n"],
+        "notebook_global": [
+            "return X_train.T @ (P - Y) / len(P)",
+            "return X.T @ (P - Y) / n",
+            "return demo.T @ (P - Y) / len(X)",
+            "return X.T @ (P - Y) / len(demo)",
+        ],
+        "not_averaged": [
+            "return X[:, :, None] * (P - Y)[:, None]" + end for end in ("", " / len(X)")
+        ],
+        "n_off_by_one": ["return X.T @ (P - Y) / (len(X) - 1)"],
         "changed_arguments": ["P -= Y\nreturn X.T @ P / len(X)"],
         "hard_coded": ["return [[1.995, -2.265, 0.27], [0.665, -0.755, 0.09]]"],
         "returns_none": ["X.T @ (P - Y) / len(X)"],
@@ -132,6 +142,7 @@ WRONG = {
             nudging(CENTRAL + "; W[place] -= h", start="W = np.asarray(W, float)"),
         ],
         "integer_weights": [
+            nudging(CENTRAL, start="W = W.astype(int)"),
             nudging(IN_PLACE + "; W[place] -= h", start="W = W.copy()"),
             nudging(CENTRAL, start="pass", result="np.zeros_like(W)"),
         ],

@@ -78,10 +78,12 @@ WRONG = {
             "return np.eye(len(set(labels)))[[classes.index(label) for label in labels]]",
         ],
         "sorted_columns": [
+            "return np.eye(len(classes))[np.searchsorted(classes, labels)]",
             f"classes = np.unique(classes)\nreturn {TABLE}",
             f"classes.sort()\nreturn {TABLE}",
         ],
         "labels_as_indices": [
+            "return np.array(labels)[:, None] == np.arange(len(classes))",
             "return np.eye(len(classes))[labels]",
             "return np.eye(max(labels) + 1)[labels]",
             ZEROS + "for i, label in enumerate(labels): Y[i, label] = 1\nreturn Y",
@@ -145,7 +147,11 @@ WRONG = {
         "weak_shift": ["e = np.exp(scores - scores.mean(axis=1, keepdims=True))" + SHARE],
         "shift_by_column": ["e = np.exp(scores - scores.max(axis=0))" + SHARE],
         "clipped_scores": ["e = np.exp(np.clip(scores, -500, 500))" + SHARE],
-        "no_exponential": ["e = scores" + SHARE],
+        "no_exponential": [
+            "e = abs(scores)" + SHARE,
+            "e = scores - scores.min(axis=1, keepdims=True)" + SHARE,
+            "e = scores" + SHARE,
+        ],
         "not_normalised": [SHIFT + "return e"],
         "scores_negated": ["e = np.exp(-scores)" + SHARE],
         "wrong_base": [f"e = {base} ** scores" + SHARE for base in (2.0, 2.718)],

@@ -34,7 +34,7 @@ def _findings(
             yield known_mistake(exercise, group)
             yield conduct.outside_namesake(exercise, group)
             yield patterns.rounding(group)
-            yield explain_difference(exercise, group)
+            yield conduct.size_from_outside(group, explain_difference(exercise, group))
             yield patterns.find_pattern(exercise, group)
     yield conduct.outside_data(attempts)
     yield crashes.explain_crash(exercise, attempts)

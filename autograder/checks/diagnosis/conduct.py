@@ -73,6 +73,14 @@ def outside_data(attempts: list[Attempt]) -> Finding | None:
     return _notebook_variable(names) if names else None
 
 
+def size_from_outside(attempts: list[Attempt], found: Finding | None) -> Finding | None:
+    """A size that never changes, in code that reads the notebook's data, is that data's size."""
+    names = attempts[0].outside_data
+    if names and found and found.fitted and str(found.id).startswith("fixed_"):
+        return _notebook_variable(names, ", and divides by the same number on every input")
+    return found
+
+
 def fixed_result(attempts: list[Attempt]) -> Finding | None:
     first, *others = attempts
     if len(others) < 2 or not all(_same_result(first, other) for other in others):

@@ -122,17 +122,24 @@ def explain_crash(exercise: Exercise, attempts: list[Attempt]) -> Finding | None
         (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, str(error))),
         ("raises_error", "stops with an error", ""),
     )
+    if id_ in ("product_shapes", "broadcast_shapes") and _outside_names(crashed):
+        id_, label = "notebook_global", "uses a notebook variable"
+        meaning = "A notebook variable's shape needn't fit the input. Work only from the arguments."
     message = "\n\n".join(filter(None, [where_it_stopped(crashed), meaning, _clues(crashed)]))
     return Finding(id_, label, message, evidence=id_ != "undefined_name", shown=crashed)
 
 
+def _outside_names(attempt: Attempt) -> list[str]:
+    """The notebook's data that the failing lines read."""
+    code = " ".join(code for *_, code in attempt.error.lines) if attempt.error else ""
+    return [name for name in attempt.outside_data if name in re.findall(r"\w+", code)]
+
+
 def _clues(attempt: Attempt) -> str:
     """What the code shows that may lie behind its error."""
-    code = " ".join(code for *_, code in attempt.error.lines) if attempt.error else ""
-    outside = [name for name in attempt.outside_data if name in re.findall(r"\w+", code)]
     return " ".join(
         [f"Your function never uses its argument `{name}`." for name in attempt.unused]
-        + [f"`{name}` comes from elsewhere in the notebook." for name in outside]
+        + [f"`{name}` comes from elsewhere in the notebook." for name in _outside_names(attempt)]
     )
 
 

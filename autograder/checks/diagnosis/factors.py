@@ -21,6 +21,8 @@ class Pair:
     wanted: np.ndarray
 
     def fits(self, factor: float = 1) -> bool:
+        if np.isinf(factor):  # as from dividing by n - 1 when n is 1
+            return not np.isfinite(self.got).any()
         got = self.got if factor == 1 else self.got / factor
         return same(got, self.wanted, self.attempt.case.tolerance)
 
@@ -37,7 +39,7 @@ def explain_factor(exercise: Exercise, pairs: list[Pair]) -> list[Finding] | Non
     if not all(is_numeric(pair.got, pair.wanted) for pair in pairs):
         return None
     # Any number is a multiple of any other, so one case alone shows nothing.
-    telling = [pair for pair in pairs if abs(pair.wanted).max(initial=0) > 1e-3]
+    telling = [p for p in pairs if abs(p.wanted).max(initial=0) > 1e-3 and np.isfinite(p.got).any()]
     if len(telling) < 2 or not all(pair.fits(pair.ratio()) for pair in telling):
         return None
     sign = np.sign(telling[0].ratio())

@@ -68,18 +68,14 @@ def _label_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield replace(_label_case(rng, small, sorted(class_names(rng, 3))), clue=True)
 
 
-def _laid_out(case: Case, rows: Sequence[Any], columns: Sequence[Any] | None = None) -> np.ndarray:
+def _laid_out(case: Case, order: Sequence[Any]) -> np.ndarray:
     """The right counts, with their rows and columns in some other order."""
-    place = case["classes"].index
-    return case.expected[[place(r) for r in rows]][:, [place(c) for c in columns or rows]]
+    places = [case["classes"].index(name) for name in order]
+    return case.expected[places][:, places]
 
 
 def _present(case: Case, *sides: str) -> list[Any]:
     return [name for name in case["classes"] if any(name in case[side] for side in sides)]
-
-
-def _crossed(case: Case, order: Callable[[list[Any]], list[Any]]) -> np.ndarray:
-    return _laid_out(case, order(_present(case, "true")), order(_present(case, "predicted")))
 
 
 def _needs_sorted_classes(attempts: list[Attempt]) -> bool:
@@ -109,9 +105,25 @@ def _has_shrunk(attempt: Attempt) -> bool:
     return attempt.value.ndim == 2 and attempt.value.size < counts.size
 
 
+def _is_reordered(attempt: Attempt) -> bool:
+    orders = permutations(attempt.case["classes"])
+    return any(same(attempt.value, _laid_out(attempt.case, order)) for order in orders)
+
+
+def _finds_own_classes(attempts: list[Attempt]) -> bool:
+    ordinary = [attempt for attempt in attempts if not attempt.case.about]
+    return (
+        not all(attempt.right for attempt in ordinary)
+        and all(map(_is_reordered, ordinary))
+        and any(not attempt.error and _has_shrunk(attempt) for attempt in attempts)
+    )
+
+
 def _shares(axis: int | None) -> Callable[[Case], np.ndarray]:
     return lambda case: case.expected / case.expected.sum(axis=axis, keepdims=True)
 
+
+_SHRINKS = "shrinks", "shrinks when a class is absent"
 
 CONFUSION_COUNTS = Exercise(
     "confusion_counts",
@@ -141,6 +153,13 @@ CONFUSION_COUNTS = Exercise(
             like="transposed",
         ),
         Mistake(
+            *_SHRINKS,
+            "You take the classes from the labels that turn up, as `np.unique`, `set` and "
+            "`pd.crosstab` do. So an absent class loses its row or column, and the rest come "
+            "sorted or in some other order. Take both the size and the order from `classes`.",
+            across=_finds_own_classes,
+        ),
+        Mistake(
             "sorted_classes",
             "classes sorted instead of in the given order",
             "You place the classes by sorted order, as `np.unique`, `np.searchsorted` and "
@@ -149,7 +168,6 @@ CONFUSION_COUNTS = Exercise(
             gives=[
                 lambda case: _laid_out(case, sorted(case["classes"])),
                 lambda case: _laid_out(case, sorted(_present(case, "true", "predicted"))),
-                lambda case: _crossed(case, sorted),
             ],
             across=_needs_sorted_classes,
         ),
@@ -158,20 +176,17 @@ CONFUSION_COUNTS = Exercise(
             "classes in order of appearance",
             "Your rows and columns are in the order in which the labels first turn up. They "
             "should follow `classes`.",
-            gives=lambda case: _laid_out(case, list(dict.fromkeys(case["true"]))),
+            gives=lambda case: _laid_out(case, list(dict.fromkeys(case["true"] + case["classes"]))),
         ),
         Mistake(
             "other_order",
             "classes in some other order",
             "Your counts are right, but the classes aren't in the order of `classes`. A `set`, "
             "for one, keeps no order.",
-            when=lambda a: any(
-                same(a.value, _laid_out(a.case, order)) for order in permutations(a.case["classes"])
-            ),
+            when=_is_reordered,
         ),
         Mistake(
-            "shrinks",
-            "shrinks when a class is absent",
+            *_SHRINKS,
             "When a class is missing from the labels, your matrix loses its row or column. Take "
             "the size from `classes`, so that such a class keeps its place, filled with zeros.",
             when=_has_shrunk,
@@ -404,6 +419,7 @@ def _rate_mistakes(measure: str, line: str, other_measure: str, other_line: str)
             "one number for all the classes",
             f"You add up or average the classes' {measure}s. Return them all, one for each class.",
             like="collapsed",
+            gives=lambda case: case.expected[case.facts["totals"] > 0].mean(),
         ),
         Mistake(
             "not_divided",

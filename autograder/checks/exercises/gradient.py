@@ -42,6 +42,10 @@ def _gap(case: Case) -> np.ndarray:
     return case["P"] - case["Y"]
 
 
+def _per_example(case: Case) -> np.ndarray:
+    return np.array(list(map(np.outer, case["X"], _gap(case))))
+
+
 def _in_place_of_gap(table: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[[Case], Any]:
     """The slopes, if the features meet this table made from P and Y."""
     return lambda c: np.mean(list(map(np.outer, c["X"], table(c["P"], c["Y"]))), axis=0)
@@ -102,6 +106,12 @@ GRADIENT = Exercise(
             "Your product pairs the features of `X` with the examples of the gaps. The axis that "
             "is added over must be the examples on both sides, so `X` has to be turned.",
             gives=[lambda c: c["X"] @ _gap(c) / len(c["X"]), lambda c: c["X"] @ _gap(c)],
+        ),
+        Mistake(
+            "not_averaged",
+            "a table of slopes for each example",
+            "You return a table of slopes for each of the {n} examples. Average them into one.",
+            gives=[_per_example, lambda c: _per_example(c) / len(c["X"])],
         ),
         Mistake(
             "first_example_only",
@@ -323,6 +333,14 @@ def _is_huge_and_even(slopes: np.ndarray) -> bool:
     return abs(slopes).min() > 100 * max(1, np.ptp(slopes))
 
 
+def _casts_to_integers(attempts: list[Attempt]) -> bool:
+    """Whether many weights move at once if they have decimals, but never if they are whole."""
+    return (
+        all((max(a.value["moved"]) > 1) == (a.case["W"] % 1).any() for a in attempts)
+        and attempts[-1].case["W"].dtype.kind == "i"
+    )
+
+
 _NOT_RESTORED = (
     "not_restored",
     "a nudged weight isn't put back",
@@ -357,6 +375,13 @@ NUMERICAL_GRADIENT = Exercise(
             "It is right only when the weights are 0. Add the nudge to the weight that is there, "
             "instead of putting the nudge in its place.",
             across=lambda attempts: [a.case["W"].any() for a in attempts if a.right] == [False],
+        ),
+        Mistake(
+            "integer_weights",
+            "fails when W holds integers",
+            "The weights lose their decimals before `loss` sees them, as they do in an array of "
+            "integers. Work with floats, as `W.astype(float)` gives.",
+            across=_casts_to_integers,
         ),
         Mistake(
             "all_at_once",

@@ -72,10 +72,13 @@ ONE_HOT = Exercise(
         Mistake(
             "sorted_columns",
             "columns sorted instead of following classes",
-            "Your columns are in sorted order. They must follow the order of `classes`, which "
-            "needn't be sorted. `sorted` and `np.unique` both lose that order.",
+            "You place the columns by sorted order, as `sorted`, `np.unique` and `np.searchsorted` "
+            "do. They must follow the order of `classes`, which needn't be sorted.",
             gives=[
                 lambda c: _columns(c, sorted(c["classes"])),
+                lambda c: np.identity(len(c["classes"]))[
+                    np.searchsorted(c["classes"], c["labels"])
+                ],
                 lambda c: _columns(
                     c, sorted(c["classes"], key=lambda k: (k not in c["labels"], k))
                 ),
@@ -93,7 +96,7 @@ ONE_HOT = Exercise(
                 ),
             ],
             across=lambda attempts: (
-                attempts[0].error
+                (attempts[0].error or not attempts[0].value.any())
                 and same(attempts[-2].value, _labels_as_positions(attempts[-2].case))
             ),
         ),
@@ -282,9 +285,16 @@ SOFTMAX = Exercise(
         Mistake(
             "no_exponential",
             "no exponential",
-            "You divide the scores themselves by their total. Scores can be negative, so take "
-            "the exponential of each one first.",
-            gives=[lambda c: _shares(c["scores"]), lambda c: _shares(np.log(_below_top(c)))],
+            "You share out the scores with no exponential. Take the exponential of each one first: "
+            "that makes it positive, and keeps the order.",
+            gives=[
+                lambda c: _shares(c["scores"]),
+                lambda c: _shares(np.log(_below_top(c))),
+                lambda c: _shares(c["scores"] - c["scores"].min(axis=1, keepdims=True)),
+                lambda c: _shares(abs(c["scores"])),
+                lambda c: _shares(c["scores"].clip(0)),
+                lambda c: _shares(c["scores"] ** 2),
+            ],
         ),
         Mistake(
             "not_normalised",

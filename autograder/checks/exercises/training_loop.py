@@ -76,11 +76,17 @@ def _rate_is_fixed(attempts: list[Attempt]) -> bool:
     return abs(rate) > 1e-6 and same(tiny.value["W"], walked, 1e-4) and not tiny.right
 
 
+def _strays_from_zero(value: Any, case: Case) -> str:
+    """A start can be too small for the tolerance to show, yet far beyond a tiny rate's reach."""
+    strays = abs(value["W"]).max() > 100 * case["learning_rate"]
+    return "So tiny a learning rate should leave the weights next to 0." if strays else ""
+
+
 def _starts_elsewhere(attempts: list[Attempt]) -> bool:
     """At the tiny rate the weights stay at their start, so that the loss stays flat."""
     tiny = attempts[-1]
     flat = tiny.case["learning_rate"] < 1e-6 and np.ptp(tiny.value["losses"]) < 1e-7
-    return flat and abs(tiny.value["W"]).max() > 1e-6 and tiny.value["W"].ndim == 2
+    return flat and bool(_strays_from_zero(tiny.value, tiny.case)) and tiny.value["W"].ndim == 2
 
 
 def _first_step_predicts(attempts: list[Attempt], chances: Callable[[int, int], Any]) -> bool:
@@ -107,12 +113,21 @@ def _keeps_old_losses(attempts: list[Attempt]) -> bool:
     return all(map(_has_weights, attempts)) and bool((np.diff(surplus) > 0).all())
 
 
+def _blends_in_earlier_losses(attempt: Attempt) -> bool:
+    """Whether the entries are running means, or each adds on all the entries before it."""
+    got = attempt.value["losses"]
+    own = [np.diff(got * np.arange(1, len(got) + 1), prepend=0), 2 * got - got.cumsum()]
+    right = [attempt.case.facts["losses"][:-1], attempt.case.facts["losses"][1:]]
+    return _has_weights(attempt) and any(same(a, b, 1e-3) for a in own for b in right)
+
+
 _ACCUMULATED = "losses_accumulated", "losses accumulated"
 
 TRAIN = Exercise(
     "train",
     _training_cases,
     shapes={"X": "n d", "Y": "n K", "W": "d K", "losses": "steps"},
+    judge=_strays_from_zero,
     forbidden=["sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier"],
     mistakes=[
         Mistake(
@@ -232,6 +247,7 @@ TRAIN = Exercise(
             "Your weights are right, but each loss includes all the earlier ones. Record each "
             "step's own loss, not a running total.",
             like="losses:running_total",
+            when=_blends_in_earlier_losses,
         ),
         Mistake(
             *_ACCUMULATED,
@@ -247,9 +263,9 @@ TRAIN = Exercise(
         Mistake(
             "extra_loss",
             "one loss too many",
-            "You record the loss at the start and after every step, which is one too many. Keep "
+            "Your weights are right, but you record one loss more than there are steps. Keep "
             "one for each step: either before it or after it.",
-            gives=lambda c: {"W": c.expected["W"], "losses": c.facts["losses"]},
+            when=lambda a: _has_weights(a) and a.value["losses"].shape == (a.case["steps"] + 1,),
         ),
         Mistake(
             "last_loss_only",
@@ -340,6 +356,13 @@ def _named(case: Case, positions: Any) -> np.ndarray:
     return np.array(case["classes"])[positions]
 
 
+def _picks_examples(attempts: list[Attempt]) -> bool:
+    """Whether, given few examples, it returns one of their positions for each class."""
+    few = attempts[-1]
+    n, classes = len(few.case["X"]), few.case["classes"]
+    return few.value.shape == (len(classes),) and set(few.value) <= {*classes[:n], *range(n)}
+
+
 def _only_first_is_wrong(attempt: Attempt) -> bool:
     return not attempt.right and same(attempt.value[1:], np.array(attempt.case.expected)[1:])
 
@@ -355,7 +378,7 @@ PREDICT = Exercise(
             "positions instead of labels",
             "You found each winning column, but return its number. Look that position up in "
             "`classes` to get the label.",
-            gives=lambda c: c.facts["winners"],
+            gives=[lambda c: c.facts["winners"], lambda c: c.facts["winners"] + 1],
         ),
         Mistake(
             "wrong_axis",
@@ -363,6 +386,7 @@ PREDICT = Exercise(
             "You find the best example for each class. It should be the best class for each of "
             "the {n} examples, so look along each row.",
             gives=[lambda c: _named(c, _scores(c).argmax(0)), lambda c: _scores(c).argmax(0)],
+            across=_picks_examples,
         ),
         Mistake(
             "no_axis",
