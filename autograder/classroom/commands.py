@@ -87,7 +87,7 @@ def demo(context: click.Context, directory: Path, no_sandbox: bool) -> None:
     solutions_folder()
     from autograder.demo.week import show_week
 
-    show_week(context.find_root().command, directory, ["--no-sandbox"] * no_sandbox)
+    show_week(context.find_root().command, directory, ["--no-sandbox"] if no_sandbox else [])
 
 
 COMMANDS = [init, grade, mark, extend, demo]

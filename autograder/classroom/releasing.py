@@ -40,11 +40,8 @@ def release_changed_lessons(folder: ClassFolder, config: Config) -> None:
         gradebook.db.commit()
         for lesson in folder.lessons():
             current = _source_digest(folder, lesson)
-            if (
-                current == released.get(lesson)
-                and lesson in known
-                and folder.release(lesson).exists()
-            ):
+            is_released = lesson in known and folder.release(lesson).exists()
+            if is_released and current == released.get(lesson):
                 continue
             _generate(config, lesson)
             gradebook.db.execute(delete(RELEASES).where(RELEASES.c.lesson == lesson))

@@ -35,15 +35,16 @@ def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
             f"source/{name}: its notebook must be called {name}.ipynb"
             for name in sorted(others - set(folder.lessons()))
         ],
-        "Late": [
-            f"{r.student.id}, {r.lesson}" + f": penalty {r.late_penalty:g}" * bool(r.late_penalty)
-            for r in records
-            if r.late
-        ],
+        "Late": [_lateness(record) for record in records if record.late],
         "Written answers to mark in Formgrader": [f"{name}: {n}" for name, n in unmarked.items()],
         "Graded, with a note": _noted(r for r in records if r.note and r.status != "not_graded"),
         ROUTINE: files[False],
     }
+
+
+def _lateness(record: Record) -> str:
+    penalty = f": penalty {record.late_penalty:g}" if record.late_penalty else ""
+    return f"{record.student.id}, {record.lesson}{penalty}"
 
 
 def _noted(records: Iterable[Record]) -> list[str]:
@@ -56,16 +57,19 @@ def _text(sections: dict[str, list[str]], whole: bool) -> str:
         if entries:
             most = MOST_ROUTINE_LINES if title == ROUTINE else MOST_LINES
             shown = entries if whole else entries[:most]
-            more = [f"  and {len(entries) - len(shown)} more in summary.txt"] * (shown != entries)
-            lines += [f"{title}:", *(f"  {printable(entry)}" for entry in shown), *more, ""]
+            lines += [f"{title}:", *(f"  {printable(entry)}" for entry in shown)]
+            if left_out := len(entries) - len(shown):
+                lines.append(f"  and {left_out} more in summary.txt")
+            lines.append("")
     return "".join(f"{line}\n" for line in lines)
 
 
 def _totals(done: Round, folder: ClassFolder) -> str:
     count = Counter(record.status for record in done.records)
     unchanged = len(done.records) - done.graded_now
+    aside = f" ({unchanged} unchanged)" if unchanged else ""
     return (
         f"Submissions: {count['graded']} graded, {count['repaired']} repaired and graded, "
-        f"{count['not_graded']} not graded" + f" ({unchanged} unchanged)" * bool(unchanged) + ".\n"
+        f"{count['not_graded']} not graded{aside}.\n"
         f"See report.html, grades.csv, scores.csv and feedback/ in {folder.root}"
     )

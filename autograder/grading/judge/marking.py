@@ -1,7 +1,7 @@
 """From a student's notebook to its marks."""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from autograder.checks.model import Verdict
 from autograder.grading.judge.checks import Examiner
@@ -45,9 +45,8 @@ def mark_notebook(
             if blank and any(map(holds_stray_prose, steps)):
                 blank = False  # only a marker can tell
                 remarks.append(f"{cell.grade_id} is blank, but there is writing elsewhere")
-            marks.append(
-                Mark(cell.grade_id, cell.grade_id, cell.points, True, 0.0 if blank else None)
-            )
+            name, score = cell.grade_id, 0.0 if blank else None
+            marks.append(Mark(name, name, cell.points, written=True, auto_score=score))
     return Marked(steps, tuple(marks), repairs, remarks + _worth_a_look(run.plan, marks))
 
 
@@ -75,5 +74,12 @@ def _test_mark(cell: LessonCell, exercise: str, step: Step, verdict: Verdict | N
         points, message = score_plain_test(cell, step.outputs)
     else:
         points, message = cell.points, ""
-    mark = Mark(cell.grade_id, exercise, cell.points, auto_score=points)
-    return replace(mark, mistake=mistake, label=label, message=message)
+    return Mark(
+        cell.grade_id,
+        exercise,
+        cell.points,
+        auto_score=points,
+        mistake=mistake,
+        label=label,
+        message=message,
+    )

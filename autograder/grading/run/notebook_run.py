@@ -84,10 +84,10 @@ class NotebookRun:
         stalled = any(isinstance(stop, TimedOut) for stop in self.stops.values())
         if keep == "all" and self._calls_a_suspect(step):
             keep = "values"
-        seconds = limits.SUSPECT_SECONDS if stalled and step not in self._shown else None
+        suspect = stalled and step not in self._shown
         reply = self._ask(
             "run",
-            seconds or limits.CELL_SECONDS,
+            limits.SUSPECT_SECONDS if suspect else limits.CELL_SECONDS,
             source=source,
             keep=keep,
             avoid=sorted(self.plan.own_functions),
