@@ -48,7 +48,6 @@ def _mark_written_answers(folder: ClassFolder) -> None:
                 where = mark.cell, LESSON, LESSON, record.student.id
                 grade = gradebook.find_grade(*where)
                 grade.manual_score, grade.needs_manual_grade = mark.max_score, False
-                gradebook.find_comment(
-                    *where
-                ).manual_comment = "Well argued. (A synthetic comment.)"
+                comment = gradebook.find_comment(*where)
+                comment.manual_comment = "Well argued. (A synthetic comment.)"
         gradebook.db.commit()

@@ -87,10 +87,9 @@ def _stored(
 ) -> FileFate:
     """`common` is None for a plain folder, where any lesson is in its place."""
     name = choice.file.entry.name
+    stray = common is not None and choice.lesson != max(common)
     try:
-        if not store(
-            folder, student, choice, stray=choice.lesson != max(common or [choice.lesson])
-        ):
+        if not store(folder, student, choice, stray):
             return fate(name, f"not used: a copy of {student}'s {choice.lesson}, taken in before")
     except (NotStored, Unreadable, OSError) as cause:
         return fate(name, f"not taken as {student}'s {choice.lesson}: {cause}", True)

@@ -113,10 +113,9 @@ def _blackboard(hits: list[Hit]) -> Iterator[Upload]:
 def _receipt_sender(entry: Entry, who: str) -> Sender | None:
     with suppress(Unreadable):
         text = entry.read()[:500].decode("utf-8-sig", errors="replace")
-        if (match := re.match(r".+?: *(?P<name>.*) \((.+)\)", text)) and who.endswith(
-            f"_{match[2]}"
-        ):
-            return Sender("blackboard", match[2], _name(match))
+        match = re.match(r".+?: *(?P<name>.*) \((?P<user>.+)\)", text)
+        if match and who.endswith(f"_{match['user']}"):
+            return Sender("blackboard", match["user"], _name(match))
     return None
 
 
