@@ -12,6 +12,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
+MOST_EQUATIONS = 100  # in one cell; with more, it is shown as typed
 _EMBEDDED = tuple(f"data:{kind};base64," for kind in IMAGE_TYPES)
 _TAGS = (
     "b blockquote br caption code em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s strong sub sup "
@@ -57,6 +58,8 @@ def clean_html(html: str) -> str:
 
 def markdown_html(source: str, attachments: dict[str, str]) -> str:
     """Typed HTML and links show as typed. `attachments` maps a name to a data: address."""
+    if source.count("$$") > 2 * MOST_EQUATIONS:  # each unclosed one is a search to the end
+        return clean_html(f"<pre>{escape(source)}</pre>")
     # Each is shown once, so that a thousand mentions can't multiply a picture's size.
     return clean_html(_MARKDOWN.render(source, {"unshown": dict(attachments)}))
 
