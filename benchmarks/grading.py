@@ -54,9 +54,11 @@ def _stock(
         shutil.copytree(scratch / "fresh", root, ignore=shutil.ignore_patterns("*_config.py"))
         for student in students:
             shutil.copytree(scratch / "inbox" / student, root / "submitted" / student)
+    # Side by side, kernels that each take every core would only get in each other's way.
+    nbgrader = ["env", "OMP_NUM_THREADS=1", "nbgrader"] if len(shares) > 1 else ["nbgrader"]
     seconds = 0.0
     for step in ["autograde", *options], ["generate_feedback"]:
-        commands = [["nbgrader", *step, lesson, f"--CourseDirectory.root={r}"] for r in roots]
+        commands = [[*nbgrader, *step, lesson, f"--CourseDirectory.root={r}"] for r in roots]
         # The second run skips every notebook, so it is all start-up. A real class spreads that.
         seconds += timed(*commands, cwd=scratch)[0] - timed(*commands, cwd=scratch)[0]
     return seconds / sum(map(len, shares))

@@ -48,6 +48,7 @@ def main(scratch: Path) -> None:
         write_class(scratch / f"inbox-{size}", LESSON, size, seed=size)
         grade(f"{size} new", str(size))
     grade("2000 unchanged", "2000")
+    row("`course grade`, 1 new, making the class folder too", "course", "grade", "inbox-1")
 
     stock = shutil.copytree(scratch / "fresh", scratch / "stock")
     (stock / "nbgrader_config.py").unlink()

@@ -1,13 +1,12 @@
 """Make a class folder. What is already there is kept."""
 
 import nbformat
-from nbgrader.api import Gradebook
 
 from autograder.authoring.source import read_source, without_spoilers
 from autograder.classroom.folder import ClassFolder
 from autograder.classroom.releasing import release_changed_lessons
 from autograder.files import write_whole
-from autograder.grading.gradebook.connect import load_config
+from autograder.grading.gradebook.connect import create_gradebook, load_config
 from autograder.lessons import solutions_folder
 
 NBGRADER_SETTINGS = """\
@@ -43,11 +42,7 @@ def create_class(folder: ClassFolder) -> None:
             write_whole(folder.source(path.stem), nbformat.writes(source))
     folder.submitted.mkdir(exist_ok=True)
     if not (gradebook := folder.root / "gradebook.db").exists():
-        # nbgrader makes it in several steps, and would take a half-made one for whole.
-        partial = gradebook.with_name(".gradebook.db.partial")
-        partial.unlink(missing_ok=True)
-        Gradebook(f"sqlite:///{partial}", "").close()
-        partial.replace(gradebook)
+        create_gradebook(gradebook)
     if not is_class(folder):
         write_whole(folder.config_file, (_settings(folder) or NBGRADER_SETTINGS) + OUR_SETTINGS)
     release_changed_lessons(folder, load_config(folder))

@@ -5,6 +5,8 @@ import json
 import shutil
 
 import pytest
+from nbgrader.api import get_alembic_version
+from sqlalchemy import text
 
 from autograder.lessons import lesson_names
 from tests.grading.making import (
@@ -12,6 +14,7 @@ from tests.grading.making import (
     add,
     auto_scores,
     grade,
+    gradebook,
     hand_in,
     lost,
     rows,
@@ -38,6 +41,12 @@ def test_full_partial_and_zero_marks_equal_stock_nbgraders(new_classroom, lesson
     (stock / "nbgrader_config.py").unlink()
     run("nbgrader", "autograde", lesson, cwd=stock)
     assert auto_scores(ours) == auto_scores(stock)
+
+
+def test_the_gradebook_is_at_nbgraders_own_version(classroom):
+    with gradebook(classroom) as book:
+        stored = book.db.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
+    assert stored == get_alembic_version()
 
 
 def test_every_lesson_gives_full_marks_when_solved_and_none_when_untouched(classroom):

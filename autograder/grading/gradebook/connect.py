@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
@@ -23,6 +26,19 @@ def load_config(folder: ClassFolder) -> Config:
         raise CourseError(f"{folder.config_file} can't be loaded: {error!r}") from error
     config.CourseDirectory.root = str(folder.root.resolve())
     return config
+
+
+def create_gradebook(path: Path) -> None:
+    """As nbgrader would, but whole or not at all, and without seconds in an alembic subprocess."""
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    partial = path.with_name(f".{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    with create_engine(f"sqlite:///{partial}", poolclass=NullPool).begin() as connection:
+        Base.metadata.create_all(connection)
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    partial.replace(path)
 
 
 @contextmanager
