@@ -75,6 +75,8 @@ def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom
         for number in range(12):
             answers = {"gradient": SUMMED_GRADIENT} if number % 2 else {}
             hand_in(classroom, f"s{number:02}", LESSON, solved(LESSON, **answers))
+        # So that the first grader is surely still at work when it is stopped.
+        hand_in(classroom, "slow", LESSON, add(solved(LESSON), "import time; time.sleep(2)"))
     expected = grade(calm)
     first = subprocess.Popen(["course", "grade", "--class-dir", killed])
     while not list(killed.glob("autograded/s02/*/*.ipynb")):
