@@ -10,7 +10,7 @@ from autograder.grading.feedback.page import page_stamp, render_page
 from autograder.grading.feedback.report import render_report
 from autograder.grading.feedback.tables import grades_csv, scores_csv
 from autograder.grading.model import Notebook, Record
-from autograder.grading.run.side_files import NBGRADERS_OWN
+from autograder.grading.receipts import copy_receipts
 
 
 def publish(folder: ClassFolder, records: Iterable[Record]) -> None:
@@ -28,12 +28,8 @@ def _publish_page(folder: ClassFolder, record: Record) -> None:
     if page_stamp(record).encode() in _opening(page):
         return
     graded = folder.autograded(record.student.id, record.lesson)
-    # `nbgrader release_feedback` looks for these beside a page, to address it to its student.
-    for name in NBGRADERS_OWN:
-        if content := _opening(graded.with_name(name)):
-            write_whole(page.with_name(name), content)
-        else:
-            page.with_name(name).unlink(missing_ok=True)
+    # `nbgrader release_feedback` looks for receipts beside a page, to address it to its student.
+    copy_receipts(graded.parent, page.parent)
     # The page comes last, because its stamp says that all of this was done.
     write_whole(page, render_page(record, _saved_notebook(graded)))
 

@@ -7,8 +7,8 @@ from autograder.classroom.folder import ClassFolder
 from autograder.files import write_whole
 from autograder.grading.feedback.inert import make_inert
 from autograder.grading.model import Cell, Mark, Submission
+from autograder.grading.receipts import copy_receipts
 from autograder.grading.repair.recognise import Step
-from autograder.grading.run.side_files import NBGRADERS_OWN
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -23,12 +23,7 @@ def write_autograded(
     cells = [_cell(f"cell-{number}", step, mark_of) for number, step in enumerate(steps)]
     path = folder.autograded(submission.student.id, submission.lesson)
     # Formgrader compares timestamps to tell whether the grade is of the latest submission.
-    for name in NBGRADERS_OWN:
-        receipt = folder.submitted / submission.student.id / submission.lesson / name
-        if receipt.is_file() and not receipt.is_symlink() and receipt.stat().st_size < 1024:
-            write_whole(path.with_name(name), receipt.read_bytes())
-        else:
-            path.with_name(name).unlink(missing_ok=True)
+    copy_receipts(folder.submitted / submission.student.id / submission.lesson, path.parent)
     write_whole(path, json.dumps(make_inert({"cells": cells, "metadata": METADATA})))
 
 

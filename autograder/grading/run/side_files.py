@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
+from autograder.grading.receipts import RECEIPTS
 from autograder.grading.run import limits
 
-NBGRADERS_OWN = ("timestamp.txt", "submission_secret.txt")
 MOST_FILES = 200
 
 
@@ -14,7 +14,7 @@ def side_files(folder: Path) -> dict[str, bytes]:
     room = limits.SIDE_FILES_BYTES
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        for path in (Path(parent, name) for name in sorted(names) if name not in NBGRADERS_OWN):
+        for path in (Path(parent, name) for name in sorted(names) if name not in RECEIPTS):
             # A link could lead to the instructor's files.
             ordinary = path.is_file() and not path.is_symlink() and not path.name.startswith(".")
             if ordinary and path.suffix != ".ipynb" and path.stat().st_size <= room:
