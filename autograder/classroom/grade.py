@@ -19,8 +19,8 @@ from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.records import fingerprints, read_records
 from autograder.grading.gradebook.saving import save_outcomes
 from autograder.grading.intake.download import FileFate, take_in
-from autograder.grading.intake.submitted import find_submissions
-from autograder.grading.model import Outcome, Record
+from autograder.grading.intake.submitted import find_submissions, survey
+from autograder.grading.model import Outcome, Record, Submission
 from autograder.grading.pipeline import Grader, Job
 from autograder.grading.run.launchers import Launcher
 
@@ -40,10 +40,7 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
             create_class(folder)
         config = load_config(folder)
         release_changed_lessons(folder, config)
-        files = take_in(source, folder)
-        if source == folder.submitted:  # nothing new to account for
-            files = [file for file in files if file.needs_attention]
-        submissions = find_submissions(folder)
+        submissions, files = _gather(folder, source)
         with open_gradebook(config) as gradebook:
             lessons = {submission.lesson for submission in submissions}
             assignments = {name: released_assignment(folder, gradebook, name) for name in lessons}
@@ -61,6 +58,17 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
         records = read_records(folder)
         publish(folder, records)
     return Round(files, records, len(jobs))
+
+
+def _gather(folder: ClassFolder, source: Path) -> tuple[list[Submission], list[FileFate]]:
+    if source != folder.submitted:
+        files = take_in(source, folder)
+        return find_submissions(folder), files
+    # Nothing is new, so only the files that need attention are worth listing.
+    students = list(survey(folder))
+    submissions = [submission for own, _ in students for submission in own]
+    files = [file for _, own in students for file in own if file.needs_attention]
+    return submissions, sorted(files, key=lambda file: file.name)
 
 
 def _is_due(job: Job, graded: dict[str, dict[str, str]], folder: ClassFolder) -> bool:
