@@ -19,7 +19,7 @@ from autograder.files import write_whole
 from autograder.grading.gradebook.connect import open_gradebook
 from autograder.grading.gradebook.reshaping import SaveCellsKeepingMarks
 from autograder.grading.gradebook.tables import RELEASES
-from autograder.grading.pipeline import digest
+from autograder.grading.pipeline import digest, names_and_contents
 from autograder.grading.repair.assignment import Assignment, load_assignment
 from autograder.grading.repair.names import names_in
 from autograder.grading.run.side_files import side_files
@@ -73,7 +73,7 @@ def _source_digest(folder: ClassFolder, lesson: str) -> str:
     )
     if planted:
         write_whole(source, content)
-    return digest(content, *side_files(source.parent).values())
+    return digest(content, *names_and_contents(side_files(source.parent)))
 
 
 class _Failures(logging.Handler):

@@ -36,7 +36,7 @@ class Grader:
         """A job's fingerprint changes when the submission, the tests or the checker do."""
         try:
             content = submission.path.read_bytes() if submission.path else b""
-            work = digest(content, *_flat(self._side_files(submission)))
+            work = digest(content, *names_and_contents(self._side_files(submission)))
         except OSError as error:
             work, submission = "", replace(submission, path=None, problem=str(error.strerror))
         facts = ascii(replace(submission, path=None))
@@ -73,7 +73,7 @@ class Grader:
     @cached_property
     def _tests(self) -> dict[str, str]:
         return {
-            lesson: digest(ascii(assignment.cells), *_flat(assignment.files))
+            lesson: digest(ascii(assignment.cells), *names_and_contents(assignment.files))
             for lesson, assignment in self.assignments.items()
         }
 
@@ -83,7 +83,7 @@ def digest(*parts: str | bytes) -> str:
     return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()
 
 
-def _flat(files: dict[str, bytes]) -> list[str | bytes]:
+def names_and_contents(files: dict[str, bytes]) -> list[str | bytes]:
     return [part for name, content in files.items() for part in (name, content)]
 
 

@@ -163,3 +163,11 @@ def test_a_blank_written_answer_is_zero_only_if_nothing_else_was_written(classro
     hand_in(classroom, "printed", lesson, add(untouched(lesson), f"print({opinion!r})"))
     waiting = {student: row["unmarked"] for student, row in grade(classroom).items()}
     assert waiting == {"blank": "", "at-end": "yes", "printed": "yes"}
+
+
+def test_a_file_renamed_in_the_source_is_released_again(classroom):
+    data = save(b"1,2\n", classroom / "source" / LESSON / "old.csv")
+    run("course", "init", classroom)
+    data.rename(data.with_name("new.csv"))
+    run("course", "init", classroom)
+    assert [path.name for path in classroom.glob(f"release/{LESSON}/*.csv")] == ["new.csv"]
