@@ -61,7 +61,7 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
                 unmatched_extensions=unmatched_extensions(gradebook),
             )
             save_summary(done, folder)
-            forget_earlier_scores(gradebook)
+            forget_earlier_scores(gradebook, records)
     return done
 
 

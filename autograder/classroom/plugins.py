@@ -135,7 +135,7 @@ class GradingExporter(_ClassExporter):
         (record,) = grades.records(work)
         save_late_penalties(gradebook, grades, [record])
         if name == record.notebooks[-1]:
-            for line in filter(None, [record.note, *changes_since(gradebook, grades, [record])]):
+            for line in filter(None, [record.note, *changes_since(gradebook, lesson, [record])]):
                 self.log.warning("%s, %s: %s: %s", student, lesson, record.status, line)
 
     @cached_property

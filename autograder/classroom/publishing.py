@@ -34,7 +34,7 @@ def publish_grades(
         own = grades.records(work)
         put_scores_aside(gradebook, grades, filter(grades.penalty_has_changed, grades.stored))
         save_late_penalties(gradebook, grades, own)
-        changes += changes_since(gradebook, grades, own)
+        changes += changes_since(gradebook, lesson, own)
         records += own
     publish(folder, records)
     for lesson, group in groupby(records, key=lambda record: record.lesson):

@@ -12,24 +12,23 @@ from autograder.checks.class_checks import probe_files
 from autograder.class_folder import ClassFolder
 from autograder.classroom.releasing import require_checks
 from autograder.errors import CourseError
+from autograder.grading.gradebook.added_questions import added_question_credit
 from autograder.grading.gradebook.changes import put_scores_aside
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import Release
 from autograder.grading.gradebook.saving import Graded, save_outcomes
 from autograder.grading.gradebook.versions import (
     NOT_HANDED_IN,
-    Versions,
     Work,
     files_left_out,
     grader_digest,
     intake_digest,
 )
 from autograder.grading.limits import MB, SIDE_FILES_BYTES
-from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission
+from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission, Versions
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.run.settings import limits_for
 from autograder.grading.run.side_files import MOST_FILES
-from autograder.lessons import find_lesson
 
 SECONDS_BETWEEN_SAVES = 1.0
 
@@ -50,7 +49,7 @@ class Regrading:
             _require_files(folder.release(lesson).parent, assignment)
         # nbgrader's setting for files that students are to edit, so that their own copy counts.
         editable = self._config.Autograde.get("exclude_overwriting", {}).get(lesson, [])
-        credit = _unseen_credits(self._config, folder.lessons()).get(lesson)
+        credit = added_question_credit(self._gradebook, self._config, lesson)
         grader = grader_digest(folder, (limits, editable, credit))
         for name, assignment in release.notebooks.items():
             self._against[lesson, name] = Versions(tests=release.tests[name], grader=grader)
@@ -63,18 +62,22 @@ class Regrading:
     def start(self, grades: LessonGrades, work: Iterable[Work]) -> list[Submission]:
         """Those of a lesson's submissions that must be graded. Their scores are put aside."""
         due = []
-        for submission, digest in ((item.submission, item.digest) for item in work):
+        for item in work:
+            submission = item.submission
             student, lesson, name = submission.student.id, submission.lesson, submission.notebook
-            if against := self._against.get((lesson, name)):
-                versions = replace(against, work=digest, intake=intake_digest(submission))
-                stored = grades.stored.get(student, {}).get(name)
-                same = stored and (stored.versions, stored.timestamp) == (
-                    versions,
-                    submission.timestamp,
-                )
-                if not (same and self._folder.autograded(student, lesson, name).exists()):
-                    self._started[submission] = versions
-                    due.append(submission)
+            if (lesson, name) not in self._against:
+                continue
+            versions = replace(
+                self._against[lesson, name], work=item.digest, intake=intake_digest(submission)
+            )
+            stored = grades.stored.get(student, {}).get(name)
+            if not (
+                stored
+                and (stored.versions, stored.timestamp) == (versions, submission.timestamp)
+                and self._folder.autograded(student, lesson, name).exists()
+            ):
+                self._started[submission] = versions
+                due.append(submission)
         put_scores_aside(self._gradebook, grades, (submission.student.id for submission in due))
         return due
 
@@ -110,20 +113,6 @@ class Regrading:
             if cell.is_test or cell.is_marked_by_hand
         )
         return Outcome(submission, "graded", (Note(NOT_HANDED_IN, "attention"),), marks)
-
-
-def _unseen_credits(config: Config, lessons: list[str]) -> dict[str, float]:
-    """By lesson: the share of its points that a question gives to those whose copy lacks it."""
-    try:
-        shares = dict(config.AddedQuestions.get("credit", {}))
-        if not all(0 <= share <= 1 for share in shares.values()):
-            raise ValueError("a share is out of range")
-        return {find_lesson(str(name), lessons): share for name, share in shares.items()}
-    except (TypeError, ValueError, CourseError) as error:
-        raise CourseError(
-            "AddedQuestions.credit in nbgrader_config.py must give lessons a share from 0 to 1, "
-            f'as in {{"{lessons[0]}": 1}} ({error})'
-        ) from error
 
 
 def _require_files(release: Path, assignment: Assignment) -> None:

@@ -9,12 +9,16 @@ from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
 from autograder.grading.gradebook.changes import Change
 from autograder.grading.intake.uploads import FileReport, printable
-from autograder.grading.model import NOT_GIVEN, Hold, Record
+from autograder.grading.model import Hold, Record
 
 MOST_LINES = 40  # of a section on screen, so that what matters doesn't scroll away
 # Routine sections are shown whole only in summary.txt.
 NOTED, UNUSED_FILES, OTHER_FILES = "Graded, with a note", "Files not used", "Other files"
 LATE = "Late"
+QUESTION_ADDED = (
+    "Copies that lack a question, until you set AddedQuestions.credit in nbgrader_config.py"
+)
+MAYBE_LATE = "Perhaps late, and not final until `course times` has read Moodle's grading worksheet"
 ROUTINE_LINES = {LATE: 10, NOTED: 10, UNUSED_FILES: 3, OTHER_FILES: 0}
 
 
@@ -52,8 +56,11 @@ def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
     for file in done.files:
         files[file.kind].append(f"{file.name}: {file.outcome}")
     graded = [record for record in records if record.status != "not_graded"]
-    unmarked = Counter(record.lesson for record in records if Hold.UNMARKED in record.holds)
-    lacking = Counter(record.lesson for record in records if _lacks_a_question(record))
+
+    def held_by_lesson(hold: Hold) -> list[str]:
+        count = Counter(record.lesson for record in records if hold in record.holds)
+        return [f"{lesson}: {number}" for lesson, number in count.items()]
+
     return {
         "Assignments that need your attention": list(done.problems.values()),
         "Not graded": _noted(r for r in records if Hold.NOT_GRADED in r.holds),
@@ -76,10 +83,9 @@ def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
             for record in records
             if Hold.OUTDATED_MARK in record.holds
         ],
-        "Submissions with answers to mark": [f"{name}: {n}" for name, n in unmarked.items()],
-        "Copies that lack a question, until you set AddedQuestions.credit in nbgrader_config.py": [
-            f"{name}: {n}" for name, n in lacking.items()
-        ],
+        "Submissions with answers to mark": held_by_lesson(Hold.UNMARKED),
+        QUESTION_ADDED: held_by_lesson(Hold.QUESTION_ADDED),
+        MAYBE_LATE: held_by_lesson(Hold.LATENESS_UNKNOWN),
         "Left out as backups or scratch notebooks": [
             path.relative_to(folder.root).as_posix()
             for lesson in sorted(folder.root.glob("source/[!.]*"))
@@ -101,10 +107,6 @@ def _needs_a_look(record: Record) -> bool:
 
 def _changes(done: Round) -> list[str]:
     return [f"{_whose(change.record)}: {change}" for change in done.changes]
-
-
-def _lacks_a_question(record: Record) -> bool:
-    return any(mark.mistake == NOT_GIVEN and mark.score is None for mark in record.marks)
 
 
 def _noted(records: Iterable[Record]) -> list[str]:

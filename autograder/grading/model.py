@@ -52,6 +52,8 @@ class Submission:
     flagged_late: bool = False  # by the LMS, which may give no time
     lms_id: str = ""  # as in "canvas:4021" or "moodle:771"; it may differ between lessons
     notebook: str = ""  # its name in source/, without .ipynb; by default, the lesson's
+    # As Moodle's is until its worksheet is read. It isn't in the repr, so it causes no regrade.
+    lateness_unknown: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notebook", self.notebook or self.lesson)
@@ -110,15 +112,27 @@ class Outcome:
     answers: dict[str, str] = field(default_factory=dict)  # by grade_id: a digest of its answer
 
 
+@dataclass(frozen=True)
+class Versions:
+    """Digests of what a notebook's grade is made from. It is graded again when any changes."""
+
+    work: str = ""
+    tests: str = ""
+    grader: str = ""  # with its settings
+    intake: str = ""  # what came with the work, such as a name and a time
+
+
 class Hold(StrEnum):
     """Why a total isn't final. Each value says so to the instructor, with the way out."""
 
     NEW_WORK = "the latest work isn't graded yet: run `course grade`"
     LESSON_CHANGED = "the lesson has changed since this was graded: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
+    QUESTION_ADDED = "their copy lacks a question: set AddedQuestions.credit in nbgrader_config.py"
     UNMARKED = "an answer isn't marked yet"
     OUTDATED_MARK = "the answer or its points have changed since it was marked: mark it again"
     LATE_WITHOUT_TIME = "late, and the penalty depends on the time: give it with `course times`"
+    LATENESS_UNKNOWN = "it may be late: give Moodle's grading worksheet to `course times`"
 
 
 @dataclass(frozen=True)
@@ -135,7 +149,7 @@ class Record:
     late: bool = False
     late_penalty: float = 0.0
     lms_id: str = ""
-    fingerprint: str = ""  # changes whenever the work, the lesson or the grader do
+    versions: tuple[Versions, ...] = ()  # of each notebook that has been graded
     lms_name: str = ""  # the name that came with the work
     notebooks: tuple[str, ...] = ()  # all of the lesson's
     other_holds: tuple[Hold, ...] = ()  # those that the status and the marks don't show
@@ -143,10 +157,12 @@ class Record:
     @cached_property
     def holds(self) -> tuple[Hold, ...]:
         """Why the total isn't final, most pressing first. Empty when it is."""
+        graded = self.status != "not_graded"
+        unscored = [m for m in self.marks if graded and m.needs_marker and m.score is None]
         applies = dict.fromkeys(self.other_holds, True) | {
-            Hold.NOT_GRADED: self.status == "not_graded" and Hold.NEW_WORK not in self.other_holds,
-            Hold.UNMARKED: self.status != "not_graded"
-            and any(mark.needs_marker and mark.score is None for mark in self.marks),
+            Hold.NOT_GRADED: not graded and Hold.NEW_WORK not in self.other_holds,
+            Hold.QUESTION_ADDED: any(mark.mistake == NOT_GIVEN for mark in unscored),
+            Hold.UNMARKED: any(mark.mistake != NOT_GIVEN for mark in unscored),
             Hold.OUTDATED_MARK: any(mark.needs_marker and mark.outdated for mark in self.marks),
         }
         return tuple(hold for hold in Hold if applies.get(hold))
@@ -159,7 +175,8 @@ class Record:
     @property
     def unmarked(self) -> bool:
         """Whether graded work waits for a marker, for a first look or a second."""
-        return self.status != "not_graded" and any(mark.needs_marker for mark in self.marks)
+        waits = Hold.UNMARKED in self.holds or Hold.OUTDATED_MARK in self.holds
+        return waits and self.status != "not_graded"
 
     @property
     def note(self) -> str:

@@ -33,8 +33,14 @@ class Pupil:
     handed_in: Attempt | None = None
     graded: Attempt | None = None
     graded_for: float = 0  # the test's points at the time
-    marks: dict = field(default_factory=dict)  # by cell: a score, and whether it is for this work
+    marks: dict = field(default_factory=dict)  # by cell: a score, and the work and points it is for
     extension: int = 0
+
+    def mark_holds(self, cell):
+        (_, old, points), new = self.marks[cell], self.graded
+        if cell == "why":
+            return old == new or bool(old.code and new.code and old.why == new.why)
+        return old == new and self.graded_for <= points
 
 
 class Term:
@@ -54,13 +60,13 @@ class Term:
         stale = pupil.graded_for != self.released_points
         if not work or self.edited or pupil.handed_in not in (None, work):
             return None
-        if (stale and pupil.handed_in) or not all(fresh for _, fresh in pupil.marks.values()):
+        if (stale and pupil.handed_in) or not all(map(pupil.mark_holds, pupil.marks)):
             return None
         scores = {"test_double": None, "why": None}
         if work.code and not stale:
             scores["test_double"] = most["test_double"] * (work.code == RIGHT)
             scores["why"] = None if work.why else 0
-        scores |= {cell: min(score, most[cell]) for cell, (score, _) in pupil.marks.items()}
+        scores |= {cell: min(score, most[cell]) for cell, (score, *_) in pupil.marks.items()}
         if None in scores.values():
             return None
         return max(0, sum(scores.values()) - max(0, work.days_late - pupil.extension))
@@ -88,8 +94,10 @@ class Term:
     def mark(self):
         student, pupil = self.someone(lambda pupil: pupil.graded)
         for cell in self.chance.choice([["why"], ["test_double", "why"]]) if student else ():
-            pupil.marks[cell] = self.chance.choice([0, 1, 2]), True
-            self.instructor.mark(student, cell, pupil.marks[cell][0])
+            score = self.chance.choice([0, 1, 2])
+            if score != pupil.marks.get(cell, [None])[0] or not pupil.mark_holds(cell):
+                pupil.marks[cell] = score, pupil.graded, pupil.graded_for
+            self.instructor.mark(student, cell, score)
 
     def change_points(self):
         self.points = self.chance.choice([1, 3, 6])
@@ -111,19 +119,10 @@ class Term:
         self.instructor.run("extend", student, "--lesson", LESSON, "--days", pupil.extension)
         self.published = True
 
-    def changed_cells(self, pupil):
-        old, new = pupil.graded, pupil.handed_in
-        if old and old != new:
-            same_words = old.code and new.code and old.why == new.why
-            return {"test_double"} if same_words else {"test_double", "why"}
-        return {"test_double"} if self.points > pupil.graded_for else set()
-
     def grade(self, most=None):
         def until_interrupted(outcomes, *_, **__):
             for outcome in islice(outcomes, most):
                 pupil = self.pupils[outcome.submission.student.id]
-                for cell in pupil.marks.keys() & self.changed_cells(pupil):
-                    pupil.marks[cell] = pupil.marks[cell][0], False
                 pupil.graded, pupil.graded_for = pupil.handed_in, self.points
                 yield outcome
             if most is not None:

@@ -107,6 +107,28 @@ def test_a_mark_out_of_fewer_points_is_not_final(instructor):
     assert instructor.standing("ada") == (10, 10)
 
 
+def test_a_mark_holds_again_when_the_points_or_the_answer_go_back(instructor):
+    first = instructor.answered(RIGHT, "It adds x to itself.")
+    instructor.hand_in("ada", first)
+    instructor.grade()
+    instructor.mark("ada", "why", 2)
+    for points, standing in (0, (3, 3)), (6, (5, 9, Hold.OUTDATED_MARK)), (2, (5, 5)):
+        instructor.set_points(points, "why")
+        instructor.grade()
+        assert instructor.standing("ada") == standing
+    for notebook, holds in (instructor.answered(RIGHT, "No."), [Hold.OUTDATED_MARK]), (first, []):
+        instructor.hand_in("ada", notebook)
+        instructor.grade()
+        assert instructor.standing("ada") == (5, 5, *holds)
+
+
+def test_a_removed_question_is_not_said_to_score_zero(instructor):
+    instructor.hand_in("ada")
+    instructor.grade()
+    instructor.edit(lambda source: source["cells"].remove(find(source, "test_double")))
+    assert "(double was removed)" in instructor.grade()
+
+
 def test_an_extension_finds_the_name_that_canvas_runs_together(instructor, tmp_path):
     instructor.configure(ZERO_FOR_LATE)
     instructor.run("extend", "Mary-Jo O'Néil", "--lesson", LESSON, "--days", 1)
@@ -128,7 +150,7 @@ def test_a_grade_outlives_its_folder_but_not_its_tests(instructor):
     instructor.edit(lambda source: source["cells"][0].update(source="# Yet other words"))
     assert "Scores that changed" not in instructor.grade()
     shutil.move(instructor.root / "aside", instructor.folder.submitted / "ada")
-    instructor.grade()
+    assert "ada, sums: from no score to 7/9, because the work is back" in instructor.grade()
     assert instructor.standing("ada") == (7, 9)
 
 
@@ -144,6 +166,8 @@ def test_a_marker_can_score_a_broken_file_until_another_replaces_it(instructor):
     instructor.hand_in("ada", b"{{")
     instructor.grade()
     assert instructor.standing("ada") == (3, 5, Hold.OUTDATED_MARK)
+    instructor.hand_in("ada")
+    assert "test_double (clear its score to take the test's 3)" in instructor.grade()
 
 
 def test_a_changed_word_is_not_the_students_and_an_unseen_question_is_not_wrong(instructor):
@@ -156,10 +180,11 @@ def test_a_changed_word_is_not_the_students_and_an_unseen_question_is_not_wrong(
     test = labelled("assert half == 0.5", "test_half", points=4)
     instructor.edit(lambda source: source["cells"].extend([answer, test]))
     assert "set AddedQuestions.credit in nbgrader_config.py:\n  sums: 1" in instructor.grade()
-    assert instructor.standing("ada") == (3, 9, Hold.UNMARKED)
+    assert instructor.standing("ada") == (3, 9, Hold.QUESTION_ADDED)
     assert instructor.record("ada").status == "graded"
     for share, total in (1, 7), (0, 3):
         instructor.configure(f"c.AddedQuestions.credit = {{'sums': {share}}}")
+        assert instructor.record("ada").holds[0] == Hold.LESSON_CHANGED
         instructor.grade()
         assert instructor.standing("ada") == (total, 9)
     instructor.configure("c.AddedQuestions.credit = 100")
@@ -171,7 +196,7 @@ def test_an_added_answer_cell_with_no_other_change_was_not_deleted_by_the_studen
     added = labelled("Like so.", "how", "markdown", points=4, solution=True)
     instructor.edit(lambda source: source["cells"].append(added))
     instructor.grade()
-    assert instructor.standing("ada") == (3, 9, Hold.UNMARKED)
+    assert instructor.standing("ada") == (3, 9, Hold.QUESTION_ADDED)
 
 
 @pytest.mark.parametrize(

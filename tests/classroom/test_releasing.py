@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from autograder.class_folder import ClassFolder
+from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.limits import SIDE_FILES_BYTES
 from autograder.grading.model import Hold
@@ -119,6 +120,7 @@ def test_next_term_has_the_edits_but_new_secrets_and_no_students(instructor, tmp
     shutil.rmtree(instructor.root / "source" / "01_one_hot")
     save(b"EXERCISES = []", instructor.folder.checks / "mine.py")
     instructor.configure("c.GradingLimits.seconds = 99")
+    instructor.configure("c.AddedQuestions.credit = {\n    'sums': 1,\n}")
     instructor.set_points(7)
     instructor.set_due_date()
     instructor.hand_in("ada")
@@ -128,6 +130,7 @@ def test_next_term_has_the_edits_but_new_secrets_and_no_students(instructor, tmp
     assert snapshot(instructor.root) == before
     assert len(secrets(new)) == 3 and not secrets(new) & secrets(instructor)
     assert (new.folder.checks / "mine.py").exists() and "99" in new.folder.config_file.read_text()
+    assert not load_config(new.folder).AddedQuestions
     with gradebook(new.root) as book:
         assert (book.students, book.find_assignment(LESSON).duedate) == ([], None)
     assert read_records(new.folder) == []

@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from autograder.grading.feedback.content import HOLDS, gather_feedback
 from autograder.grading.feedback.page import render_page
 from autograder.grading.feedback.report import render_report
-from autograder.grading.model import NOT_ATTEMPTED, Hold, Mark, Note, RubricPoint
+from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Hold, Mark, Note, RubricPoint
 from autograder.grading.sanitize.notebook import sanitize_notebook
 from tests.feedback.making import MARKUP, RIGHT, SUMMED, WAITING, cell, notebook, record
 
@@ -95,6 +95,7 @@ def test_a_note_for_the_instructor_stays_off_the_page():
 @pytest.mark.parametrize("hold", Hold)
 def test_every_hold_is_explained_to_the_student_in_their_own_words(hold):
     marks = {Hold.UNMARKED: WAITING, Hold.OUTDATED_MARK: replace(RIGHT, outdated=True)}
+    marks[Hold.QUESTION_ADDED] = replace(WAITING, mistake=NOT_GIVEN)
     status = "not_graded" if hold == Hold.NOT_GRADED else "graded"
     page = read(record("ann", marks.get(hold, RIGHT), status=status, other_holds=(hold,))).text
     assert HOLDS[hold] in page and "course grade" not in page

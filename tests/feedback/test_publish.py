@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
 from autograder.grading.feedback.publish import publish
+from autograder.grading.model import Versions
 from tests.feedback.making import RIGHT, SUMMED, WAITING, record
 
 LESSON = "02_gradient"
@@ -103,7 +104,7 @@ def test_the_exchanges_receipts_follow_the_latest_submission(folder):
     assert copy.read_bytes() == b"abc"
     assert copy.with_name("timestamp.txt").read_bytes() == b"2027-02-05 11:49:03 UTC"
     (graded / copy.name).unlink()
-    publish(folder, [record(fingerprint="handed in again")])
+    publish(folder, [record(versions=(Versions(work="handed in again"),))])
     assert not copy.exists()
 
 

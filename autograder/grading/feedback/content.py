@@ -26,9 +26,11 @@ HOLDS = {
     Hold.NEW_WORK: "Your latest work hasn't been graded yet.",
     Hold.LESSON_CHANGED: "The lesson has changed, so your work will be graded again.",
     Hold.NOT_GRADED: "This is not a zero. Ask your instructor how to hand in the work again.",
+    Hold.QUESTION_ADDED: "Your instructor has still to score a question that your copy lacks.",
     Hold.UNMARKED: "A marker has still to read some of your work, so your total may change.",
     Hold.OUTDATED_MARK: "An answer or its points have changed, so a marker will look again.",
     Hold.LATE_WITHOUT_TIME: "Your work was late, and its penalty isn't settled yet.",
+    Hold.LATENESS_UNKNOWN: "Your instructor has still to check when your work was handed in.",
 }
 
 
@@ -69,6 +71,7 @@ class Section:
             by_marker = mark.manual_score is not None
             if len(marks) > 1 or mark.extra_credit or (by_marker and not mark.written):
                 name = mark.cell.removeprefix(f"test_{mark.exercise}").strip("_") or "tests"
+                name = name if len(marks) > 1 else "Score"
                 line = f"{name}: {out_of(mark.score, mark.max_score)}"
                 line += ", set by your marker" * by_marker
                 extra = f", with {points(mark.extra_credit)} of extra credit"
@@ -125,9 +128,9 @@ class Feedback:
     @property
     def notices(self) -> Iterator[Notice]:
         record = self.record
-        # A hold that is new to this page still tells the student that the total may change.
-        holds = [HOLDS.get(hold, "Your total may still change.") for hold in record.holds]
-        notes = [_sentence(note.text) for note in record.notes if note.for_student]
+        holds = [HOLDS[hold] for hold in record.holds]
+        names = {name for mark in record.marks for name in (mark.exercise, mark.cell)}
+        notes = [_sentence(note.text, names) for note in record.notes if note.for_student]
         if Hold.NOT_GRADED in record.holds:
             yield _notice("Why this couldn't be graded", *notes, *holds, tone="wrong")
             return
@@ -170,8 +173,10 @@ def _is_work(cell: Cell) -> bool:
     return is_own(cell) and not is_test and bool("".join(cell["source"]).strip())
 
 
-def _sentence(note: str) -> str:
-    note = note[0].upper() + note[1:] if re.match(r"[a-z]+ ", note) else note  # not a file's name
+def _sentence(note: str, names: set[str]) -> str:
+    """A file's name or an exercise's keeps its small letter."""
+    if (word := re.match(r"([a-z]+) ", note)) and word[1] not in names:
+        note = note[0].upper() + note[1:]
     return note if note.endswith((".", "?", "!")) else f"{note}."
 
 

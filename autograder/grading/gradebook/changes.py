@@ -4,7 +4,6 @@ Scores are put aside before anything that may change them, and stay there until 
 reported. So an interrupted run, or a lesson released by another command, hides nothing.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
@@ -13,8 +12,9 @@ from sqlalchemy import delete, insert, select
 
 from autograder.grading.gradebook.records import CANNOT_REGRADE, LessonGrades
 from autograder.grading.gradebook.tables import EARLIER_SCORES
-from autograder.grading.gradebook.versions import Versions
 from autograder.grading.model import Record
+
+_CAUSES = "work", "tests", "grader"
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,29 @@ class Scores:
     total: float | None
     max_score: float
     late_penalty: float
-    exercises: dict[str, float]
+    exercises: dict[str, float | None]
     by_markers: list[float]
     versions: dict[str, list[str]]  # by field of Versions: its value for each notebook
-    is_stale: bool = False  # from earlier tests, so that without its work it was no score
+    lacks_work: bool  # which it needs, since the tests have changed
+
+    @classmethod
+    def of(cls, record: Record) -> "Scores":
+        exercises: dict[str, float | None] = dict.fromkeys(m.exercise for m in record.marks)
+        for mark in record.marks:
+            if mark.score is not None:
+                exercises[mark.exercise] = (exercises[mark.exercise] or 0.0) + mark.score
+        return cls(
+            record.total,
+            record.max_score,
+            record.late_penalty,
+            exercises,
+            [m.manual_score + m.extra_credit for m in record.marks if m.manual_score is not None],
+            {name: [getattr(v, name) for v in record.versions] for name in _CAUSES},
+            _lacks_work(record),
+        )
+
+    def __str__(self) -> str:
+        return "no score" if self.total is None else f"{self.total:g}/{self.max_score:g}"
 
 
 @dataclass(frozen=True)
@@ -34,22 +53,32 @@ class Change:
     before: Scores
     after: Scores
 
-    def __str__(self) -> str:
-        old, new = self.before, self.after
-        parts = [
-            f"{name} {old.exercises.get(name, 0):g} to {new.exercises.get(name, 0):g}"
-            for name in old.exercises | new.exercises
-            if old.exercises.get(name, 0) != new.exercises.get(name, 0)
+    @property
+    def exercises(self) -> list[str]:
+        """How each one changed, if there was a total before and after."""
+        old, new = self.before.exercises, self.after.exercises
+        return [
+            f"{name} {_points(old.get(name))} to {_points(new[name])}"
+            if name in new
+            else f"{name} was removed"
+            for name in old | new
+            if (old.get(name) or 0) != (new.get(name) or 0)
+            and None not in (self.before.total, self.after.total)
         ]
+
+    def __str__(self) -> str:
+        old, new, parts = self.before, self.after, self.exercises
         if old.late_penalty != new.late_penalty:
             parts.append(f"late penalty {old.late_penalty:g} to {new.late_penalty:g}")
         detail = f" ({', '.join(parts)})" if parts and None not in (old.total, new.total) else ""
-        return f"from {_out_of(old)} to {_out_of(new)}, because {self._reason()}{detail}"
+        return f"from {old} to {new}, because {self._reason()}{detail}"
 
     def _reason(self) -> str:
         old, new = self.before.versions, self.after.versions
         if not any(old["work"]) and any(new["work"]):
             return "this grader took over from nbgrader's"
+        if self.before.lacks_work and not self.after.lacks_work:
+            return "the work is back in submitted/"
         reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
         if old["tests"] != new["tests"] or self.before.max_score != self.after.max_score:
             reasons.append("the lesson's tests or points changed")
@@ -68,38 +97,33 @@ class Change:
 
 def put_scores_aside(gradebook: Gradebook, grades: LessonGrades, students: Iterable[str]) -> None:
     waiting = _put_aside(gradebook, grades.lesson)
+    earlier = map(grades.as_stored, set(students) & grades.stored.keys() - waiting.keys())
+    _keep(gradebook, [r for r in earlier if r.total is not None or any(v.work for v in r.versions)])
+
+
+def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> list[Change]:
+    earlier = _put_aside(gradebook, lesson)
+    changes = (
+        Change(record, earlier[record.student.id], Scores.of(record))
+        for record in records
+        if record.student.id in earlier
+    )
+    return [c for c in changes if str(c.before) != str(c.after) or c.exercises]
+
+
+def forget_earlier_scores(gradebook: Gradebook, reported: list[Record]) -> None:
+    """nbgrader's tables still hold a score that was lost with its work, so keep what was told."""
+    gradebook.db.execute(delete(EARLIER_SCORES))
+    _keep(gradebook, [record for record in reported if _lacks_work(record)])
+
+
+def _keep(gradebook: Gradebook, records: list[Record]) -> None:
     rows = [
-        {"lesson": grades.lesson, "student": who, "scores": asdict(scores)}
-        for who in set(students) & grades.stored.keys() - waiting.keys()
-        if (scores := _scores(grades, grades.as_stored(who))).total is not None
-        or any(scores.versions["work"])
+        {"lesson": r.lesson, "student": r.student.id, "scores": asdict(Scores.of(r))}
+        for r in records
     ]
     if rows:
         gradebook.db.execute(insert(EARLIER_SCORES), rows)
-    gradebook.db.commit()
-
-
-def changes_since(
-    gradebook: Gradebook, grades: LessonGrades, records: list[Record]
-) -> list[Change]:
-    earlier = _put_aside(gradebook, grades.lesson)
-    changes = [
-        Change(record, earlier[record.student.id], _scores(grades, record))
-        for record in records
-        if record.student.id in earlier
-        and not (earlier[record.student.id].is_stale and _cannot_regrade(record))
-    ]
-    return [
-        change
-        for change in changes
-        if _out_of(change.before) != _out_of(change.after)
-        or (change.after.total is not None and change.before.exercises != change.after.exercises)
-    ]
-
-
-def forget_earlier_scores(gradebook: Gradebook) -> None:
-    """Call this once the changes have been reported."""
-    gradebook.db.execute(delete(EARLIER_SCORES))
     gradebook.db.commit()
 
 
@@ -108,33 +132,9 @@ def _put_aside(gradebook: Gradebook, lesson: str) -> dict[str, Scores]:
     return {row.student: Scores(**row.scores) for row in rows}
 
 
-def _scores(grades: LessonGrades, record: Record) -> Scores:
-    exercises: defaultdict[str, float] = defaultdict(float)
-    for mark in record.marks:
-        if mark.score:
-            exercises[mark.exercise] += mark.score
-    by_markers = [
-        m.manual_score + m.extra_credit for m in record.marks if m.manual_score is not None
-    ]
-    rows = [row.versions or Versions() for row in grades.stored.get(record.student.id, {}).values()]
-    versions = {name: [getattr(row, name) for row in rows] for name in ("work", "tests", "grader")}
-    is_stale = any(
-        tests and tests not in grades.release.tests.values() for tests in versions["tests"]
-    )
-    return Scores(
-        record.total,
-        record.max_score,
-        record.late_penalty,
-        dict(exercises),
-        by_markers,
-        versions,
-        is_stale,
-    )
-
-
-def _cannot_regrade(record: Record) -> bool:
+def _lacks_work(record: Record) -> bool:
     return any(note.text.endswith(CANNOT_REGRADE.text) for note in record.notes)
 
 
-def _out_of(scores: Scores) -> str:
-    return "no score" if scores.total is None else f"{scores.total:g}/{scores.max_score:g}"
+def _points(score: float | None) -> str:
+    return "no score" if score is None else f"{score:g}"

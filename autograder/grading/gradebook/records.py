@@ -1,12 +1,15 @@
 """Work out each student's standing, once, for every output. Nothing is written."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from nbgrader.api import Gradebook
 from traitlets.config import Config
 
 from autograder.class_folder import ClassFolder
+from autograder.errors import CourseError
+from autograder.grading.gradebook.added_questions import added_question_credit
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.lateness import Lateness, LatePolicy
 from autograder.grading.gradebook.releases import Release, load_release, notebook_names
@@ -17,8 +20,8 @@ from autograder.grading.gradebook.stored import (
     stored_notebooks,
 )
 from autograder.grading.gradebook.students import enrolled
-from autograder.grading.gradebook.versions import ClassWork, Work, digest, find_work
-from autograder.grading.model import Hold, Mark, Note, Record, Status, Student
+from autograder.grading.gradebook.versions import ClassWork, Work, find_work
+from autograder.grading.model import NOT_GIVEN, Hold, Mark, Note, Record, Status, Student, Versions
 
 WORK_GONE = Note("the work is no longer in submitted/", for_student=False)
 CANNOT_REGRADE = Note("the lesson has changed, and the work is no longer there to grade again")
@@ -53,7 +56,9 @@ class LessonGrades:
         lesson = release.lesson
         self.lesson, self.release, self._only = lesson, release, student
         self._students, self._policy = enrolled(gradebook, student), LatePolicy(config)
-        self._due = None
+        self._due = self._credit = None
+        with suppress(CourseError):  # grading says what is wrong with it
+            self._credit = added_question_credit(gradebook, config, lesson)
         self._blank: dict[str, StoredNotebook] = {}
         self.stored: dict[str, dict[str, StoredNotebook]] = {}  # by student, then by notebook
         for name in notebook_names(gradebook, lesson):
@@ -118,13 +123,20 @@ class LessonGrades:
                 rows[name] = _without_work(row, tests_changed and self.release.is_current)
             elif _is_new(work[name], row):
                 holds.add(Hold.NEW_WORK)
-            elif tests_changed:
+            elif tests_changed or any(map(self._has_other_credit, row.marks)):
                 holds.add(Hold.LESSON_CHANGED)
         record = self._record(student, rows, holds)
+        may_be_late = any(item.submission.lateness_unknown for item in work.values())
+        if may_be_late and self._policy.penalty(student, record.total or 0.0, Lateness(True)) != 0:
+            record = replace(record, other_holds=(*record.other_holds, Hold.LATENESS_UNKNOWN))
         if work and not record.student.name:
             name = next(iter(work.values())).submission.student.name
             record = replace(record, student=replace(record.student, name=name))
         return record
+
+    def _has_other_credit(self, mark: Mark) -> bool:
+        due = None if self._credit is None else self._credit * mark.max_score
+        return mark.mistake == NOT_GIVEN and mark.max_score > 0 and mark.auto_score != due
 
     def _record(self, student: str, rows: dict[str, StoredNotebook], holds: set[Hold]) -> Record:
         rows = {name: _scored_by_hand(row) for name, row in rows.items()}
@@ -150,7 +162,7 @@ class LessonGrades:
             first.timestamp,
             late=self._lateness(list(rows.values())).late,
             lms_id=first.lms_id,
-            fingerprint=digest(*(ascii(row.versions) for row in rows.values())),
+            versions=tuple(row.versions or Versions() for row in rows.values() if row.id),
             lms_name=first.name,
             notebooks=tuple(rows),
         )
@@ -194,9 +206,15 @@ def _scored_by_hand(row: StoredNotebook) -> StoredNotebook:
 
 
 def _notes_on_marks(marks: tuple[Mark, ...]) -> Iterator[Note]:
+    if outdated := ", ".join(_with_tests_score(mark) for mark in marks if mark.outdated):
+        text = f"the marker's score is for an earlier version, or for fewer points: {outdated}"
+        yield Note(text, for_student=False)
     for mark in marks:
-        if mark.outdated:
-            text = f"the marker's score is for an earlier version of {mark.cell} or of its points"
-            yield Note(text, for_student=False)
-        if (mark.manual_score or 0) > mark.max_score:
+        if (mark.manual_score or 0) > mark.max_score > 0:
             yield Note(f"the mark for {mark.cell} is above its maximum, and counts as that")
+
+
+def _with_tests_score(mark: Mark) -> str:
+    if mark.written or mark.auto_score is None:
+        return mark.cell
+    return f"{mark.cell} (clear its score to take the test's {mark.auto_score:g})"

@@ -8,12 +8,11 @@ from nbgrader import api
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from autograder.grading.gradebook.extensions import apply_waiting_extensions
+from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork, marked_work
 from autograder.grading.gradebook.records import LessonGrades
-from autograder.grading.gradebook.stored import is_outdated
 from autograder.grading.gradebook.students import enrol
 from autograder.grading.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, OUTCOMES, SUBMISSIONS
-from autograder.grading.gradebook.versions import Versions
-from autograder.grading.model import Outcome, Record
+from autograder.grading.model import Outcome, Record, Versions
 
 Graded = tuple[Outcome, Versions]
 
@@ -38,9 +37,9 @@ def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
 def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
     """Take what nbgrader graded by itself to be of this release, so that a later edit shows."""
     blank = {"status": "graded", "name": "", "lms_id": "", "flagged_late": False}
-    blank |= {"full_penalty": 0.0}
+    blank |= {"notes": [], "details": {}, "marked": {}, "full_penalty": 0.0}
     rows = [
-        {"notebook_id": row.id, "notes": [], "details": {}, "outdated": {}, **blank}
+        {"notebook_id": row.id, **blank}
         | {"answers": {mark.cell: ["", mark.max_score] for mark in row.marks}}
         | {"versions": asdict(Versions(tests=grades.release.tests.get(name, "")))}
         for notebooks in grades.stored.values()
@@ -92,37 +91,31 @@ def _save(gradebook: api.Gradebook, notebook: api.Notebook, batch: list[Graded])
     for outcome, versions in batch:
         submission = submissions[notebook.assignment_id, outcome.submission.student.id]
         this, time = submitted[notebook.id, submission.id].id, outcome.submission.timestamp
-        # Of work that nbgrader graded by itself, only the time is known.
         old = earlier.get(this)
-        old_work = old.versions["work"] if old else ""
-        replaced = old_work != versions.work if old_work else submission.timestamp != time
-        auto_scores, outdated = {mark.cell: mark.auto_score for mark in outcome.marks}, {}
+        # Of work that nbgrader graded by itself, only the time is known.
+        by_time = versions.work if submission.timestamp == time else EARLIER_WORK
+        old_work = (old and old.versions["work"]) or by_time
+        auto_scores, marked = {mark.cell: mark.auto_score for mark in outcome.marks}, {}
         now = {c.name: (outcome.answers.get(c.name, ""), c.max_score) for c in cells.values()}
         for cell in cells.values():
             name = cell.name
             grade, score = grades[cell.id, this], auto_scores.get(name)
-            marked = grade.manual_score is not None
-            changed = _has_changed(old and old.answers.get(name), now[name], replaced)
-            if marked and (changed or (old and is_outdated(grade, old.outdated.get(name)))):
-                outdated[name] = grade.manual_score
-            waiting = name in outdated or (not marked and score is None)
+            waiting = score is None
+            if grade.manual_score is not None:
+                seen = (old and old.answers.get(name)) or ("", cell.max_score)
+                recent = MarkedWork(grade.manual_score, old_work, *seen)
+                given_for = (old and marked_work(old, name, grade)) or recent
+                marked[name] = given_for.compared_with(versions.work, *now[name])
+                waiting = marked[name].outdated
             scores.append({"row": grade.id, "auto_score": score, "needs_manual_grade": waiting})
         times.append({"row": submission.id, "timestamp": time})
         outcomes.append(
-            {"notebook_id": this, "answers": now, "outdated": outdated}
-            | _columns(outcome, versions)
+            {"notebook_id": this, "answers": now, "marked": marked} | _columns(outcome, versions)
         )
     _update(gradebook, SUBMISSIONS, times)
     _update(gradebook, GRADES, scores)
     gradebook.db.execute(delete(OUTCOMES).where(these))
     gradebook.db.execute(insert(OUTCOMES), outcomes)
-
-
-def _has_changed(before: tuple[str, float] | None, now: tuple[str, float], replaced: bool) -> bool:
-    """Whether a marker must look again. Each pair is a digest of the answer, and its points."""
-    answer, points = now
-    old_answer, old_points = before or ("", points)
-    return points > old_points or (replaced and not (answer and answer == old_answer))
 
 
 def _columns(outcome: Outcome, versions: Versions) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Table, select
 
+from autograder.grading.gradebook.marked_work import marked_work
 from autograder.grading.gradebook.tables import (
     COMMENTS,
     GRADES,
@@ -16,8 +17,7 @@ from autograder.grading.gradebook.tables import (
     RUBRICS,
     SUBMISSIONS,
 )
-from autograder.grading.gradebook.versions import Versions
-from autograder.grading.model import Mark, Note, RubricPoint, Status
+from autograder.grading.model import Mark, Note, RubricPoint, Status, Versions
 from autograder.grading.repair.assignment import Assignment
 
 
@@ -113,18 +113,13 @@ def stored_notebooks(
     }
 
 
-def is_outdated(grade: Any, earlier_score: float | None) -> bool:
-    """Formgrader clears `needs_manual_grade` when a marker saves or confirms a score."""
-    unchanged = earlier_score is not None and grade.manual_score == earlier_score
-    return unchanged and grade.needs_manual_grade
-
-
 def _mark(blank: Mark, grade: Any, row: Any) -> Mark:
     if grade is None:
         return blank
     exercise, mistake, label, message = (row.details or {}).get(
         blank.cell, [blank.exercise, "", "", ""]
     )
+    marked = marked_work(row, blank.cell, grade)
     return replace(
         blank,
         exercise=exercise,
@@ -134,6 +129,6 @@ def _mark(blank: Mark, grade: Any, row: Any) -> Mark:
         mistake=mistake,
         label=label,
         message=message,
-        outdated=is_outdated(grade, (row.outdated or {}).get(blank.cell)),
+        outdated=bool(marked and marked.outdated),
         rubric=tuple(RubricPoint(*fields) for fields in grade.points or ()),
     )

@@ -26,7 +26,7 @@ OUTCOMES = Table(
     Column("versions", JSON, nullable=False),  # the fields of Versions
     Column("details", JSON, nullable=False),  # by grade_id: exercise, mistake, label, message
     Column("answers", JSON, nullable=False),  # by grade_id: a digest of its answer, and its points
-    Column("outdated", JSON, nullable=False),  # by grade_id: a marker's score from before a change
+    Column("marked", JSON, nullable=False),  # by grade_id: the fields of MarkedWork
     # What lateness would have cost full marks, when grades were last published.
     Column("full_penalty", Float),
 )

@@ -7,11 +7,11 @@ from nbgrader import api
 from sqlalchemy import MetaData, Table, delete, insert, inspect, select
 
 from autograder.class_folder import ClassFolder
+from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.stored import blank_marks
 from autograder.grading.gradebook.tables import GRADES, NOTEBOOKS, OUTCOMES
-from autograder.grading.gradebook.versions import Versions
-from autograder.grading.model import Mark, Note
+from autograder.grading.model import Mark, Note, Versions
 
 OLD_OUTCOMES = "course_outcome_v1"
 # That release joined its notes into one text.
@@ -53,7 +53,7 @@ def _upgraded(row: Any, tests: str, grades: dict[Mark, Any]) -> dict[str, Any]:
         if text not in ("", OUTDATED_MARK)
     ]
     outdated = {
-        mark.cell: grade.manual_score
+        mark.cell: MarkedWork(grade.manual_score, EARLIER_WORK, "", mark.max_score, outdated=True)
         for mark, grade in grades.items()
         if OUTDATED_MARK in texts and grade.manual_score is not None and grade.needs_manual_grade
     }
@@ -68,7 +68,7 @@ def _upgraded(row: Any, tests: str, grades: dict[Mark, Any]) -> dict[str, Any]:
         "versions": asdict(Versions(row.work, tests if fits else "")),
         "details": row.details,
         "answers": {mark.cell: ["", mark.max_score] for mark in grades},
-        "outdated": outdated,
+        "marked": outdated,
         "full_penalty": 0.0,
     }
 

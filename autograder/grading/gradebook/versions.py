@@ -21,16 +21,6 @@ NOT_HANDED_IN = "this notebook wasn't handed in"
 
 
 @dataclass(frozen=True)
-class Versions:
-    """A notebook is graded again when any of these changes."""
-
-    work: str = ""
-    tests: str = ""
-    grader: str = ""  # with its settings
-    intake: str = ""  # what came with the work, such as a name and a time
-
-
-@dataclass(frozen=True)
 class Work:
     """A submission as it is in submitted/ now."""
 

@@ -75,7 +75,7 @@ def _why_left_out(answer: Answer) -> str:
     if answer.record.status == "not_graded":
         return Hold.NOT_GRADED
     if answer.mark.mistake == NOT_GIVEN:
-        return "the question wasn't in the student's copy: set AddedQuestions.credit"
+        return Hold.QUESTION_ADDED
     if not answer.text and answer.mark.needs_marker:
         return "there is no text to show: mark it in Formgrader"
     return "" if answer.text else "blank"
