@@ -9,14 +9,19 @@ from autograder.grading.judge.scores import Score, judge
 from autograder.grading.marked_cells import marked_cells
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Cell, Mark, Note, Notebook
 from autograder.grading.repair.assignment import Assignment, LessonCell
-from autograder.grading.repair.recognise import SubmittedCell
+from autograder.grading.repair.recognise import SubmittedCell, is_standalone
 from autograder.grading.repair.restore import Repaired, repair
 from autograder.grading.repair.written import may_be_elsewhere
 from autograder.grading.run.allowance import Allowance
 from autograder.grading.run.launchers import Launcher
-from autograder.grading.run.notebook_run import runs
+from autograder.grading.run.notebook_run import Surroundings, runs
 
 NOT_IN_COPY = "This question wasn't in your copy of the notebook."
+WORKED_ELSEWHERE = "worked_elsewhere"
+OTHER_VERSIONS = (
+    "This passed its check in your notebook, but it crashes in the grader, whose libraries may "
+    "differ from yours. So a person gives it its score. Here is what the grader saw:"
+)
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,18 @@ def mark_notebook(
     """Unless `patient`, raise NeedsMoreTime in place of a long wait."""
     repaired = repair(notebook, assignment)
     allowance = Allowance(assignment.limits, patient)
-    with closing(runs(repaired.cells, files | assignment.files, launcher, allowance)) as tries:
+    surroundings = Surroundings(launcher, files | assignment.files)
+    with closing(runs(repaired.cells, surroundings, allowance)) as tries:
         judged = judge(tries, [cell for cell in assignment.cells if cell.is_test])
+    crashed = [test for test, score in judged.scores.items() if score.crashed]
+    may_be_right = []
+    if crashed and is_standalone(notebook["cells"]):
+        as_on_colab = replace(surroundings, older_libraries=True)
+        with closing(runs(repaired.cells, as_on_colab, allowance)) as tries:
+            again = judge(tries, crashed).scores
+        judged.scores |= {test: s for test, s in again.items() if not s.crashed}
+        ticked = {cell.origin for cell in repaired.cells if cell.shows_a_tick}
+        may_be_right = [test for test in crashed if again[test].crashed and test in ticked]
 
     shown = [cell for cell in repaired.cells if not cell.is_spare]
     tracked = {cell.origin: cell for cell in shown if cell.origin and cell.is_tracked}
@@ -47,7 +62,8 @@ def mark_notebook(
     for cell in assignment.cells:
         if cell.is_test:
             exercise = assignment.exercise_of[cell.grade_id]
-            marks.append(_test_mark(cell, exercise, judged.scores[cell], repaired))
+            mark = _test_mark(cell, exercise, judged.scores[cell], repaired)
+            marks.append(_worked_elsewhere(mark) if cell in may_be_right else mark)
         elif cell.is_marked_by_hand:
             if cell.is_answer and not tracked[cell].is_own:
                 blank.add(cell.grade_id)
@@ -70,6 +86,17 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
     if verdict.status == "not_attempted":
         return replace(mark, mistake=NOT_ATTEMPTED, label="not attempted")
     return replace(mark, mistake=verdict.mistake or "", label=verdict.label)
+
+
+def _worked_elsewhere(mark: Mark) -> Mark:
+    """A ✓ earns nothing, but the crash may be due to our libraries, so a person decides."""
+    return replace(
+        mark,
+        auto_score=None,
+        mistake=WORKED_ELSEWHERE,
+        label="passed its check, but crashes in the grader",
+        message=f"{OTHER_VERSIONS}\n\n{mark.message}",
+    )
 
 
 def _written_mark(cell: LessonCell, answer: SubmittedCell, repaired: Repaired) -> Mark:
@@ -100,6 +127,9 @@ def _for_a_marker(marks: list[Mark], blank: set[str]) -> list[Note]:
     for mark in marks:
         if mark.mistake == NOT_GIVEN and mark.max_score:
             notes.append(Note(f"{mark.exercise} was added after this copy was handed out"))
+        elif mark.mistake == WORKED_ELSEWHERE:
+            text = f"{mark.exercise} may be right with other libraries, so a marker must score it"
+            notes.append(Note(text, "attention"))
         elif mark.auto_score is None and mark.cell in blank:
             notes.append(Note(f"{mark.cell} is blank, but the answer may be in another cell"))
     return list(dict.fromkeys(notes))

@@ -79,17 +79,12 @@ def _worth_a_look(
     cells: list[SubmittedCell], lost: dict[LessonCell, Score], assignment: Assignment
 ) -> Iterator[Note]:
     for cell in cells:
-        if cell.origin and cell.origin in lost and _shows_a_tick(cell):
+        if cell.origin and cell.origin in lost and cell.shows_a_tick:
             exercise = assignment.exercise_of[cell.origin.grade_id]
             text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
             yield Note(text, "attention", for_student=False)
         if cell.is_own and "### BEGIN SOLUTION" in cell.source:
             yield Note("it holds the markers of a worked solution", "attention", for_student=False)
-
-
-def _shows_a_tick(cell: SubmittedCell) -> bool:
-    kinds = {output.get("output_type") for output in cell.saved_outputs}
-    return "error" not in kinds and any("✓" in str(o.get("text")) for o in cell.saved_outputs)
 
 
 def _defined_twice(

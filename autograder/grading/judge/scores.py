@@ -27,6 +27,12 @@ class Score:
     def is_full(self) -> bool:
         return not (self.failure or self.plain_message)
 
+    @property
+    def crashed(self) -> bool:
+        """Whether an answer raised an error on the inputs that the student saw."""
+        errors = self.failure.errors if self.failure else []
+        return any(name != "NotImplementedError" for name, _ in errors)
+
 
 @dataclass
 class Judged:

@@ -45,6 +45,11 @@ class SubmittedCell:
     def is_demonstration(self) -> bool:
         return self.is_shipped and not self.is_tracked
 
+    @property
+    def shows_a_tick(self) -> bool:
+        kinds = {output.get("output_type") for output in self.saved_outputs}
+        return "error" not in kinds and any("✓" in str(o.get("text")) for o in self.saved_outputs)
+
 
 def recognise(cells: list[Cell], assignment: Assignment) -> list[SubmittedCell]:
     by_grade_id = {cell.grade_id: cell for cell in assignment.cells if cell.nbgrader}
@@ -79,6 +84,11 @@ def recognise(cells: list[Cell], assignment: Assignment) -> list[SubmittedCell]:
             )
         )
     return recognised
+
+
+def is_standalone(cells: list[Cell]) -> bool:
+    """Whether this is the form of a lesson that runs on Colab, with libraries other than ours."""
+    return any(TOOLS_END in cell["source"] or TOOLS_REMINDER in cell["source"] for cell in cells)
 
 
 def _without_course_tools(cell: Cell) -> Cell | None:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import textwrap
 import warnings
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
 ESCAPE = re.compile(r"^([ \t]*)([\w, ]+=\s*[%!].*|[%!?].*|[\w.*]+\?\??[ \t]*)$", re.MULTILINE)
 HARMLESS_ESCAPE = re.compile(r"!|\?|[\w.*]+\?|%(matplotlib|config|pip|conda|load_ext|autoreload)\b")
 ONLY_FOR_IPYTHON = re.compile(r"\A\s*(%%|>>>|In \[)")
+F_STRING = re.compile(r"""\b([fF])(["'])((?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?!\2)[^{\n])+)\2""")
 STATEMENT_START = re.compile(r"[^\s#]")
 
 
@@ -29,7 +31,18 @@ class Code:
 
 def unwrapped(source: str) -> str:
     """The cell with no wrapper. Like IPython, this forgives an indent and drops blank lines."""
-    return textwrap.dedent(WRAPPER.sub("", source, count=1)).lstrip("\n")
+    source = textwrap.dedent(WRAPPER.sub("", source, count=1)).lstrip("\n")
+    if sys.version_info < (3, 12) and len(source) <= MOST_PARSED:
+        return _with_older_f_strings(source)
+    return source
+
+
+def _with_older_f_strings(source: str) -> str:
+    """Since Python 3.12, f"{row["name"]}" is valid. Before that, it needs triple quotes."""
+    older = F_STRING.sub(r"\1\2\2\2\3\2\2\2", source)
+    if older != source and not isinstance(_parse(source), Code) and isinstance(_parse(older), Code):
+        return older
+    return source
 
 
 @lru_cache(1024)

@@ -40,6 +40,15 @@ class CellResult:
         return [(str(error.get("ename")), str(error.get("evalue"))) for error in errors]
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What each of a notebook's processes starts with."""
+
+    launcher: Launcher
+    files: dict[str, bytes]
+    older_libraries: bool = False
+
+
 @dataclass
 class _Omission:
     stop: Stopped
@@ -51,15 +60,14 @@ class NotebookRun:
     def __init__(
         self,
         plan: Plan,
-        files: dict[str, bytes],
-        launcher: Launcher,
+        surroundings: Surroundings,
         allowance: Allowance,
         omissions: dict[SubmittedCell, _Omission],
     ) -> None:
         self.plan = plan
         self.moment = -1
         self.results: dict[SubmittedCell, CellResult] = {}  # from the first time that each ran
-        self._files, self._launcher, self._allowance = files, launcher, allowance
+        self._surroundings, self._allowance = surroundings, allowance
         self._omissions = omissions
         self._process: StudentProcess | None = None
         self._cells_run = 0
@@ -122,10 +130,12 @@ class NotebookRun:
         self._process, self._cells_run = None, 0
 
     def _start(self) -> None:
-        self._process = self._launcher.start(self._allowance.limits.memory_bytes)
-        if self._files:
-            files = {name: base64.b64encode(data).decode() for name, data in self._files.items()}
-            self._ask("unpack", Limits(), files=files)
+        self._process = self._surroundings.launcher.start(self._allowance.limits.memory_bytes)
+        if files := self._surroundings.files:
+            encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
+            self._ask("unpack", Limits(), files=encoded)
+        if self._surroundings.older_libraries:
+            self._ask("imitate_older_libraries", Limits())
 
     def _run(self, cell: SubmittedCell) -> None:
         source, omission = self.plan.code.source[cell], self._omissions.get(cell)
@@ -202,14 +212,14 @@ class NotebookRun:
 
 
 def runs(
-    cells: list[SubmittedCell], files: dict[str, bytes], launcher: Launcher, allowance: Allowance
+    cells: list[SubmittedCell], surroundings: Surroundings, allowance: Allowance
 ) -> Generator[NotebookRun, None, None]:
     """A run for each plan in turn. None starts a process until it is used."""
     omissions: dict[SubmittedCell, _Omission] = {}
     for plan in plans(NotebookCode(cells)):
         # What was stopped in a quick run hasn't had its full time.
         known = {} if plan.is_quick else omissions
-        with closing(NotebookRun(plan, files, launcher, allowance, known)) as run:
+        with closing(NotebookRun(plan, surroundings, allowance, known)) as run:
             yield run
 
 

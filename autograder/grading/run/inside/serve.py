@@ -19,6 +19,7 @@ import psutil
 from autograder.checks.calling import isolated, perform
 from autograder.checks.watchdog import Watchdog
 from autograder.grading import limits
+from autograder.grading.run.inside import older_libraries
 from autograder.grading.run.inside.outputs import without_drawing
 from autograder.grading.run.inside.shell import OnError, Shell
 
@@ -32,6 +33,10 @@ class Requests:
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
+        return {}
+
+    def imitate_older_libraries(self) -> dict[str, Any]:
+        older_libraries.imitate()
         return {}
 
     def run(self, source: str, on_error: OnError, skip: list[int], draw: bool) -> dict[str, Any]:

@@ -1,0 +1,96 @@
+"""Answers that are right on Colab, and not on newer libraries. All are model-written."""
+
+import json
+import os
+
+import nbformat
+import pytest
+
+from autograder.authoring.build import execute
+from autograder.grading.repair.syntax import unwrapped
+from autograder.handout.standalone import with_tools
+from tests.grading.making import assignment_of, faults, find, solved
+
+SHOP, COSTS, GRADIENT = "04_customer_model", "10_costs_and_calibration", "02_gradient"
+FIT = "def fit_customer_model(X, y):\n    return make_pipeline(StandardScaler(), {}).fit(X, y)"
+BASELINE = "def majority_baseline(labels):\n    return {}"
+TABLE = """\
+def table_model(X, id_column):
+    X = X.drop(columns=id_column)
+    words = [c for c in X if X[c].dtype == "object"]
+    numbers = [c for c in X if c not in words]
+    words = [c for c in words if not X[c].dropna().is_unique]
+    fill = make_pipeline(SimpleImputer(), StandardScaler())
+    encode = OneHotEncoder(handle_unknown="ignore")
+    prepare = make_column_transformer((fill, numbers), (encode, words))
+    return make_pipeline(prepare, LogisticRegression(multi_class="auto"))
+"""
+RIGHT = [
+    (
+        SHOP,
+        {
+            "fit_customer_model": FIT.format("LogisticRegression(multi_class='multinomial')"),
+            "majority_baseline": BASELINE.format(
+                "pd.value_counts(pd.Series(labels).astype(str), normalize=True)[0]"
+            ),
+        },
+    ),
+    (COSTS, {"table_model": TABLE}),
+]
+# No imitation can make NumPy turn an array of one number into a float again.
+ONE_NUMBER = "def gradient(X, P, Y):\n    return X.T @ (P - Y) / float(np.array([len(X)]))"
+TICK = {"output_type": "stream", "name": "stdout", "text": "✓ gradient is right."}
+
+
+def standalone(lesson, **answers):
+    return with_tools(solved(lesson, **answers), {}, {})
+
+
+@pytest.mark.skipif("COLAB_PYTHON" not in os.environ, reason="needs Colab's versions")
+@pytest.mark.parametrize(("lesson", "answers"), [*RIGHT, (GRADIENT, {"gradient": ONE_NUMBER})])
+def test_they_are_right_in_a_kernel_with_colabs_versions(lesson, answers):
+    notebook = nbformat.reads(json.dumps(standalone(lesson, **answers)), 4)
+    notebook.cells = [
+        c for c in notebook.cells if "import " in c.source or "nbgrader" in c.metadata
+    ]
+    notebook = execute(notebook)
+    for name in answers:
+        assert "✓" in str(find(notebook, f"test_{name}").outputs)
+
+
+@pytest.mark.parametrize(("lesson", "answers"), RIGHT)
+def test_they_get_their_points(mark, lesson, answers):
+    assert faults(mark(standalone(lesson, **answers), assignment_of(lesson))) == {}
+
+
+def test_a_wrong_one_is_told_its_own_mistake(mark):
+    unscaled = "def fit_customer_model(X, y):\n    return LogisticRegression({}).fit(X, y)"
+    old, new = (
+        faults(mark(standalone(SHOP, fit_customer_model=source), assignment_of(SHOP)))
+        for source in map(unscaled.format, ["multi_class='auto'", ""])
+    )
+    assert old == new != {}
+
+
+@pytest.mark.parametrize(
+    ("make", "outputs", "score"),
+    [(standalone, [TICK], None), (standalone, [], 0), (solved, [TICK], 0)],
+)
+def test_a_crash_under_a_tick_from_elsewhere_goes_to_a_marker(mark, make, outputs, score):
+    notebook = make(GRADIENT, gradient="def gradient(X, P, Y):\n    return np.gone(X, P, Y)")
+    find(notebook, "test_gradient")["outputs"] = outputs
+    first = mark(notebook, assignment_of(GRADIENT)).marks[0]
+    assert (first.exercise, first.auto_score) == ("gradient", score)
+    assert first.needs_marker == (score is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ('f"{row["a"]}"', "1"),
+        ("""f'{row['a']:>{row['a'] + 1}} "b" {{c}}' + f"{2}" """, ' 1 "b" {c}2'),
+        ("""f"{"-".join("ab")}!" + "c" """, "a-b!c"),
+    ],
+)
+def test_a_newer_pythons_f_strings_are_understood(text, value):
+    assert eval(unwrapped(text), {"row": {"a": 1}}) == value
