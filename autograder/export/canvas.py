@@ -10,15 +10,9 @@ from autograder.errors import CourseError
 from autograder.export.columns import Column
 from autograder.export.decimals import is_number
 from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster, login_key, name_words
-from autograder.export.sheet import (
-    MAX_TITLE_ROWS,
-    SEPARATORS,
-    Row,
-    check_row,
-    read_text,
-    split_rows,
-)
+from autograder.export.roster import Pairing, Roster, login_key
+from autograder.export.sheet import Row, find_table
+from autograder.grading.intake.spelling import name_words
 from autograder.grading.intake.uploads import ANONYMOUS
 
 HEADING = re.compile(r"(?s)(?P<title>.*?)(?:\s*\((?P<number>\d+)\))?")
@@ -107,11 +101,10 @@ class Canvas(Roster):
             self.points_possible[index] = maximum
         return index
 
-    def upload_rows(self) -> list[Row]:
+    def upload_rows(self, graded: list[Row]) -> list[Row]:
         """The rows above the students say how each assignment is posted, and its points."""
-        students, points = set(self.students), self.points_possible
         posting = [row for row in self.rows[1:3] if row.find("Manual Posting", "Muted")]
-        kept = students | {self.header, points, *posting}
+        kept = {self.header, self.points_possible, *posting, *graded}
         return [row for row in self.rows if row in kept]
 
     def upload_columns(self, graded: list[int]) -> list[int]:
@@ -123,16 +116,11 @@ class Canvas(Roster):
 
 def read_groups(path: Path) -> dict[str, str]:
     """Each user's group, from the CSV file of a group set."""
-    text, _ = read_text(path)
-    for separator in SEPARATORS:
-        rows = split_rows(text, separator)
-        for place, header in enumerate(rows[:MAX_TITLE_ROWS]):
-            if len(columns := header.find("canvas_user_id", "group_name")) == 2:
-                user, group = columns
-                for row in rows[place:]:
-                    check_row(row, header)
-                return {login_key(row[user]): row[group] for row in rows[place + 1 :] if row[group]}
-    raise CourseError(f"{path} isn't a Canvas group set (headings canvas_user_id and group_name).")
+    headings = "canvas_user_id", "group_name"
+    if not (rows := find_table(path, lambda row: len(row.find(*headings)) == 2)):
+        raise CourseError(f"{path} isn't a Canvas group set (headings {' and '.join(headings)}).")
+    user, group = rows[0].find(*headings)
+    return {login_key(row[user]): row[group] for row in rows[1:] if row[group]}
 
 
 def _is_named(file_name: str, student: str) -> bool:

@@ -14,7 +14,9 @@ from autograder.files import write_whole
 from autograder.lessons import find_lesson
 
 if TYPE_CHECKING:
+    from autograder.export.filling import Filling
     from autograder.export.results import Result
+    from autograder.export.roster import Roster
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 WHERE_TO_UPLOAD = {
@@ -62,6 +64,7 @@ def export(
     from autograder.export.moodle import Moodle
     from autograder.export.reading import read_roster
     from autograder.export.term import plan_lessons
+    from autograder.grading.intake.worksheets import add_facts
 
     roster = read_roster(roster_file)
     if output.exists() and any(path and output.samefile(path) for path in (roster_file, groups)):
@@ -72,12 +75,24 @@ def export(
         raise CourseError("--groups is for a Canvas gradebook, which doesn't name the groups.")
     if isinstance(roster, Moodle):
         roster.takes_drafts = drafts
-    results = _graded(ClassFolder(class_dir), lessons)
+    folder = ClassFolder(class_dir)
+    results = _graded(folder, lessons)
     fillings, refused = plan_lessons(roster, results, columns, out_of, asked_for=bool(lessons))
-    write_whole(output, filled(roster, fillings))
-
     for filling in fillings:
         _show(filling.lists, f"{filling.lesson}: " if len(results) > 1 else "")
+        if isinstance(roster, Moodle):
+            add_facts(folder, filling.lesson, roster.facts(filling.pairing))
+        if not filling.grades:
+            refused[filling.lesson] = "None of its grades can be filled in, as listed above."
+    for lesson, reason in refused.items():
+        click.echo(f"All of {lesson} was left out. {reason}")
+    if not (fillings := [filling for filling in fillings if filling.grades]):
+        raise CourseError(f"There is no grade to upload, so {output} wasn't written.")
+    write_whole(output, filled(roster, fillings))
+    _describe_upload(output, roster, fillings)
+
+
+def _describe_upload(output: Path, roster: "Roster", fillings: list["Filling"]) -> None:
     for filling in fillings:
         kind = "new column" if filling.column.index is None else "column"
         click.echo(
@@ -87,10 +102,14 @@ def export(
         )
         if not filling.column.is_certain:
             click.echo("  If that isn't this lesson's column, name the right one with --column.")
-    if isinstance(roster, Moodle) and not roster.is_as_downloaded:
-        click.echo("In Moodle's upload form, choose this file's separator and encoding.")
-    for lesson, reason in refused.items():
-        click.echo(f"All of {lesson} was left out. {reason}")
+    rows = set().union(*(filling.grades for filling in fillings))
+    if gaps := sum(len(rows) - len(filling.grades) for filling in fillings):
+        click.echo(
+            f"Cells that go back as downloaded, beside another lesson's grade: {gaps}. "
+            "If grades have been entered since the download, export one --lesson at a time."
+        )
+    if roster.upload_advice:
+        click.echo(roster.upload_advice)
     if left_out := sum(filling.left_out for filling in fillings):
         click.echo(f"Not every grade is in it: {left_out} left out, for the reasons above.")
 

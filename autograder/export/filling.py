@@ -8,7 +8,7 @@ from autograder.export.columns import Column
 from autograder.export.decimals import decimal_mark, is_number, read_number, write_number
 from autograder.export.pairing import pair
 from autograder.export.results import Result
-from autograder.export.roster import Roster
+from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
 
 
@@ -19,6 +19,7 @@ class Filling:
     lesson: str
     column: Column
     maximum: float
+    pairing: Pairing
     grades: dict[Row, float] = field(default_factory=dict)
     left_out: int = 0  # submissions whose grade reaches nobody
     # Students, under what the instructor should know of them.
@@ -29,13 +30,11 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
     """The results are of one lesson. The roster doesn't change yet."""
     lesson, pairing = results[0].record.lesson, pair(roster, results)
     if not pairing.results:
-        reasons = "".join(
-            f" {why.rstrip('.')}." for why in dict.fromkeys(pairing.unpaired.values())
-        )
-        raise CourseError(f"Nobody graded in {lesson} can be matched to a row.{reasons}")
+        reasons = "".join(f" {why}." for why in dict.fromkeys(pairing.unpaired.values()))
+        raise CourseError(f"Nobody graded can be matched to a row.{reasons}")
     mark = decimal_mark([column.maximum]) or roster.decimal_mark
     points = max(result.record.max_score for result in results)
-    filling = Filling(lesson, column, _maximum(column, mark, out_of, points))
+    filling = Filling(lesson, column, _maximum(column, mark, out_of, points), pairing)
     lists = filling.lists
     for unpaired, reason in pairing.unpaired.items():
         lists[f"Left out. {reason}"].append(unpaired.student)
@@ -44,8 +43,8 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
         old = "" if column.index is None else row[column.index]
         old = "" if old.casefold() in roster.blank_cells else old
         if result is None or (reason := _reason_to_leave(roster, row, old, result)):
-            title = f"Left alone: {reason if result else 'no submission found'}"
-            lists[title].append(f"{who}: still {old}" if old else who)
+            why = reason if result else pairing.doubts.get(row, "no submission found")
+            lists[f"Left alone: {why}"].append(f"{who}: still {old}" if old else who)
             continue
         grade = (result.record.total or 0.0) / result.record.max_score * filling.maximum
         if round(grade, 2) > filling.maximum and not roster.takes_extra_credit:
@@ -64,22 +63,23 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
 
 def filled(roster: Roster, fillings: list[Filling]) -> bytes:
     """Write the grades into the roster, and return the file to upload."""
-    mark, graded = roster.upload_decimal_mark, []
+    mark, columns = roster.upload_decimal_mark, []
     for filling in fillings:
         index = filling.column.index
         if index is None:
             index = roster.add_column(filling.column, write_number(filling.maximum, mark))
         for row, grade in filling.grades.items():
             row[index] = write_number(grade, mark)
-        graded.append(index)
-    return roster.upload(graded)
+        columns.append(index)
+    rows = [row for row in roster.students if any(row in filling.grades for filling in fillings)]
+    return roster.upload(rows, columns)
 
 
 def _reason_to_leave(roster: Roster, row: Row, old: str, result: Result) -> str:
     if old and not is_number(old):
         return "excused, or not a number"
-    if result.record.holds:
-        return result.record.holds[0]
+    if holds := [hold for hold in result.record.holds if hold not in roster.settled_holds]:
+        return holds[0]
     if not result.record.max_score:
         return "the lesson has no points"
     return roster.reason_to_leave(row, result)

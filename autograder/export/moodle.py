@@ -5,7 +5,7 @@ identifier, name, status, group, grade, maximum or scale, and whether the grade 
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import mode
@@ -15,10 +15,12 @@ from autograder.errors import CourseError
 from autograder.export.columns import Column, listed, only
 from autograder.export.decimals import is_number, read_number
 from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster, name_key, name_words
+from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
-from autograder.grading.intake.matching import words
+from autograder.grading.intake.spelling import name_key, name_words, words
 from autograder.grading.intake.student_ids import BLIND_NAME
+from autograder.grading.intake.worksheets import WorksheetFacts
+from autograder.grading.model import Hold
 
 PARTICIPANT = re.compile(r"([^\W\d][^\d,;|\t]*)(\d+)")  # "Participant 771", in any language
 NO = re.compile(
@@ -29,7 +31,7 @@ DRAFT = re.compile(
     r"(?i)(draft|entwurf|borrador|brouillon|kladwerk|concept|bozza|rascunho|esborrany|utkast"
     r"|kladde|luonnos|wersja robocza|черновик|草稿|下書き|مسودة)\s*([(（].*)?(?s: - .*)?"
 )
-ANOTHER_WORKSHEET = "Not found in the worksheet. Is it the worksheet of the same assignment?"
+ANOTHER_WORKSHEET = "Not found in the worksheet. Check that it is of the same assignment"
 SAID_LATE = re.compile(r" late( - |$)")
 # In any language, a delay or a date follows the status after a dash.
 SAYS_A_TIME = re.compile(r" - .*\d")
@@ -53,6 +55,7 @@ class Moodle(Roster):
     separators = ",;\t"
     takes_extra_credit = False  # it skips a grade above the maximum
     is_for_one_assignment = True
+    settled_holds = (Hold.LATENESS_UNKNOWN,)
 
     @classmethod
     def recognise(cls, rows: list[Row]) -> Self | None:
@@ -82,9 +85,13 @@ class Moodle(Roster):
         return [] if is_status else [after]
 
     @property
-    def is_as_downloaded(self) -> bool:
-        """If not, the defaults of Moodle's upload form won't read it."""
-        return self.header.separator == "," and self.encoding.startswith("utf-8")
+    def upload_advice(self) -> str:
+        is_usual = self.header.separator == "," and self.encoding.startswith("utf-8")
+        return (
+            ""
+            if is_usual
+            else "In Moodle's upload form, choose this file's separator and encoding."
+        )
 
     @property
     def upload_decimal_mark(self) -> str:
@@ -101,11 +108,14 @@ class Moodle(Roster):
         pairing.unpaired = {result: ANOTHER_WORKSHEET for result in own if result not in paired}
         return pairing
 
+    @cached_property
+    def _numbered(self) -> defaultdict[str, list[Row]]:
+        return self.index(lambda row: [_number(row[self.id_column])])
+
     def _by_number(self, results: list[Result]) -> Pairing:
         """A group, or another assignment's participant, may have the same number as a student."""
-        rows = self.index(lambda row: re.findall(r"\d+", row[self.id_column]))
         names = self.index(lambda row: [name_key(self.name(row))])
-        fits = [(row, result) for result in results for row in rows[result.origin.key]]
+        fits = [(row, result) for result in results for row in self._numbered[result.origin.key]]
 
         def agree(row: Row, name: str) -> bool:
             is_blind = name == BLIND_NAME or words(name) == _label(row[self.id_column])
@@ -136,12 +146,27 @@ class Moodle(Roster):
         """Two groups whose names differ only in punctuation are told apart only if it survived."""
         rows, pairing = self.index(lambda row: [_group_key(row[column])]), Pairing()
         folders = Counter(result.origin.name for result in results)
-        for result in (result for result in results if folders[result.origin.name] == 1):
-            members = rows[_group_key(result.origin.name)]
+        for result in results:
+            name = result.origin.name
+            members = rows[_group_key(name)] if folders[name] == 1 else []
             if len({row[column] for row in members}) > 1:
-                members = [row for row in members if row[column] == result.origin.name]
+                members = [row for row in members if row[column] == name]
+            # Older versions give each member a copy, as `Team Red-Jane Doe` with her own number.
+            numbered = self._numbered[result.origin.key]
+            members = members or [row for row in numbered if _starts_with_group(name, row[column])]
             pairing.results |= dict.fromkeys(members, result)
         return pairing
+
+    def facts(self, pairing: Pairing) -> WorksheetFacts:
+        """What this worksheet adds to the download, given whose row is whose."""
+        owners = {row: result.student for row, result in pairing.results.items()}
+        late = {student for row, student in owners.items() if self._lateness(row)}
+        is_group_work = self._group_column(list(pairing.results.values())) is not None
+        members = self.students if is_group_work else []
+        return WorksheetFacts(
+            {r.student: "" if r.student in late else r.upload for r in pairing.results.values()},
+            {_number(row[self.id_column]): owners.get(row, "") for row in members},
+        )
 
     def lessons_it_takes(self, results: dict[str, list[Result]]) -> list[str]:
         found = [
@@ -236,28 +261,47 @@ class Moodle(Roster):
         is_draft = result.origin.lms == self.lms and any(map(DRAFT.fullmatch, self._statuses(row)))
         if is_draft and not self.takes_drafts:
             return "a draft that was never submitted, which --drafts would fill in"
-        if result.needs_time_if_late and self.says_late(row):
+        return self._lateness(row) if result.needs_time_if_late else ""
+
+    def _lateness(self, row: Row) -> str:
+        """What to say of a row that is or may be late, and nothing for one that is on time."""
+        if self.says_late(row):
             return LATE
-        if result.needs_time_if_late and not self.header.find("Identifier"):
-            return MAY_BE_LATE if any(map(SAYS_A_TIME.search, self._statuses(row))) else ""
-        return ""
+        is_english = self.header.find("Identifier")
+        return (
+            ""
+            if is_english or not any(map(SAYS_A_TIME.search, self._statuses(row)))
+            else MAY_BE_LATE
+        )
+
+    def upload_rows(self, graded: list[Row]) -> list[Row]:
+        return [self.header, *self.students]  # Moodle skips a row that has changed since
 
     def upload_columns(self, graded: list[int]) -> list[int]:
         return list(range(len(self.header.raw)))  # they are all this assignment's
 
-    def upload(self, graded: list[int]) -> bytes:
+    def upload(self, rows: list[Row], columns: list[int]) -> bytes:
         """The grades that were there already are read again too, so they also need a point."""
-        for row, column in ((row, column) for row in self.students for column in graded):
+        for row, column in ((row, column) for row in self.students for column in columns):
             if (
                 "," in row[column]
                 and (old := read_number(row[column], self.decimal_mark)) is not None
             ):
                 row[column] = f"{old:.5f}".rstrip("0").rstrip(".")
-        return super().upload(graded)
+        return super().upload(rows, columns)
+
+
+def _number(cell: str) -> str:
+    return match[2] if (match := PARTICIPANT.fullmatch(cell)) else ""
 
 
 def _label(cell: str) -> str:
     return words(match[1]) if (match := PARTICIPANT.fullmatch(cell)) else ""
+
+
+def _starts_with_group(name: str, group: str) -> bool:
+    dashes = (dash.start() for dash in re.finditer("-", name))
+    return any(_group_key(name[:end]) == _group_key(group) for end in dashes)
 
 
 def _group_key(name: str) -> str:

@@ -1,12 +1,18 @@
 """Find each graded student's rows in the roster. A doubtful student is left unmatched."""
 
-from collections import Counter
+from collections import defaultdict
 
 from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster, login_key, name_key
+from autograder.export.roster import Pairing, Roster, login_key
 from autograder.export.sheet import Row
+from autograder.grading.intake.spelling import name_key
 
 GIVE_EMAIL = "Give their e-mail address or login as Email in Formgrader's Manage Students"
+SEVERAL_ROWS = f"Several students fit the name. {GIVE_EMAIL}"
+SEVERAL_SUBMISSIONS = (
+    "Several submissions fit one student. "
+    "In submitted/, delete this lesson's folder of each one that shouldn't count"
+)
 
 
 def pair(roster: Roster, results: list[Result]) -> Pairing:
@@ -28,20 +34,32 @@ def pair(roster: Roster, results: list[Result]) -> Pairing:
         return next(filter(None, found), [])
 
     fits = {result: rows_of(result) for result in results if result not in placed}
-    claims = Counter(row for rows in fits.values() for row in rows)
+    claims = defaultdict(list, {row: [result] for row, result in pairing.results.items()})
     for result, rows in fits.items():
-        if not rows:
-            pairing.unpaired[result] = f"Not found in the roster. {GIVE_EMAIL}"
-        elif rows[1:] or claims[rows[0]] > 1:
-            pairing.unpaired[result] = f"Several students or submissions fit one name. {GIVE_EMAIL}"
-        elif rival := pairing.results.get(rows[0]):
-            pairing.unpaired[result] = (
-                f"The same student's work as {rival.student} counts instead. "
-                "To replace it, take this work in again under that id"
-            )
-        else:
-            pairing.results[rows[0]] = result
+        if len(rows) != 1:
+            missing = f"Not found in the roster. {GIVE_EMAIL}"
+            pairing.unpaired[result] = SEVERAL_ROWS if rows else missing
+        for row in rows:
+            claims[row].append(result)
+    pairing.results = {}
+    for row, claimants in claims.items():
+        _settle(pairing, row, claimants)
     return pairing
+
+
+def _settle(pairing: Pairing, row: Row, claimants: list[Result]) -> None:
+    """Nothing says which of two submissions is the correction, so neither is preferred."""
+    present = [result for result in claimants if not result.is_deleted] or claimants
+    is_ambiguous = any(pairing.unpaired.get(result) == SEVERAL_ROWS for result in present)
+    if present[1:] or is_ambiguous:
+        ids = " or ".join(result.student for result in present)
+        pairing.doubts[row] = f"their work may be that of {ids}"
+        if not is_ambiguous:
+            pairing.unpaired |= dict.fromkeys(present, SEVERAL_SUBMISSIONS)
+    else:
+        pairing.results[row] = present[0]
+        deleted = (result for result in claimants if result is not present[0])
+        pairing.unpaired |= dict.fromkeys(deleted, "Deleted, and the student's other work counts")
 
 
 def _logins(row: Row, columns: list[int]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.lateness import Lateness, LatePolicy
-from autograder.grading.gradebook.records import read_records
+from autograder.grading.gradebook.records import WORK_GONE, read_records
 from autograder.grading.intake.records import Origin, read_record
 from autograder.grading.model import Record
 
@@ -15,10 +15,16 @@ class Result:
     record: Record
     origin: Origin
     needs_time_if_late: bool = False  # it has no time, and lateness would cost points
+    upload: str = ""  # tells this attempt from the student's others
 
     @property
     def student(self) -> str:
         return self.record.student.id
+
+    @property
+    def is_deleted(self) -> bool:
+        """The grade is still in the gradebook, but its work has been taken out of submitted/."""
+        return WORK_GONE.text in self.record.note
 
 
 def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Result]]:
@@ -31,7 +37,8 @@ def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Resu
             intake = read_record(folder, student, record.lesson)
             # Someone who sent this lesson by e-mail may be known to the LMS from another.
             origin = intake.origin if intake and intake.origin.lms else Origin(lms_id=record.lms_id)
+            upload = intake.stored if intake else ""
             penalty = policy.penalty(student, record.total or 0.0, Lateness(late=True))
             needs_time = record.timestamp is None and penalty != 0
-            results[record.lesson].append(Result(record, origin, needs_time))
+            results[record.lesson].append(Result(record, origin, needs_time, upload))
     return {lesson: own for lesson, own in results.items() if own}

@@ -18,10 +18,15 @@ from autograder.grading.feedback.notebook import feedback_notebook
 from autograder.grading.feedback.page import feedback_page
 from autograder.grading.intake.records import Origin
 from autograder.grading.intake.uploads import ANONYMOUS, safe_name
+from autograder.grading.intake.worksheets import read_facts
 
 TAKE_IN_AGAIN = (
     "the LMS's name for this work wasn't recorded. Run `course grade` on its download again, "
     "which keeps marks and corrections"
+)
+SHARED_NUMBER = (
+    "the group's number is also the number of a student outside it, "
+    "to whom some versions of Moodle would give the feedback"
 )
 
 
@@ -44,6 +49,7 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
     origins = [result.origin for result in results if _came_in_the_download(result.origin)]
     addressees, sources = Counter(o.lms_id for o in origins), Counter(o.lms for o in origins)
     feedback, names = Feedback(max(sources, key=sources.__getitem__, default="")), set[str]()
+    participants = read_facts(folder, results[0].record.lesson).participants
     for result in results:
         record, origin = result.record, result.origin
         if record.holds:
@@ -55,6 +61,8 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
                 raise Undeliverable("the work didn't come in this assignment's download")
             if addressees[origin.lms_id] > 1:
                 raise Undeliverable("several submissions have the same number in the LMS")
+            if participants.get(origin.key, result.student) != result.student:
+                raise Undeliverable(SHARED_NUMBER)
             name = NAMES[origin.lms](origin)
             feedback.upload[name] = _content(folder, result, PurePath(name).suffix)
         except Undeliverable as cause:

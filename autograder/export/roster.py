@@ -4,7 +4,6 @@ Each LMS has a subclass, which knows its headings and what it accepts back.
 """
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -16,6 +15,7 @@ from autograder.export.columns import Column, choose_column
 from autograder.export.decimals import decimal_mark
 from autograder.export.results import Result
 from autograder.export.sheet import MAX_TITLE_ROWS, Row, join_rows
+from autograder.grading.model import Hold
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Pairing:
 
     results: dict[Row, Result] = field(default_factory=dict)
     unpaired: dict[Result, str] = field(default_factory=dict)  # each with the reason
+    doubts: dict[Row, str] = field(default_factory=dict)  # why a row that fits work gets none
     warnings: dict[Row, str] = field(default_factory=dict)
 
 
@@ -41,6 +42,7 @@ class Roster(ABC):
     blank_cells: ClassVar[tuple[str, ...]] = ("", "-")
     takes_extra_credit: ClassVar[bool] = True
     is_for_one_assignment: ClassVar[bool] = False  # and not the whole course's
+    settled_holds: ClassVar[tuple[Hold, ...]] = ()  # that `reason_to_leave` decides instead
 
     @classmethod
     def recognise(cls, rows: list[Row]) -> Self | None:
@@ -90,6 +92,10 @@ class Roster(ABC):
     def upload_decimal_mark(self) -> str:
         return self.decimal_mark or "."
 
+    @property
+    def upload_advice(self) -> str:
+        return ""
+
     @abstractmethod
     def pair_by_id(self, results: list[Result]) -> Pairing:
         """Place work from this LMS. What is in neither list is then matched by login or name."""
@@ -118,31 +124,21 @@ class Roster(ABC):
     def reason_to_leave(self, row: Row, result: Result) -> str:
         return ""
 
-    def upload_rows(self) -> list[Row]:
-        return [self.header, *self.students]
+    def upload_rows(self, graded: list[Row]) -> list[Row]:
+        """A row that went back as it was downloaded would undo a grade entered since."""
+        return [self.header, *graded]
 
     @abstractmethod
     def upload_columns(self, graded: list[int]) -> list[int]:
         """Other assignments' columns would undo the grades entered since the download."""
 
-    def upload(self, graded: list[int]) -> bytes:
-        """The file to upload, once the `graded` columns have been filled."""
-        own, columns = self.header.separator, self.upload_columns(graded)
+    def upload(self, rows: list[Row], columns: list[int]) -> bytes:
+        """The file to upload, once grades have been written in these rows and columns."""
+        own, kept = self.header.separator, self.upload_columns(columns)
         separator = own if own in self.separators else self.separators[0]
-        text = join_rows([row.only(columns, separator) for row in self.upload_rows()])
+        text = join_rows([row.only(kept, separator) for row in self.upload_rows(rows)])
         keeps_encoding = self.reads_utf16 or self.encoding.startswith("utf-8")
         return text.encode(self.encoding if keeps_encoding else "utf-8", "surrogateescape")
-
-
-def name_words(name: str) -> list[str]:
-    """Without case, accents or punctuation, which each LMS treats in its own way."""
-    plain = unicodedata.normalize("NFKD", name).casefold()
-    return re.findall(r"[^\W_]+", re.sub(r"['’\u0300-\u036f]", "", plain))
-
-
-def name_key(name: str) -> str:
-    """The same for `Doe, Jane` and `jane_doe`."""
-    return " ".join(sorted(name_words(name)))
 
 
 def login_key(login: str) -> str:

@@ -5,11 +5,12 @@ The csv module can't do that: it forgets which cells were quoted and how each li
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.grading.intake.matching import words
+from autograder.grading.intake.spelling import words
 
 SEPARATORS = ",;\t|"
 MAX_BYTES = 20_000_000
@@ -72,6 +73,18 @@ def read_text(path: Path) -> tuple[str, str]:
     if not text.strip():
         raise CourseError(f"{path} is empty.")
     return text, encoding
+
+
+def find_table(path: Path, is_header: Callable[[Row], object]) -> list[Row]:
+    """The rows from the headings down, with whichever separator shows them; else none."""
+    text, _ = read_text(path)
+    for rows in (split_rows(text, separator) for separator in SEPARATORS):
+        for place, header in enumerate(rows[:MAX_TITLE_ROWS]):
+            if is_header(header):
+                for row in rows[place:]:
+                    check_row(row, header)
+                return rows[place:]
+    return []
 
 
 def split_rows(text: str, separator: str) -> list[Row]:

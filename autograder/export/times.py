@@ -11,12 +11,13 @@ from autograder.errors import CourseError
 from autograder.export.moodle import TIME_HEADING, Moodle
 from autograder.export.pairing import pair
 from autograder.export.results import Result
-from autograder.export.sheet import MAX_TITLE_ROWS, SEPARATORS, Row, read_text, split_rows
+from autograder.export.roster import Pairing
+from autograder.export.sheet import Row, find_table
 from autograder.files import write_whole
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.students import StudentFinder
-from autograder.grading.intake.folder_names import TIMESTAMP
-from autograder.grading.intake.times import computer_zone, read_time
+from autograder.grading.intake.times import TIMESTAMP, computer_zone, read_time
+from autograder.grading.intake.worksheets import add_facts
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
@@ -35,7 +36,13 @@ class Times:
 
 def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
     """Put each time beside the student's work. The results are of one lesson."""
-    lesson, (rows, time_column), times = results[0].record.lesson, _table(path), Times()
+    lesson, times = results[0].record.lesson, Times()
+    if not (rows := find_table(path, _is_header)):
+        raise CourseError(
+            f"{path} has no times. Give Moodle's grading worksheet, downloaded in English, "
+            "or a table with the headings Student and Time."
+        )
+    time_column = rows[0].find(*TIME_HEADINGS)[0]
     with open_gradebook(load_config(folder)) as gradebook:
         due, finder = gradebook.find_assignment(lesson).duedate, StudentFinder(gradebook)
     if due is None:
@@ -44,9 +51,17 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
             f'nbgrader db assignment add {lesson} --duedate "2027-02-05 17:00:00 UTC"'
         )
     if rows[0].find(TIME_HEADING) and (worksheet := Moodle.recognise(rows)):
-        _read_worksheet(worksheet, time_column, results, times)
+        pairing = pair(worksheet, results)
+        _read_worksheet(worksheet, time_column, pairing, times)
+        add_facts(folder, lesson, worksheet.facts(pairing))
     else:
         _read_list(rows, time_column, finder, times)
+    _store(folder, results, times)
+    return times
+
+
+def _store(folder: ClassFolder, results: list[Result], times: Times) -> None:
+    lesson = results[0].record.lesson
     records = {result.student: result.record for result in results}
     for student, texts in times.written.items():
         place, time = folder.submitted / student / lesson, _time(min(texts))
@@ -63,25 +78,14 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
                 times.remarks["Time replaced"].append(f"{student}: {old} is now {time} UTC")
             write_whole(place / TIMESTAMP, f"{time} UTC")
             times.stored += 1
-    return times
 
 
-def _table(path: Path) -> tuple[list[Row], int]:
-    """The rows from the headings down, and the column of the times."""
-    text, _ = read_text(path)
-    for rows in (split_rows(text, separator) for separator in SEPARATORS):
-        for place, row in enumerate(rows[:MAX_TITLE_ROWS]):
-            if (found := row.find(*TIME_HEADINGS)) and row.find("Identifier", *STUDENT_HEADINGS):
-                return rows[place:], found[0]
-    raise CourseError(
-        f"{path} has no times. Give Moodle's grading worksheet, downloaded in English, "
-        "or a table with the headings Student and Time."
-    )
+def _is_header(row: Row) -> bool:
+    return bool(row.find(*TIME_HEADINGS) and row.find("Identifier", *STUDENT_HEADINGS))
 
 
-def _read_worksheet(worksheet: Moodle, column: int, results: list[Result], times: Times) -> None:
+def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Times) -> None:
     """Moodle knows of extensions and overrides, so work that it calls on time gets no time."""
-    pairing = pair(worksheet, results)
     if not pairing.results:
         raise CourseError("Nobody in this worksheet has work here. Is it another assignment's?")
     for result, reason in pairing.unpaired.items():

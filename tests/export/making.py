@@ -43,8 +43,9 @@ def result(lms_id="", score=5, name="", *, id="someone", lesson="02_gradient", *
     origin = {key: more.pop(key) for key in ("serial", "stray", "student_number") if key in more}
     marks = (Mark("test", "gradient", 8, auto_score=score), *more.pop("marks", ()))
     student, status = Student(id, name, more.pop("email", "")), more.pop("status", "graded")
+    notes = more.pop("notes", ())
     return Result(
-        Record(student, lesson, status, (), marks, **more), Origin(name, lms_id, **origin)
+        Record(student, lesson, status, notes, marks, **more), Origin(name, lms_id, **origin)
     )
 
 

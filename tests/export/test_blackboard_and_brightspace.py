@@ -12,7 +12,6 @@ def test_blackboard_gets_its_own_form_back(export):
     assert upload.decode("utf-16") == (
         '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab 2 [Total Pts: 20 Score] |409"\n'
         '"Doe"\t"Jane"\t"jdoe"\t"S1"\t"12.50"\n'
-        '"Roe"\t"Rick"\t"rroe"\t"S2"\t""\n'
     )
     assert list(export.refused) == ["05_confusion_matrix"] and "replaced" not in export.told
 
@@ -27,7 +26,6 @@ def test_brightspace_is_not_matched_on_the_downloads_number(export):
         "OrgDefinedId,Username,Last Name,First Name,"
         "Lab 2 Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator\n"
         "#101234567,#jdoe,Doe,Jane,12.50,#\n"
-        "#5512,#rroe,Roe,Rick,,#\n"
     )
 
 
@@ -42,6 +40,6 @@ def test_brightspace_namesakes_and_a_file_without_names(export):
 
 
 def test_a_new_brightspace_item_goes_before_the_end_of_the_line(export):
-    header, jane, _ = export(BRIGHTSPACE, ESSAY).decode().splitlines()
+    header, jane = export(BRIGHTSPACE, ESSAY).decode().splitlines()
     assert header.endswith("matrix Points Grade <Numeric MaxPoints:8.00>,End-of-Line Indicator")
     assert jane == "#101234567,#jdoe,Doe,Jane,5.00,#"

@@ -5,18 +5,16 @@ from autograder.export.canvas import read_groups
 from tests.export.importers import canvas_cells
 from tests.export.making import CANVAS, JANE, result
 
-LAB_2 = {"4021": "12.50", "4022": "EX", "4023": ""}
+LAB_2 = {"4021": "12.50"}
 ONE_HOT = result("canvas:4023", 8, lesson="01_one_hot")
 
 
-def test_only_the_graded_column_goes_back(export):
+def test_only_the_graded_rows_and_column_go_back(export):
     assert export(CANVAS, JANE[CANVAS]).decode() == (
         "Student,ID,SIS Login ID,Section,Lab 2 (123)\n"
         ",,,,Manual Posting\n"
         "    Points Possible,,,,20.00\n"
         '"Doe, Jane",4021,jdoe,"A ""late"" group",12.50\n'
-        '"Müller, Jo",4022,jm,=1+1,EX\n'
-        '"Roe, Rick",4023,rroe,A,\n'
     )
 
 
@@ -55,9 +53,9 @@ def test_the_column_is_chosen(export, first, second, columns):
 
 def test_a_column_is_added_once(export):
     upload = export(CANVAS.replace("Lab 2", "Essay"), JANE[CANVAS], out_of=10)
-    assert canvas_cells(upload) == {"02_gradient": {"4021": "6.25", "4022": "", "4023": ""}}
+    assert canvas_cells(upload) == {"02_gradient": {"4021": "6.25"}}
     again = export(upload.decode(), result("canvas:4021", 8))
-    assert canvas_cells(again) == {"02_gradient": {"4021": "10.00", "4022": "", "4023": ""}}
+    assert canvas_cells(again) == {"02_gradient": {"4021": "10.00"}}
     assert export.lists["Grade replaced"] == ["Doe, Jane (4021): 6.25 is now 10.00"]
 
 
@@ -65,9 +63,9 @@ def test_several_lessons_in_one_upload(export):
     text = CANVAS.replace("Lab 1", "Lab 1: One-hot")
     own = result("canvas:4021", 4, lesson="ps1")
     assert canvas_cells(export(text, ONE_HOT, JANE[CANVAS], own)) == {
-        "Lab 1: One-hot (122)": {"4021": "9.50", "4022": "EX", "4023": "10.00"},
-        "Lab 2 (123)": LAB_2,
-        "ps1": {"4021": "4.00", "4022": "", "4023": ""},
+        "Lab 1: One-hot (122)": {"4021": "9.50", "4023": "10.00"},
+        "Lab 2 (123)": LAB_2 | {"4023": ""},
+        "ps1": {"4021": "4.00", "4023": ""},
     }
     upload = export(CANVAS, JANE[CANVAS], ONE_HOT, columns=["123", "122"])
     assert list(canvas_cells(upload)) == ["Lab 1 (122)", "Lab 2 (123)"]

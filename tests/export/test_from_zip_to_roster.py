@@ -9,8 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
+from tests.classroom.making import Instructor
 from tests.export.importers import canvas_addressee, canvas_cells, moodle_addressee, moodle_grades
-from tests.grading.making import SUMMED_GRADIENT, find, grade, save, solved
+from tests.grading.making import SUMMED_GRADIENT, find, save, solved
 from tests.intake.making import GRADIENT, NOTEBOOK, PDF, TRAINING, work, zipped
 
 CANVAS = (
@@ -29,8 +30,12 @@ def signed(signature, **answers):
     return json.dumps(notebook).encode()
 
 
-def take(classroom, files):
-    return grade(classroom, save(zipped(files), classroom.parent / "download.zip"))
+@pytest.fixture(scope="module")
+def take(launcher):
+    def grade_download(classroom, files):
+        Instructor(classroom, launcher).grade(save(zipped(files), classroom.parent / "work.zip"))
+
+    return grade_download
 
 
 def course(classroom, *arguments, succeeds=True):
@@ -61,7 +66,7 @@ def signatures(files, addressee=str):
 
 
 @pytest.fixture(scope="module")
-def canvas_class(new_classroom):
+def canvas_class(new_classroom, take):
     classroom = new_classroom()
     download = {
         f"doejane_LATE_4021_88213_{GRADIENT}-1.ipynb": signed("A"),
@@ -81,7 +86,7 @@ def test_a_term_of_canvas_grades(canvas_class):
     cells = canvas_cells(upload)
     assert list(cells) == ["Lab 2 (123)", "Lab 3 (124)"]
     assert 0 < float(cells["Lab 2 (123)"].pop("4022")) < 20
-    assert cells["Lab 2 (123)"] == {"4021": "20.00", "4023": "", "4024": "20.00", "4025": "20.00"}
+    assert cells["Lab 2 (123)"] == {"4021": "20.00", "4024": "20.00", "4025": "20.00"}
     assert "Roe, Rick (4023)" in printed and "Not every grade is in it" in printed
     assert exported(canvas_class, CANVAS, "--lesson", 2, "--lesson", 3)[1] == upload
     assert list(canvas_cells(exported(canvas_class, CANVAS, "--lesson", 2)[1])) == ["Lab 2 (123)"]
@@ -109,30 +114,42 @@ def test_nothing_to_export_or_return(canvas_class, tmp_path):
     for command in (["export", roster], ["return"]):
         printed = course(canvas_class, *command, "--lesson", 1, "-o", output, succeeds=False)
         assert "Nothing has been graded in 01_one_hot" in printed and not output.exists()
+    excused = save(CANVAS.replace("A,,", "A,EX,").encode(), tmp_path / "excused.csv")
+    printed = course(canvas_class, "export", excused, "--lesson", 2, "-o", output, succeeds=False)
+    assert "still EX" in printed and not output.exists()
+    course(canvas_class, "export", excused, "-o", output)
+    assert canvas_cells(output.read_bytes()) == {"Lab 3 (124)": {"4021": "20.00"}}
     assert "another name" in course(canvas_class, "export", roster, "-o", roster, succeeds=False)
 
 
-def test_moodle_groups_and_work_that_is_not_graded_yet(classroom):
+def test_moodle_groups_and_work_that_is_not_graded_yet(classroom, take):
     files = {
-        f"Team Red_3_assignsubmission_file/{NOTEBOOK}": signed("A"),
+        f"Team Red_1_assignsubmission_file/{NOTEBOOK}": signed("A"),
         f"2_4_assignsubmission_file/{NOTEBOOK}": signed("B"),
+        f"Green_3_assignsubmission_file/{NOTEBOOK}": signed("D"),
         f"Default group_assignsubmission_file/{NOTEBOOK}": signed("C"),
     }
     take(classroom, files)
     roster = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n" + "".join(
         f"Participant {number},Student {number},,{group},,20.00\n"
-        for number, group in enumerate(["Team Red", "Team Red", "Blue", "2", "Default group"], 1)
+        for number, group in enumerate(
+            ["Team Red", "Team Red", "Blue", "2", "Default group", "Green"], 1
+        )
     )
-    assert moodle_grades(exported(classroom, roster)[1]) == dict.fromkeys("1245", 20)
-    assert signatures(returned(classroom)[1], moodle_addressee) == {"3": "A", "4": "B"}
+    assert moodle_grades(exported(classroom, roster)[1]) == dict.fromkeys("12456", 20)
+    # Green's number is that of a student in Blue, whom some versions of Moodle would pick.
+    printed, back = returned(classroom)
+    assert signatures(back, moodle_addressee) == {"1": "A", "4": "B"} and "Green_3" in printed
+    others = unzipped((classroom.parent / "back-others.zip").read_bytes())
+    assert sorted(signatures(others).values()) == ["C", "D"]
 
-    save(signed("X"), classroom / "submitted" / "Team_Red_3" / GRADIENT / NOTEBOOK)
+    save(signed("X"), classroom / "submitted" / "Team_Red_1" / GRADIENT / NOTEBOOK)
     printed, upload = exported(classroom, roster)
-    assert list(moodle_grades(upload)) == ["4", "5"] and "`course grade`" in printed
+    assert list(moodle_grades(upload)) == ["4", "5", "6"] and "`course grade`" in printed
     assert signatures(returned(classroom)[1], moodle_addressee) == {"4": "B"}
 
 
-def test_brightspace_work_that_format_1_took_in(classroom):
+def test_brightspace_work_that_format_1_took_in(classroom, take):
     jane, rick = (
         "5512-9034 - Jane Doe - Feb 5, 2027 115 PM",
         "5513-9034 - Roe Rick 10123- Feb 5, 2027 900 AM",
@@ -153,7 +170,7 @@ def test_brightspace_work_that_format_1_took_in(classroom):
     assert signatures(returned(classroom)[1]) == expected
 
 
-def test_blackboard(classroom):
+def test_blackboard(classroom, take):
     attempt = "Lab 2_{}_attempt_2027-02-0{}-11-49-03{}".format
     files = {
         attempt("jdoe", 4, f"_{NOTEBOOK}"): signed("X", gradient=SUMMED_GRADIENT),

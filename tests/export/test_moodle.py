@@ -92,6 +92,13 @@ def test_a_groups_grade_goes_to_its_members_and_not_to_its_number(export, french
     }
 
 
+def test_an_older_moodle_gives_each_member_a_copy_under_their_own_number(export):
+    copies = [("moodle:4", 8, "Team Red-Bo Li"), ("moodle:5", 8, "Team Red-Participant")]
+    copies += [("moodle:3", 4, "Blue two-Al Abel"), ("moodle:7", 2, "Green two")]
+    upload = export(TEAMS, *(result(*copy) for copy in copies))
+    assert moodle_grades(upload) == {"3": 10, "4": 20, "5": 20}
+
+
 @pytest.mark.parametrize("name", ["Team Red", "Jane Doe"])
 def test_a_number_that_is_someone_elses_is_not_trusted(export, name):
     with pytest.raises(CourseError, match="same assignment"):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from autograder.errors import CourseError
 from autograder.export.decimals import read_number
 from autograder.export.sheet import join_rows, split_rows
+from autograder.grading.gradebook.records import WORK_GONE
 from autograder.grading.model import Hold, Mark
 from tests.export.importers import canvas_cells, moodle_grades
 from tests.export.making import BLACKBOARD, BRIGHTSPACE, CANVAS, JANE, MOODLE, result
@@ -62,15 +63,23 @@ def test_a_doubtful_student_is_left_out_and_counted(export):
     namesakes = MOODLE.replace("Rick Roe", "Jane Doe")
     with pytest.raises(CourseError, match="Nobody.*Several students"):
         export(namesakes, result(id="Jane Doe"))
-    assert moodle_grades(export(namesakes, JANE[MOODLE], result("", 8, id="jdoe"))) == {"771": 12.5}
-    assert "counts instead" in export.told and export.left_out == 1
+
+
+@pytest.mark.parametrize("lms", ROSTERS)
+def test_neither_of_a_students_two_submissions_counts_until_one_is_deleted(export, lms):
+    roster, rick = ROSTERS[lms], result(score=2, id="rroe")
+    upload = export(roster, JANE[roster], result(score=8, id="jdoe"), rick)
+    assert b"5.00" in upload and b"12.5" not in upload and export.left_out == 2
+    assert "Left alone: their work may be that of someone or jdoe" in export.lists
+    deleted = result(score=8, id="jdoe", notes=(WORK_GONE,))
+    assert export(roster, JANE[roster], deleted) == export(roster, JANE[roster])
 
 
 def test_only_final_grades_are_written(export):
     waiting = result("canvas:4021", marks=[Mark("why", "why", 2, written=True)])
     others = [result("canvas:4022"), result("canvas:4023", status="not_graded")]
     upload = export(CANVAS, waiting, *others, result("canvas:9", id="guest"))
-    assert canvas_cells(upload) == {"Lab 2 (123)": {"4021": "", "4022": "EX", "4023": ""}}
+    assert canvas_cells(upload) == {"Lab 2 (123)": {}}
     assert export.left_out == 4 and export.lists == {
         "Left out. Not found in the roster": ["guest"],
         f"Left alone: {Hold.UNMARKED}": ["Doe, Jane (4021)"],

@@ -1,18 +1,8 @@
-import shutil
-
 import pytest
 
-from autograder.class_folder import ClassFolder
-from autograder.lessons import NOTEBOOKS
-from tests.intake.making import Desk
+from tests.intake.making import GRADIENT, ONE_HOT, TRAINING, Desk, handed_out
 
 
 @pytest.fixture
 def desk(tmp_path):
-    """Intake needs no gradebook, only the lessons as they were handed out."""
-    folder = ClassFolder(tmp_path / "class")
-    for notebook in NOTEBOOKS.glob("*.ipynb"):
-        for path in (folder.source(notebook.stem), folder.release(notebook.stem)):
-            path.parent.mkdir(parents=True)
-            shutil.copy(notebook, path)
-    return Desk(folder, tmp_path)
+    return Desk(handed_out(tmp_path / "class", [ONE_HOT, GRADIENT, TRAINING]), tmp_path)

@@ -5,6 +5,7 @@ import json
 import zipfile
 from functools import cache
 
+from autograder.class_folder import ClassFolder
 from autograder.grading.intake.download import take_in
 from autograder.grading.intake.submitted import find_submissions
 from tests.grading.making import new_cell, save, solved, untouched
@@ -22,6 +23,7 @@ def work(mark="", lesson=GRADIENT):
     return json.dumps(notebook).encode()
 
 
+@cache
 def blank(lesson=GRADIENT):
     return json.dumps(untouched(lesson)).encode()
 
@@ -47,6 +49,15 @@ def lay_out(root, files):
 
 def snapshot(root):
     return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def handed_out(root, lessons):
+    """A class folder. Intake needs no gradebook, only the lessons as students got them."""
+    folder = ClassFolder(root)
+    for lesson in lessons:
+        for path in folder.source(lesson), folder.release(lesson):
+            save(blank(lesson), path)
+    return folder
 
 
 class Desk:

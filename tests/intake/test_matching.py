@@ -1,21 +1,36 @@
+import json
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.lessons import lesson_names
-from tests.grading.making import new_cell, save, solved, untouched
-from tests.intake.making import GRADIENT, NOTEBOOK, ONE_HOT, TRAINING, blank, fresh, work
+from tests.grading.making import new_cell, solved, untouched
+from tests.intake.making import (
+    GRADIENT,
+    NOTEBOOK,
+    ONE_HOT,
+    TRAINING,
+    blank,
+    fresh,
+    handed_out,
+    work,
+)
 
 
-def match(desk, notebook, name="Untitled.ipynb"):
-    return Lessons(desk.folder).match(read_notebook(save(notebook, desk.scratch / name)), (name,))
+@pytest.fixture(scope="module")
+def lessons(tmp_path_factory):
+    return Lessons(handed_out(tmp_path_factory.mktemp("class"), lesson_names()))
+
+
+def match(lessons, notebook, name="Untitled.ipynb"):
+    content = notebook if isinstance(notebook, bytes) else json.dumps(notebook).encode()
+    return lessons.match(content, (name,))
 
 
 @pytest.mark.parametrize("lesson", lesson_names())
-def test_content_outweighs_name_and_metadata(desk, lesson):
+def test_content_outweighs_name_and_metadata(lessons, lesson):
     other = GRADIENT if lesson == ONE_HOT else ONE_HOT
     notebook = solved(lesson) | {"metadata": {"course": {"lesson": other}}}
     answers = [c for c in notebook["cells"] if c["metadata"].get("nbgrader", {}).get("solution")]
@@ -23,12 +38,12 @@ def test_content_outweighs_name_and_metadata(desk, lesson):
         cell.update(id="x", metadata={"nbgrader": ["junk"]})
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     for cells in (notebook["cells"], code, answers):
-        assert match(desk, notebook | {"cells": cells}, f"{other}.ipynb").lesson == lesson
+        assert match(lessons, notebook | {"cells": cells}, f"{other}.ipynb").lesson == lesson
 
 
-def test_work_differs_from_an_untouched_copy(desk):
-    assert (match(desk, blank()).worked, match(desk, blank()).answers) == (False, 0)
-    assert (match(desk, work()).worked, match(desk, work()).answers) == (True, 3)
+def test_work_differs_from_an_untouched_copy(lessons):
+    assert (match(lessons, blank()).worked, match(lessons, blank()).answers) == (False, 0)
+    assert (match(lessons, work()).worked, match(lessons, work()).answers) == (True, 3)
 
 
 @pytest.mark.parametrize(
@@ -41,19 +56,19 @@ def test_work_differs_from_an_untouched_copy(desk):
         "def gradient(a, b, c): ...\ndef descend(a, b, c): ...",
     ],
 )
-def test_a_fresh_notebook_with_just_functions(desk, source):
-    assert match(desk, fresh(source)).lesson == GRADIENT
+def test_a_fresh_notebook_with_just_functions(lessons, source):
+    assert match(lessons, fresh(source)).lesson == GRADIENT
 
 
-def test_earlier_answers_pasted_in_as_helpers(desk):
+def test_earlier_answers_pasted_in_as_helpers(lessons):
     helpers = ["def softmax(scores): ...", "def gradient(X, P, Y): ..."]
     assert (
-        match(desk, fresh(*helpers, "def train(X, Y, learning_rate, steps): ...")).lesson
+        match(lessons, fresh(*helpers, "def train(X, Y, learning_rate, steps): ...")).lesson
         == TRAINING
     )
 
 
-def test_another_courses_notebook(desk):
+def test_another_courses_notebook(lessons):
     graded_elsewhere = fresh("def gradient(X, y, w): ...")
     graded_elsewhere["cells"][1]["metadata"] = {"nbgrader": {"grade_id": "problem_1"}}
     for notebook in (
@@ -63,8 +78,7 @@ def test_another_courses_notebook(desk):
         fresh("print(1)") | {"metadata": {"course": {"lesson": GRADIENT}}},
         graded_elsewhere,
     ):
-        with pytest.raises(Unreadable, match="another course"):
-            match(desk, notebook, NOTEBOOK)
+        assert "another course" in match(lessons, notebook, NOTEBOOK)
 
 
 @pytest.mark.parametrize(
@@ -72,24 +86,24 @@ def test_another_courses_notebook(desk):
     [("02_gradient (1).pdf", GRADIENT), ("Lesson3.pdf", TRAINING), ("One-Hot.html", ONE_HOT)]
     + [("figure_2.png", None), ("lesson 21.pdf", None)],
 )
-def test_the_lesson_in_a_name(desk, name, lesson):
-    assert Lessons(desk.folder).named_in([name]) == lesson
+def test_the_lesson_in_a_name(lessons, name, lesson):
+    assert lessons.named_in([name]) == lesson
 
 
 @pytest.mark.parametrize("lesson", lesson_names())
-def test_a_standalone_notebook_saved_by_colab(desk, lesson):
+def test_a_standalone_notebook_saved_by_colab(lessons, lesson):
     tools = "#@title Course tools\n" + "def softmax(scores): 'a long line of packed code'\n" * 4000
     for notebook, worked in (untouched(lesson), False), (solved(lesson), True):
         cells = [new_cell(tools), *notebook["cells"]]
         cells = [cell | {"id": str(n), "metadata": {"id": str(n)}} for n, cell in enumerate(cells)]
-        found = match(desk, {"cells": cells, "metadata": {"colab": {}}})
+        found = match(lessons, {"cells": cells, "metadata": {"colab": {}}})
         assert (found.lesson, found.worked) == (lesson, worked)
 
 
-def test_the_notebooks_of_the_first_release(desk):
+def test_the_notebooks_of_the_first_release(lessons):
     with tarfile.open(Path(__file__).parents[1] / "stored/format1/notebooks.tar.xz") as archive:
         members = [member for member in archive if member.name.endswith(".ipynb")]
         notebooks = {Path(m.name).stem: archive.extractfile(m).read() for m in members}
     assert len(notebooks) == 8
     for lesson, content in notebooks.items():
-        assert match(desk, content).lesson == lesson
+        assert match(lessons, content).lesson == lesson

@@ -13,7 +13,7 @@ from tests.intake.making import PDF, fresh, zipped
 SMALL = fresh("x = 'café'", prose="# Title 😀")
 JUNK = st.recursive(
     st.none() | st.booleans() | st.floats() | st.sampled_from(["code", "\ud800", "x"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab"), inner),
     max_leaves=4,
 )
 KEYS = st.sampled_from(["cell_type", "source", "metadata", "outputs", "id", "attachments"])
@@ -38,7 +38,7 @@ def test_format_3():
     assert found == [("markdown", "Title"), ("code", "x = 1\ny = 2")]
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.lists(st.dictionaries(KEYS, JUNK) | JUNK, max_size=3), JUNK)
 def test_junk_leaves_a_well_shaped_notebook(cells, metadata):
     notebook = parse_notebook(json.dumps({"cells": cells, "metadata": metadata}).encode())

@@ -30,6 +30,42 @@ def test_the_same_download_does_not_undo_a_correction(desk, student):
         assert desk.flagged == download.keys()
 
 
+BO_LI = {
+    "libo_11": {"libo_11_81_x.ipynb": work("old")},
+    "Bo_Li_7": {"Bo Li_7_assignsubmission_file/x.ipynb": work("old")},
+    "Lí_Bo_5": {"5-9 - Lí Bo - Feb 5, 2027 115 PM - x.ipynb": work("old")},
+    "bli": {
+        "Lab 2_bli_attempt_2027-02-05-11-49-03_x.ipynb": work("old"),
+        "Lab 2_bli_attempt_2027-02-05-11-49-03.txt": b"Name: Bo Li (bli)",
+    },
+}
+
+
+@pytest.mark.parametrize("student", BO_LI)
+def test_a_correction_may_be_named_after_the_student(desk, student):
+    desk.take(BO_LI[student])
+    names = "Bo Li.ipynb", f"li_bo_{GRADIENT} (1).ipynb", "Bo Li - lab 2 corrected/x.ipynb"
+    for name in (*names, f"{student.upper()} v2.ipynb"):
+        desk.take({name: work(name)}, as_zip=False)
+        assert desk.contents() == {student: work(name)} and desk.flagged == {name}
+    desk.take({"Bo Lin.ipynb": work(), "Bo Li 2.ipynb": work(), "bli2.ipynb": work()})
+    assert len(desk.found()) == 4
+
+
+@pytest.mark.parametrize("name", ["Bo Li.ipynb", "libo_11.ipynb"])
+def test_a_correction_put_into_the_download(desk, name):
+    for _ in range(2):
+        desk.take(BO_LI["libo_11"] | {"ng_12_82_x.ipynb": work(), name: work("new")})
+        assert desk.contents() == {"libo_11": work("new"), "ng_12": work()}
+
+
+def test_a_correction_that_fits_namesakes_replaces_nothing(desk):
+    desk.take(BO_LI["libo_11"] | {"libo_12_82_x.ipynb": work()})
+    desk.take({"Bo Li.ipynb": work("new")})
+    assert desk.contents() == {"libo_11": work("old"), "libo_12": work()}
+    assert "libo_11 or libo_12" in desk.reports["Bo Li.ipynb"].outcome and desk.flagged
+
+
 def test_a_new_attempt_replaces_a_correction_and_says_so(desk):
     desk.take({"ann_1_81_x.ipynb": work("first")})
     desk.take({"ann_1.ipynb": work("e-mailed")})

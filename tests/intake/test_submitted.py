@@ -40,6 +40,18 @@ def test_what_the_exchange_or_a_person_left_is_found_and_not_changed(desk):
     assert snapshot(desk.folder.submitted) == before
 
 
+def test_a_file_is_parsed_again_only_when_it_or_the_lessons_change(desk, monkeypatch):
+    lay_out(desk.folder.submitted, {"ann/x.ipynb": work(), "bob/x.ipynb": b"{"})
+    first = desk.found()
+    with monkeypatch.context() as patch:
+        patch.delattr("autograder.grading.intake.matching.parse_notebook")
+        assert desk.found() == first
+    lay_out(desk.folder.submitted, {"bob/x.ipynb": work("mended")})
+    assert desk.contents() == {"ann": work(), "bob": work("mended")}
+    desk.folder.release(GRADIENT).write_bytes(blank(TRAINING))
+    assert not any(found.path for found in desk.found().values())
+
+
 def test_a_copy_sent_with_a_later_lesson_is_no_new_attempt(desk):
     files = {
         f"ann/{GRADIENT}/{NOTEBOOK}": work("on time"),

@@ -2,19 +2,20 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.grading.intake.entries import Entry, unpacked
 from autograder.grading.intake.folder_names import EXPORTED, NOTEBOOK_OR_ARCHIVE
 from autograder.grading.intake.matching import Lessons, Match
-from autograder.grading.intake.reading import Unreadable, parse_notebook
+from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.uploads import Upload, printable
 
 # Within one attempt. Work may be lost in a broken notebook, so an untouched copy doesn't hide it.
 INCIDENTAL, OTHER_FILE, UNTOUCHED, BROKEN, WORKED = range(5)
 Place = tuple[str, str]  # a lesson, and one of its notebooks
+Matcher = Callable[[bytes, tuple[str, ...]], Match | str]  # such as `Lessons.match`
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -100,10 +101,10 @@ class Choice:
         return rival.time >= self.file.time or self.file.worth < WORKED
 
 
-def candidates(upload: Upload, lessons: Lessons) -> Iterator[Candidate]:
+def candidates(upload: Upload, lessons: list[str], match: Matcher) -> Iterator[Candidate]:
     """Open an upload and say, for each file in it, what it answers or why it answers nothing."""
     folders = upload.path if upload.entry.is_folder else upload.path[:-1]
-    home = next((name for name in folders if name in lessons.names), None)
+    home = next((name for name in folders if name in lessons), None)
     if upload.is_receipt:
         yield Candidate(upload, upload.entry, upload.path, home)
         return
@@ -113,12 +114,11 @@ def candidates(upload: Upload, lessons: Lessons) -> Iterator[Candidate]:
             yield Candidate(upload, entry, path, home, cause=str(content))
             continue
         digest = hashlib.sha256(content).hexdigest()
-        try:
-            match = lessons.match(parse_notebook(content), path)
-        except Unreadable as cause:
-            yield Candidate(upload, entry, path, home, digest, cause=str(cause))
+        found = match(content, path)
+        if isinstance(found, Match):
+            yield Candidate(upload, entry, path, home, digest, found)
         else:
-            yield Candidate(upload, entry, path, home, digest, match)
+            yield Candidate(upload, entry, path, home, digest, cause=found)
 
 
 def choose(files: list[Candidate], lessons: Lessons, usual_lesson: str) -> list[Choice]:

@@ -4,10 +4,11 @@ import hashlib
 import io
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
@@ -19,10 +20,12 @@ from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.records import Origin, class_origins
 from autograder.grading.intake.storing import AlreadyThere, NotStored, store
-from autograder.grading.intake.student_ids import student_ids
+from autograder.grading.intake.student_ids import folder_ids, lms_ids
 from autograder.grading.intake.submitted import commonest_lesson, survey
 from autograder.grading.intake.uploads import FileReport, Kind, Sender, Upload
-from autograder.grading.intake.work import CLUTTER, Work, other_reports, work_by_lesson
+from autograder.grading.intake.work import IGNORED, Work, other_reports, work_by_lesson
+
+Key = TypeVar("Key")
 
 
 def check_source(source: Path, folder: ClassFolder) -> None:
@@ -109,15 +112,18 @@ class _Intake:
             # Two downloads of one assignment are taken together, so that their files compete.
             by_lessons: defaultdict[tuple[str, ...], list[Candidate]] = defaultdict(list)
             for uploads in filter(None, [*downloads, plain]):
-                files = [file for upload in uploads for file in candidates(upload, self.lessons)]
+                files = [file for upload in uploads for file in self._open(upload)]
                 by_lessons[self._common_lessons(files)] += files
             for common, files in sorted(by_lessons.items()):
                 yield from self._take_assignment(files, common)
 
+    def _open(self, upload: Upload) -> Iterator[Candidate]:
+        return candidates(upload, self.lessons.names, self.lessons.match)
+
     def _common_lessons(self, files: list[Candidate]) -> tuple[str, ...]:
         """What a download is of, going by the best evidence that each student gives."""
         votes: Counter[str] = Counter()
-        for own in _by_sender(files).values():
+        for own in _grouped(files, lambda sender: sender).values():
             matches = [file.match for file in own if file.match]
             votes.update(
                 {match.lesson for match in matches if match.worked}
@@ -132,20 +138,43 @@ class _Intake:
     def _take_assignment(
         self, files: list[Candidate], common: tuple[str, ...]
     ) -> Iterator[FileReport]:
+        """What the LMS named goes first, so that a correction beside it finds its student."""
+        if named := [file for file in files if file.upload.sender.lms]:
+            yield from self._take_from_lms(named, common)
+        if plain := [file for file in files if not file.upload.sender.lms]:
+            yield from self._take_plain(plain, common[-1])
+
+    def _take_from_lms(
+        self, files: list[Candidate], common: tuple[str, ...]
+    ) -> Iterator[FileReport]:
         # Those who hand in their whole folder send the earlier lessons along.
         lesson, known = common[-1], class_origins(self.folder)
-        uploads, by_sender = [file.upload for file in files], _by_sender(files)
-        for sender, student in student_ids(uploads, lesson, known, _is_zip(self.source)).items():
-            own = by_sender[sender]
+        ids = lms_ids([file.upload for file in files], lesson, known)
+        for student, own in _grouped(files, ids.__getitem__).items():
             choices = choose(own, self.lessons, lesson)
-            if sender.lms and any(choice.lesson in common for choice in choices):
+            if any(choice.lesson in common for choice in choices):
                 choices = [c for c in choices if c.lesson in common or c.file.worth >= BROKEN]
-            elif sender.lms and self._is_mix_up(choices[-1], lesson, known.get(student, {})):
+            elif self._is_mix_up(choices[-1], lesson, known.get(student, {})):
                 choices.append(Choice(lesson, self.lessons.notebooks[lesson][0], choices[-1].file))
-            work = list(work_by_lesson(choices, own, self.lessons))
-            for part in work:
-                yield from self._store(student, part, common if sender.lms else (part.lesson,))
-            yield from other_reports(own, work)
+            yield from self._take_student(student, own, choices, common)
+
+    def _take_plain(self, files: list[Candidate], lesson: str) -> Iterator[FileReport]:
+        senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
+        ids = folder_ids(senders, known, self.folder.submitted, _is_zip(self.source))
+        for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
+            if fits[1:]:
+                outcome = f"not used: it may be {' or '.join(fits)}'s. Name it after the right id"
+                yield from (FileReport(file.entry.name, outcome, "attention") for file in own)
+            else:
+                yield from self._take_student(fits[0], own, choose(own, self.lessons, lesson), ())
+
+    def _take_student(
+        self, student: str, files: list[Candidate], choices: list[Choice], common: tuple[str, ...]
+    ) -> Iterator[FileReport]:
+        work = list(work_by_lesson(choices, files, self.lessons))
+        for part in work:
+            yield from self._store(student, part, common or (part.lesson,))
+        yield from other_reports(files, work)
 
     def _is_mix_up(self, choice: Choice, lesson: str, earlier: dict[str, Origin]) -> bool:
         """Whether another lesson's file stands in place of this one, which then isn't graded."""
@@ -169,18 +198,18 @@ class _Intake:
         return reports
 
 
-def _by_sender(files: list[Candidate]) -> dict[Sender, list[Candidate]]:
-    senders = defaultdict(list)
+def _grouped(files: list[Candidate], key: Callable[[Sender], Key]) -> dict[Key, list[Candidate]]:
+    groups = defaultdict(list)
     for file in files:
-        senders[file.upload.sender].append(file)
-    return senders
+        groups[key(file.upload.sender)].append(file)
+    return groups
 
 
 def _unowned(entry: Entry) -> FileReport:
     if entry.escapes:
         return FileReport(entry.name, "refused: its path leads out of the archive", "attention")
     if entry.is_clutter:
-        return FileReport(entry.name, CLUTTER)
+        return FileReport(entry.name, IGNORED)
     if entry.parts[-1] == "index.html":
         return FileReport(entry.name, "ignored: the download's index")
     return FileReport(entry.name, "not used: its name doesn't say whose it is", "attention")

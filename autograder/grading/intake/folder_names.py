@@ -1,26 +1,23 @@
-"""Read the student from the names in a folder that no LMS made, and the time from its receipts."""
+"""Read the student from the names in a folder that no LMS made."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from datetime import datetime
 from os.path import commonprefix
 
 from autograder.grading.intake.entries import Entry, is_clutter
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.times import read_time
+from autograder.grading.intake.times import with_receipts
 from autograder.grading.intake.uploads import Sender, Upload
-from autograder.grading.receipts import RECEIPTS
 
-TIMESTAMP, SECRET = RECEIPTS
 NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)(\.ipynb.*|(\.(zip|tar|tgz|gz|rar|7z))+)$")
 EXPORTED = re.compile(r"(?i)(?<!^index)\.(pdf|html?|py|docx?|json)$")
-# What one student calls the folders of their own work.
-OWN_FOLDER = re.compile(
-    r"(?i)(?<![a-z])(week|lesson|lab|homework|hw|assignment|ps|part|attempt|version|v(?=\d)|draft"
-    r"|final|old|backup|copy|data|notebooks|solutions)(?![a-z])"
+# Words that tell one student's files and folders apart, and so aren't part of anyone's name.
+LABEL = re.compile(
+    r"(?i)(?<![^\W\d_])(week|lesson|lab|homework|hw|assignment|ps|part|attempt|version|v(?=\d)|draft"
+    r"|final|old|backup|copy|data|notebooks|solutions|fixed|corrected|correction|revised|updated"
+    r"|resubmission|resubmitted)(?![^\W\d_])[ _-]?\d*"
 )
 
 
@@ -98,23 +95,9 @@ def added_by_hand(entries: list[Entry], named: list[Upload], lessons: list[str])
     ]
 
 
-def with_receipts(uploads: list[Upload]) -> Iterator[Upload]:
-    """Date each file by the outermost timestamp.txt above it, which is nbgrader's."""
-    stamps = {u.entry.parts[:-1]: u.entry for u in uploads if u.entry.parts[-1] == TIMESTAMP}
-    for upload in uploads:
-        parts = upload.entry.parts
-        above = (parts[:end] for end in range(len(parts)))
-        if stamp := next((stamps[folder] for folder in above if folder in stamps), None):
-            time = read_timestamp(stamp)
-            remark = "" if time else f"{TIMESTAMP} holds no clear time, so lateness isn't known"
-            upload = replace(upload, time=time, remark=remark, is_receipt=parts[-1] in RECEIPTS)
-        yield upload
-
-
-def read_timestamp(entry: Entry) -> datetime | None:
-    with suppress(Unreadable, UnicodeError):
-        return read_time(entry.read()[:100].decode("utf-8-sig").strip())
-    return None
+def without_labels(name: str) -> str:
+    """`Bo Li` for `Bo Li - lab 2 corrected (1)`."""
+    return re.sub(r"\(\d+\)", "", LABEL.sub("", name)).strip(" _-.()")
 
 
 def _wrapper(entries: list[Entry], lessons: list[str], zip_name: str | None) -> tuple[str, ...]:
@@ -150,7 +133,7 @@ def _students_among(paths: list[tuple[str, ...]], lessons: list[str], flat: bool
     """The names at the top of these paths, if they are several students and not one's folders."""
     work = [path for path in paths if path and NOTEBOOK_OR_ARCHIVE.search(path[-1])]
     holders = {path[0] for path in work if path[1:] or flat}
-    students = {n for n in holders if _may_be_student(n, lessons) and not OWN_FOLDER.search(n)}
+    students = {n for n in holders if _may_be_student(n, lessons) and not LABEL.search(n)}
     return students if len(students) > max(1, len(holders) / 2) else set()
 
 

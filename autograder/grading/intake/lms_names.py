@@ -6,14 +6,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from statistics import median
-
-from dateutil import parser as dates
 
 from autograder.grading.intake.entries import Entry, is_clutter
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.times import computer_zone
+from autograder.grading.intake.times import computer_zone, read_time
 from autograder.grading.intake.uploads import ANONYMOUS, Sender, Upload, printable
 
 # An entry, the match on one part of its name, and the parts after that one.
@@ -164,12 +162,8 @@ def _brightspace(hits: list[Hit]) -> Iterator[Upload]:
 
 def _utc(date: str, clock: str) -> tuple[datetime | None, str]:
     """A download's times name no zone, so they are taken to be in this computer's."""
-    zone = computer_zone()
-    with suppress(ValueError, OverflowError, OSError):
-        year_first = date[:4].isdecimal()
-        readings = {dates.parse(f"{date} {clock}", dayfirst=d) for d in (False, not year_first)}
-        if len(readings) == 1:
-            return readings.pop().replace(tzinfo=zone).astimezone(UTC).replace(tzinfo=None), ""
+    if time := read_time(f"{date} {clock}".strip(), computer_zone()):
+        return time, ""
     return None, f"the date {date!r} isn't clear, so lateness and the last attempt aren't known"
 
 

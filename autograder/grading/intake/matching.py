@@ -1,16 +1,18 @@
 """Tell from its content which lesson a notebook answers. Names and metadata only break ties."""
 
+import hashlib
 import re
-import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.intake.reading import Unreadable, read_notebook
+from autograder.grading.intake.reading import Unreadable, parse_notebook, read_notebook
+from autograder.grading.intake.spelling import words
 from autograder.grading.model import Notebook
 
 # A notebook with this share of a lesson's lines began as a copy of it.
@@ -36,10 +38,8 @@ class _Content:
     def __init__(self, notebook: Notebook) -> None:
         cells = [cell for cell in notebook["cells"] if not cell["source"].startswith(TOOLS_CELL)]
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
-        self.sources = {_essence(cell["source"]) for cell in cells} - {""}
-        self.cell_count = sum(bool(cell["source"].strip()) for cell in cells)
-        lines = {line.strip() for cell in cells for line in cell["source"].splitlines()}
-        self.lines = {s for s in lines if len(s) > 15 and not s.startswith(("import ", "from "))}
+        self.cell_texts = [cell["source"] for cell in cells if cell["source"].strip()]
+        self.lines = set(map(str.strip, "\n".join(self.cell_texts).splitlines()))
         self.code = "\n".join(code)
         self.functions: dict[str, list[str]] = {}  # each with its parameters
         self.definitions: set[tuple[str, str]] = set()  # each function with its cell
@@ -54,6 +54,14 @@ class _Content:
         self.answers = [cell["source"] for cell, info in graded if _field(info, "solution")]
         self.stated_lesson = _field(_field(notebook["metadata"], "course"), "lesson")
 
+    @cached_property
+    def sources(self) -> set[str]:
+        return set(map(_essence, self.cell_texts))
+
+    @cached_property
+    def imports_the_checks(self) -> bool:
+        return bool(re.search(r"^(from|import) autograder\b", self.code, re.MULTILINE))
+
 
 class _HandedOut:
     """One released version of one of a lesson's notebooks."""
@@ -64,6 +72,11 @@ class _HandedOut:
             self.content = _Content(read_notebook(path))
         except Unreadable:  # releasing the lesson says what is wrong; the others go on
             self.content = _Content({"cells": [], "metadata": {}})
+        self.lines = {
+            line
+            for line in self.content.lines
+            if len(line) > 15 and not line.startswith(("import ", "from "))
+        }
         self.stubs = [_essence(answer) for answer in self.content.answers]
         self.exercises = {
             name: self.content.functions[name]
@@ -73,7 +86,7 @@ class _HandedOut:
 
     def likeness(self, found: _Content, named: bool) -> tuple[int, bool, float] | None:
         """Greater for a better fit, and None when the notebook isn't this one."""
-        lines, ids = self.content.lines, self.content.grade_ids
+        lines, ids = self.lines, self.content.grade_ids
         shared = len(found.lines & lines)
         is_copy = shared >= COPY_SHARE * max(1, len(lines))
         is_copy |= named and 2 * len(found.grade_ids & ids) > len(ids)
@@ -97,7 +110,7 @@ class _HandedOut:
         else:
             answers = len(own)
         # An earlier release differs in its text, which isn't the student's work.
-        worked = bool(answers or own) or found.cell_count > self.content.cell_count
+        worked = bool(answers or own) or len(found.cell_texts) > len(self.content.cell_texts)
         return Match(self.lesson, self.notebook, answers, worked)
 
     def _evidence(self, exercise: str, found: _Content) -> int:
@@ -109,7 +122,7 @@ class _HandedOut:
         return int(len(given) == len(wanted))
 
     def _seems_foreign(self, found: _Content) -> bool:
-        if re.search(r"^(from|import) autograder\b", found.code, re.MULTILINE):
+        if found.imports_the_checks:
             return False
         others = found.functions.keys() - self.exercises.keys()
         return (
@@ -129,10 +142,14 @@ class Lessons:
         if not self.names:
             raise CourseError(f"{folder.root} has no lessons in source/.")
 
-    def match(self, notebook: Notebook, path: tuple[str, ...]) -> Match:
-        found, lesson = _Content(notebook), self.named_in(path)
-        if not found.sources:
-            raise Unreadable("the notebook is empty")
+    def match(self, content: bytes, path: tuple[str, ...]) -> Match | str:
+        """What a file answers, or why it answers nothing. `path` is as the student named it."""
+        try:
+            found, lesson = _Content(parse_notebook(content)), self.named_in(path)
+        except Unreadable as cause:
+            return str(cause)
+        if not found.cell_texts:
+            return "the notebook is empty"
         own_name = words(path[-1]) if path else ""
         fits = {}
         for version in self._versions:
@@ -141,7 +158,7 @@ class Lessons:
             if likeness := version.likeness(found, by_file or by_lesson):
                 fits[version] = likeness
         if not fits:
-            raise Unreadable("the notebook matches no lesson, so it may be another course's")
+            return "the notebook matches no lesson, so it may be another course's"
         most = max(shared for shared, _, _ in fits.values())
         close = [version for version in fits if fits[version][0] >= NEARLY * most]
         return max(close, key=lambda version: (fits[version][1], fits[version])).match(found)
@@ -172,7 +189,21 @@ class Lessons:
         }
 
     @cached_property
+    def digest(self) -> str:
+        """Changes whenever a file's match may, with the lessons or with this code."""
+        code = sorted(Path(__file__).parent.glob("*.py"))
+        digest = hashlib.sha256(ascii([version[:2] for version in self._released]).encode())
+        for path in [*code, *(path for _, _, path in self._released)]:
+            with suppress(OSError):
+                digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+    @cached_property
     def _versions(self) -> list[_HandedOut]:
+        return [_HandedOut(*version) for version in self._released]
+
+    @cached_property
+    def _released(self) -> list[tuple[str, str, Path]]:
         """Later lessons come first and so win a tie: earlier answers are there as helpers."""
         folder, versions = self._folder, []
         for lesson in reversed(self.names):
@@ -180,15 +211,8 @@ class Lessons:
                 release = folder.release(lesson, name)
                 current = release if release.is_file() else folder.source(lesson, name)
                 earlier = sorted(folder.earlier_releases(lesson, name).glob("*.ipynb"))
-                versions += [_HandedOut(lesson, name, path) for path in [current, *earlier]]
+                versions += [(lesson, name, path) for path in [current, *earlier]]
         return versions
-
-
-@lru_cache(maxsize=4096)
-def words(name: str) -> str:
-    """One spelling, ` lab 2 `, for `Lab02` and `lab_2`. The outer spaces mark whole words."""
-    found = re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", name).lower())
-    return f" {' '.join(word.lstrip('0') or '0' for word in found)} "
 
 
 def _parameters(text: str) -> list[str]:

@@ -14,6 +14,7 @@ MAX_CELLS = 5_000
 MAX_DEPTH = 100
 TOO_BIG = f"the file is too big (the limit is {MAX_BYTES // 1_000_000} MB)"
 TOO_DEEP = f"the notebook is nested too deeply (the limit is {MAX_DEPTH} levels)"
+OPTIONAL_FIELDS = ("id", str), ("attachments", dict), ("execution_count", int)
 OTHER_KINDS = {
     "a PDF": r"\A%PDF",
     "a ZIP archive or an Office document": r"\APK\x03\x04",
@@ -72,7 +73,7 @@ def _parse_json(data: bytes) -> Any:
         kinds = (kind for kind, sign in OTHER_KINDS.items() if re.search(sign, text[:2000]))
         kind = next(kinds, None)
         raise Unreadable(f"the file is {kind + ', ' if kind else ''}not a notebook")
-    if text.count("[") + text.count("{") + text.count('",') > MAX_PARTS:
+    if len(text) > MAX_PARTS and text.count("[") + text.count("{") + text.count('",') > MAX_PARTS:
         raise Unreadable("the notebook is too big (it has millions of parts)")
     try:
         document = json.loads(text, strict=False, parse_constant=lambda _: None)
@@ -126,15 +127,18 @@ def _cell(stored: dict[str, Any]) -> Cell:
     kind, source = stored.get("cell_type"), stored.get("source")
     if kind not in ("code", "markdown", "raw"):
         kind = "code" if "outputs" in stored else "raw"
-    lines = source if isinstance(source, list) else [source]
+    if not isinstance(source, str):
+        source = "".join([line for line in _or_empty(source, list) if isinstance(line, str)])
     cell = {
         "cell_type": kind,
-        "source": "".join(line for line in lines if isinstance(line, str)),
+        "source": source,
         "metadata": _or_empty(stored.get("metadata"), dict),
         "outputs": [o for o in _or_empty(stored.get("outputs"), list) if isinstance(o, dict)],
     }
-    optional = {"id": str, "attachments": dict, "execution_count": int}
-    return cell | {key: stored[key] for key in optional if type(stored.get(key)) is optional[key]}
+    for key, wanted in OPTIONAL_FIELDS:
+        if type(stored.get(key)) is wanted:
+            cell[key] = stored[key]
+    return cell
 
 
 def _or_empty(value: Any, kind: type) -> Any:

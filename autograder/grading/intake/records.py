@@ -16,8 +16,8 @@ from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.grading.intake.choosing import Choice
 from autograder.grading.intake.entries import Entry, disk_entries
-from autograder.grading.intake.folder_names import TIMESTAMP, read_timestamp
 from autograder.grading.intake.reading import Unreadable
+from autograder.grading.intake.times import TIMESTAMP, read_timestamp
 from autograder.grading.receipts import RECEIPTS
 
 FORMAT = 2
@@ -44,6 +44,9 @@ class Origin:
     @property
     def key(self) -> str:
         return self.lms_id.partition(":")[2]
+
+
+Origins = dict[str, dict[str, Origin]]  # by student and lesson
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,10 @@ def student_records(folder: ClassFolder, student: str) -> dict[str, IntakeRecord
     return {name: record for name in lessons if (record := read_record(folder, student, name))}
 
 
-def class_origins(folder: ClassFolder) -> dict[str, dict[str, Origin]]:
-    """By student and lesson."""
+def class_origins(folder: ClassFolder) -> Origins:
     return {
         student: {name: record.origin for name, record in student_records(folder, student).items()}
-        for student in sorted(path.name for path in folder.root.glob("intake/*"))
+        for student in sorted(path.name for path in folder.root.glob("intake/[!.]*"))
     }
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.files import move_folder
 from autograder.grading.intake.entries import Entry, in_memory
-from autograder.grading.intake.folder_names import SECRET, TIMESTAMP
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.records import (
     Findings,
@@ -25,6 +24,7 @@ from autograder.grading.intake.records import (
     stamped_time,
     write_record,
 )
+from autograder.grading.intake.times import SECRET, TIMESTAMP
 from autograder.grading.intake.uploads import ANONYMOUS, printable
 from autograder.grading.intake.work import NOT_GRADED, Work
 
@@ -107,7 +107,7 @@ def store(folder: ClassFolder, student: str, work: Work, source: str, stray: boo
             "To go back to it, delete that lesson's folder there"
         )
 
-    warning = "" if is_there or is_seen else _warning(origin, present)
+    warning = "" if is_there or is_seen else _warning(student, work, origin, present)
     if not is_there:
         if is_seen and present.time:  # only the files beside it are new; a time set by hand stays
             files[TIMESTAMP] = (target / TIMESTAMP).read_bytes()
@@ -137,9 +137,16 @@ def _files_and_record(
     )
 
 
-def _warning(new: Origin, present: _Present) -> str:
+def _warning(student: str, work: Work, new: Origin, present: _Present) -> str:
+    """Of what is being replaced."""
+    old = present.origin
     if present.is_corrected and new.lms:
         return "it is a new attempt, and replaces the file that you had corrected"
+    if present.entries and new.lms and not old.lms:
+        return "it replaces work that didn't come from the LMS"
+    if present.entries and old.lms and not new.lms and work.upload.sender.key != student:
+        untimed = ", whose time it doesn't take" if present.time and not new.time else ""
+        return f"going by its name, it replaces their earlier work{untimed}"
     if present.time and not new.time:
         return f"it has no time, so lateness isn't known; it replaces work of {present.time} UTC"
     return ""

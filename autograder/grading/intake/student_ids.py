@@ -5,48 +5,88 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
 
-from autograder.grading.intake.records import Origin
+from autograder.grading.intake.folder_names import without_labels
+from autograder.grading.intake.records import Origin, Origins
+from autograder.grading.intake.spelling import canvas_spellings, name_key
 from autograder.grading.intake.uploads import ANONYMOUS, Sender, Upload, printable, safe_name
 
 BLIND_NAME = "Participant"  # what Moodle calls everyone until their names are revealed
 
 
-def student_ids(
-    uploads: list[Upload], lesson: str, known: dict[str, dict[str, Origin]], zipped: bool
-) -> dict[Sender, str]:
-    """Ids for the senders of one lesson's download. `known` is by student and lesson."""
+def lms_ids(uploads: list[Upload], lesson: str, known: Origins) -> dict[Sender, str]:
+    """Ids for those whom an LMS names in one lesson's download."""
     serials: defaultdict[Sender, set[int]] = defaultdict(set)
     for upload in uploads:
         serials[upload.sender].add(upload.serial)
     earlier = _EarlierStudents(known, lesson, list(serials))
-    of_an_lms = {_folded(id) for id in known if any(o.lms for o in known[id].values())}
-    ids: dict[Sender, str] = {}
-    by_number: dict[str, str] = {}  # one number may come under two names, in two downloads
-    given = set()
-    # Those who have a folder come first, so that a new `Ada` isn't given the folder of `ada`.
-    for sender in sorted(serials, key=lambda s: (s.key not in known, s.key, s.name)):
-        if not sender.lms and not zipped and _is_usable(sender.key):
-            ids[sender] = sender.key
-        elif student := by_number.get(sender.lms_id) or earlier.find(sender, serials[sender]):
-            ids[sender] = student
+    taken = {_folded(id) for id in known if any(origin.lms for origin in known[id].values())}
+    ids: dict[str, str] = {}  # by the LMS's id, which two downloads may give under two names
+    for sender in _in_order(serials, known):
+        if sender.lms_id not in ids:
+            student = earlier.find(sender, serials[sender]) or _unused_id(sender, taken, known)
+            ids[sender.lms_id] = student
+            taken.add(_folded(student))
+    return {sender: ids[sender.lms_id] for sender in serials}
+
+
+def folder_ids(
+    senders: Iterable[Sender], known: Origins, submitted: Path, zipped: bool
+) -> dict[Sender, list[str]]:
+    """The ids that each file or folder without an LMS's name may stand for. There is at least one.
+
+    One that is named after a student from an LMS is that student's, as a correction is.
+    """
+    from_lms, ids, taken = _StudentsByName(known), {}, set[str]()
+    present = {path.name for path in submitted.glob("*")}
+    for sender in _in_order(senders, known):
+        if sender.key not in present and (named := from_lms.find(sender.key)):
+            ids[sender] = named
         else:
-            new = _new_id(sender)
-            apart = _marked(new, sender.lms_id + sender.key + sender.name)
-            taken = _folded(new) in given or bool(sender.lms) and _folded(new) in of_an_lms
-            ids[sender] = apart if taken or apart in known else new
-        given.add(_folded(ids[sender]))
-        if sender.lms:
-            by_number[sender.lms_id] = ids[sender]
+            is_usable = not zipped and _is_usable(sender.key)
+            ids[sender] = [sender.key if is_usable else _unused_id(sender, taken, known)]
+            taken.add(_folded(ids[sender][0]))
     return ids
+
+
+def _in_order(senders: Iterable[Sender], known: Origins) -> list[Sender]:
+    """Those who have a folder come first, so that a new `Ada` isn't given the folder of `ada`."""
+    return sorted(senders, key=lambda sender: (sender.key not in known, sender.key, sender.name))
+
+
+def _unused_id(sender: Sender, taken: set[str], known: Origins) -> str:
+    new = _new_id(sender)
+    apart = _marked(new, sender.lms_id + sender.key + sender.name)
+    return apart if _folded(new) in taken or apart in known else new
+
+
+class _StudentsByName:
+    """Finds the students of an LMS by what an instructor may call a file of theirs."""
+
+    def __init__(self, known: Origins) -> None:
+        self._ids: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        for student, origins in known.items():
+            for origin in (origin for origin in origins.values() if origin.lms):
+                self._ids["id", _folded(student)].add(student)
+                self._ids[
+                    "canvas" if origin.lms == "canvas" else "name", name_key(origin.name)
+                ].add(student)
+
+    def find(self, text: str) -> list[str]:
+        for name in filter(name_key, (text, without_labels(text))):
+            keys = [("name", name_key(name)), *(("canvas", s) for s in canvas_spellings(name))]
+            by_name = {student for key in keys for student in self._ids[key]}
+            if found := self._ids["id", _folded(name)] or by_name:
+                return sorted(found)
+        return []
 
 
 class _EarlierStudents:
     """Recognises a sender among the students whose work has been taken in before."""
 
-    def __init__(
-        self, known: dict[str, dict[str, Origin]], lesson: str, senders: list[Sender]
-    ) -> None:
+    def __init__(self, known: Origins, lesson: str, senders: list[Sender]) -> None:
         self._in_lesson: dict[str, tuple[str, Origin]] = {}  # by the LMS's id
         self._by_serial: defaultdict[int, list[tuple[str, Origin]]] = defaultdict(list)
         self._elsewhere: defaultdict[str, set[str]] = defaultdict(set)  # by what lasts a term
@@ -63,8 +103,6 @@ class _EarlierStudents:
         self._new_names = Counter(sender.name for sender in senders)
 
     def find(self, sender: Sender, serials: set[int]) -> str | None:
-        if not sender.lms:
-            return None
         if found := self._in_lesson.get(sender.lms_id):
             student, origin = found
             if sender.lms != "moodle" or self._may_be_one_person(origin.name, sender.name):

@@ -5,20 +5,23 @@ record. Only what the exchange or a person has put here since is opened and chos
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from fnmatch import fnmatchcase
+from functools import cache, partial
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
 from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candidates, choose
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
-from autograder.grading.intake.folder_names import TIMESTAMP, read_timestamp, with_receipts
+from autograder.grading.intake.match_cache import MatchCache
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.records import Findings, Origin, checksum, student_records
+from autograder.grading.intake.times import TIMESTAMP, read_timestamp, with_receipts
 from autograder.grading.intake.uploads import ANONYMOUS, FileReport, Sender, Upload, printable
 from autograder.grading.intake.work import Work, other_reports, work_by_lesson
+from autograder.grading.intake.worksheets import WorksheetFacts, read_facts
 from autograder.grading.model import Student, Submission
 
 
@@ -36,10 +39,10 @@ def survey(
     lessons = Lessons(folder)
     wanted = _filtered(lessons.names, lesson)
     names = sorted(path.name for path in folder.submitted.glob("*"))
-    students = []
+    students, facts = [], cache(partial(read_facts, folder))
     for name in _filtered([name for name in names if not CLUTTER.fullmatch(name)], student):
         if (folder.submitted / name).is_dir():
-            students.append(_StudentFolder(folder, name, lessons, wanted))
+            students.append(_StudentFolder(folder, name, lessons, wanted, facts))
         else:
             yield [], [FileReport(name, "not used: it isn't in a student's folder", "attention")]
     files = [file for own in students for file in own.files]
@@ -62,9 +65,16 @@ def _filtered(names: list[str], pattern: str) -> list[str]:
 
 
 class _StudentFolder:
-    def __init__(self, folder: ClassFolder, name: str, lessons: Lessons, wanted: list[str]) -> None:
+    def __init__(
+        self,
+        folder: ClassFolder,
+        name: str,
+        lessons: Lessons,
+        wanted: list[str],
+        facts: Callable[[str], WorksheetFacts],
+    ) -> None:
         self.folder, self.name, self.lessons, self.wanted = folder, name, lessons, wanted
-        self.records = student_records(folder, name)
+        self.records, self.facts = student_records(folder, name), facts
         groups: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in disk_entries(folder.submitted / name, (name,)):
             groups["".join(entry.parts[1:2])].append(entry)
@@ -87,7 +97,14 @@ class _StudentFolder:
                 self.unchanged[top] = entries
             else:
                 uploads += [Upload(e, Sender("", self.name), e.parts[1:]) for e in entries]
-        return [file for u in with_receipts(uploads) for file in candidates(u, self.lessons)]
+        if not uploads:
+            return []
+        with MatchCache(self.folder, self.name, self.lessons) as known:
+            return [
+                file
+                for u in with_receipts(uploads)
+                for file in candidates(u, self.lessons.names, known.match)
+            ]
 
     def _is_in_place(self, lesson: str) -> bool:
         matches = (file.match for file in self.files if file.home == lesson)
@@ -153,7 +170,12 @@ class _StudentFolder:
             origin.late,
             origin.lms_id or next((o.lms_id for o in origins if _lasts_a_term(o)), ""),
             notebook,
+            lateness_unknown=origin.lms == "moodle" and not time and not self._is_on_time(lesson),
         )
+
+    def _is_on_time(self, lesson: str) -> bool:
+        """Whether Moodle's worksheet has said so of this very attempt."""
+        return self.facts(lesson).on_time.get(self.name) == self.records[lesson].stored
 
 
 def _lasts_a_term(origin: Origin) -> bool:

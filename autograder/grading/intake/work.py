@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import PurePath
 
 from autograder.grading.intake.choosing import BROKEN, Candidate, Choice
-from autograder.grading.intake.folder_names import SECRET, TIMESTAMP
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.side_files import TOO_MUCH, SideFiles
+from autograder.grading.intake.times import SECRET, TIMESTAMP
 from autograder.grading.intake.uploads import FileReport, Kind, Upload, safe_name
 from autograder.grading.receipts import MOST_BYTES
 
 NOT_GRADED = "not-graded"  # starts the name of a stored file that can't be graded
-CLUTTER = "ignored: a system file or a backup"
+IGNORED = "ignored: a system file or a backup"
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def other_reports(handed_in: list[Candidate], work: list[Work]) -> Iterator[File
         if file.upload.is_receipt:
             yield FileReport(name, "read as a receipt")
         elif file.entry.is_clutter:
-            yield FileReport(name, CLUTTER)
+            yield FileReport(name, IGNORED)
         elif file.entry in beside:
             yield FileReport(name, f"kept beside the notebook of {beside[file.entry]}")
         elif file.entry in left_out:

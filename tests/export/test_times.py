@@ -3,7 +3,7 @@
 import json
 import zipfile
 
-from tests.classroom.making import LESSON, POINT_A_DAY
+from tests.classroom.making import LESSON, POINT_A_DAY, RIGHT
 from tests.grading.making import rows, save
 
 WORKSHEET = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)
@@ -14,12 +14,16 @@ Participant 4,Di Fox,No submission,,5,-
 """
 
 
-def take_in(instructor, names):
+def finals(instructor):
+    return [row["student"] for row in rows(instructor.root / "grades.csv") if row["final"] == "yes"]
+
+
+def take_in(instructor, names, answer=RIGHT):
     instructor.configure(POINT_A_DAY)
     download = instructor.root.with_name("download.zip")
     with zipfile.ZipFile(download, "w") as archive:
         for name in names:
-            archive.writestr(name, json.dumps(instructor.answered()))
+            archive.writestr(name, json.dumps(instructor.answered(answer)))
     instructor.grade(download)
     return download
 
@@ -29,13 +33,29 @@ def test_moodles_worksheet_dates_the_work_that_it_calls_late(instructor, tmp_pat
     people = "Ada Roy_1", "Bo Li_2", "Cy Ng_3"
     download = take_in(instructor, [f"{who}_assignsubmission_file/sums.ipynb" for who in people])
     worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
-    assert "`course times`" in instructor.run("export", worksheet, "-o", upload)
+    assert finals(instructor) == []
+    assert "may be late" in instructor.run(
+        "return", "--lesson", LESSON, "-o", upload, succeeds=False
+    )
     assert "no due date" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
     instructor.set_due_date()
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert "Bo_Li_2, sums: from 3/5 to 1/5" in instructor.grade(download)
     instructor.run("export", worksheet, "-o", upload)
     assert [row["Grade"] for row in rows(upload)] == ["3.00", "1.00", "3.00", ""]
+    assert finals(instructor) == ["Ada_Roy_1", "Bo_Li_2", "Cy_Ng_3"]
+
+
+def test_an_export_learns_which_attempts_were_on_time(instructor, tmp_path):
+    names = [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Ada Roy_1", "Bo Li_2")]
+    download = take_in(instructor, names)
+    worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
+    assert "`course times`" in instructor.run("export", worksheet, "-o", upload)
+    assert [row["Grade"] for row in rows(upload)] == ["3.00", "", "", ""]
+    instructor.grade(download)
+    assert finals(instructor) == ["Ada_Roy_1"]
+    take_in(instructor, names, f"{RIGHT}  # a new attempt")
+    assert finals(instructor) == []
 
 
 def test_a_table_dates_canvass_late_work_and_names_the_rows_it_cannot_use(instructor, tmp_path):

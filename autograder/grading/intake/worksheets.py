@@ -1,0 +1,39 @@
+"""What Moodle's grading worksheet has said that its download doesn't.
+
+It is kept in intake/.moodle/<lesson>.json, by whichever command read the worksheet.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from autograder.class_folder import ClassFolder
+from autograder.files import write_whole
+
+
+@dataclass(frozen=True)
+class WorksheetFacts:
+    # By student: the `identity` of the upload that was on time, or "" if theirs was late.
+    on_time: dict[str, str] = field(default_factory=dict)
+    # Only for group work. By participant's number: the id of their group, or "" if it has no work.
+    participants: dict[str, str] = field(default_factory=dict)
+
+
+def read_facts(folder: ClassFolder, lesson: str) -> WorksheetFacts:
+    """Empty if no worksheet has been read."""
+    try:
+        return WorksheetFacts(**json.loads(_path(folder, lesson).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return WorksheetFacts()
+
+
+def add_facts(folder: ClassFolder, lesson: str, new: WorksheetFacts) -> None:
+    """A worksheet may list only one section of the class, so what is known of the rest stays."""
+    old = read_facts(folder, lesson)
+    facts = WorksheetFacts(old.on_time | new.on_time, old.participants | new.participants)
+    if facts != old:
+        write_whole(_path(folder, lesson), json.dumps(asdict(facts), indent=1) + "\n")
+
+
+def _path(folder: ClassFolder, lesson: str) -> Path:
+    return folder.root / "intake" / ".moodle" / f"{lesson}.json"
