@@ -8,7 +8,7 @@ _MODULES = {
     "MultitaskClassifier": "lib.multitask",
     "guess": "lib.guessing",
     "keep_settings": "lib.settings",
-    "needs": "lib.cell_errors",
+    "needs": "lib.exercise_cells",
     "practice_shop": "lib.shop",
     "show": "lib.style",
     "verdict": "lib.judging",

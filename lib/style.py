@@ -1,4 +1,4 @@
-"""One look for every figure and note, and the way to put them in a notebook."""
+"""The style of every figure and note, and how they are shown in a notebook."""
 
 from base64 import b64encode
 from html import escape
@@ -18,8 +18,8 @@ INK = "#333333"  # for what belongs to no class
 GREY = "#999999"  # for baselines and other references
 
 
-def look(k: int) -> dict[str, Any]:
-    """Class number k's colour and marker, as in `ax.scatter(x, y, **look(k))`."""
+def class_style(k: int) -> dict[str, Any]:
+    """Class number k's colour and marker, as in `ax.scatter(x, y, **class_style(k))`."""
     return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)]}
 
 

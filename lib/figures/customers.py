@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, GREY, INK, figure, look, show
+from lib.style import CLASSES, GREY, INK, class_style, figure, show
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +84,7 @@ def _by_class(customers: "pd.DataFrame", features: Sequence[str], title: str) ->
         for k, name in enumerate(CLASSES):
             members = (customers["top_category"] == name).to_numpy()
             values = customers.loc[members, feature]
-            ax.scatter(values, k + spread[members], s=9, alpha=0.55, linewidths=0, **look(k))
+            ax.scatter(values, k + spread[members], s=9, alpha=0.55, linewidths=0, **class_style(k))
             ax.vlines(values.mean(), k - 0.42, k + 0.42, color="black", linewidth=2.5)
         ax.set_xlabel(feature)
     axes[0].set_yticks(range(len(CLASSES)), CLASSES)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from lib.figures.matrix import draw_matrix
 from lib.figures.results import require_shape
-from lib.style import COLOURS, GREY, INK, figure, look, show
+from lib.style import COLOURS, GREY, INK, class_style, figure, show
 
 PRODUCE = 1  # its place among the classes
 MISS_COSTS = (1, 2, 3, 5, 8, 12, 20, 40)
@@ -51,9 +51,9 @@ def play_with_costs(
     def draw(miss: int) -> Figure:
         changed = costs.copy()
         changed[PRODUCE] = np.where(costs[PRODUCE], miss, 0)
-        sent = cheapest_class(P.copy(), changed, list(classes))
+        sent = cheapest_class(P, changed, list(classes))
         counts = confusion_matrix(true, sent, labels=classes)
-        balanced = require_shape(balanced_accuracy(counts.copy()))
+        balanced = require_shape(balanced_accuracy(counts))
         title = (
             f"At ${miss} a miss, produce goes to {counts[:, PRODUCE].sum():,} households, "
             f"and the balanced accuracy is {balanced:.3f}"
@@ -74,7 +74,7 @@ def reliability(tables: dict[str, Any]) -> None:
     fig, axes = figure(title, len(rows), (8.5, 3.9), sharey=True)
     for ax, (name, table) in zip(axes, rows.items(), strict=True):
         ax.plot([0, 1], [0, 1], "--", color=GREY, label="calibrated")
-        ax.plot(table[:, 1], table[:, 2], label="a bin, with its count", **look(PRODUCE))
+        ax.plot(table[:, 1], table[:, 2], label="a bin, with its count", **class_style(PRODUCE))
         for count, *spot in table:
             offset = (-4, 7) if spot[1] > spot[0] else (14, -12)  # away from the diagonal
             label = f"{count:,.0f}"

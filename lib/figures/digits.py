@@ -45,7 +45,7 @@ def play_with_strength(
 
     def loss_and_slopes(flat: np.ndarray, strength: float) -> tuple[float, np.ndarray]:
         W = flat.reshape(shape)
-        slopes = gradient(X.copy(), softmax(X @ W, axis=1), Y.copy(), W.copy(), strength)
+        slopes = gradient(X, softmax(X @ W, axis=1), Y, W, strength)
         return loss(X, Y, W, strength), require_shape(slopes, *shape).ravel()
 
     def draw(strength: float) -> Figure:

@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, COLOURS, GREY, INK, figure, look, show
+from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
 
 AGES, PRICES = np.linspace(15, 82, 135), np.linspace(0, 200, 134)
 GRID = np.array([(age, price) for price in PRICES for age in AGES])
@@ -149,7 +149,7 @@ def _shade(ax: Axes, winners: np.ndarray) -> None:
 def _draw_visitors(ax: Axes, X: np.ndarray, labels: np.ndarray) -> None:
     for k, name in enumerate(CLASSES):
         ages, prices = X[labels == name].T
-        ax.scatter(ages, prices, s=14, linewidths=0, label=name, **look(k))
+        ax.scatter(ages, prices, s=14, linewidths=0, label=name, **class_style(k))
     ax.set(xlabel="age", ylabel=PRICE_LABEL, xlim=AGES[[0, -1]], ylim=PRICES[[0, -1]])
 
 

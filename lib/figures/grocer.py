@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.dates import DateFormatter
 
-from lib.style import GREY, INK, figure, look, show
+from lib.style import GREY, INK, class_style, figure, show
 
 FAVOURITE_BANDS = (0.5, 0.6, 0.7, 0.8)
 
@@ -15,7 +15,7 @@ def timeline(purchases: list[tuple[str, str, float]], cutoff: str, classes: list
     day, end = np.datetime64(cutoff), np.datetime64("2017-12-31")
     ax.axvspan(day, end, color=GREY, alpha=0.15, linewidth=0)
     for date, category, dollars in purchases:
-        style, when = look(classes.index(category)), np.datetime64(date)
+        style, when = class_style(classes.index(category)), np.datetime64(date)
         ax.vlines(when, 0, dollars, color=style["color"])
         ax.scatter(when, dollars, s=70, **style)
         ax.text(when, dollars + 2, f"{category} ${dollars:g}", ha="center")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, GREY, INK, figure, look, show
+from lib.style import CLASSES, GREY, INK, class_style, figure, show
 
 
 def lines(discounts: Sequence[int], scores: ArrayLike) -> None:
@@ -17,7 +17,7 @@ def lines(discounts: Sequence[int], scores: ArrayLike) -> None:
     fig, ax = figure("The scores always add up to 1, but they don't stay between 0 and 1")
     ax.axhspan(0, 1, color=GREY, alpha=0.15, linewidth=0, label="where a probability\nmust lie")
     for k, column in enumerate(np.asarray(scores).T):
-        ax.plot(discounts, column, label=CLASSES[k], **look(k))
+        ax.plot(discounts, column, label=CLASSES[k], **class_style(k))
     ax.set(xlabel="discounts used", ylabel="score", xticks=discounts)
     fig.legend(loc="outside right center", frameon=False)
     show(
@@ -76,7 +76,7 @@ def _score_lines(spend: np.ndarray, truth: Sequence[str], scores: np.ndarray, le
         f"{lead}: {found} of {apparel.sum()} apparel customers are recognised", size=(7.5, 4.2)
     )
     for k, name in enumerate(CLASSES):
-        ax.plot(spend, scores[:, k], label=name, markevery=[0, -1], linewidth=2, **look(k))
+        ax.plot(spend, scores[:, k], label=name, markevery=[0, -1], linewidth=2, **class_style(k))
     _row_of_markers(ax, spend, true, -0.55)
     _row_of_markers(ax, spend, winners, -0.75)
     ax.axhline(-0.42, color=GREY, linewidth=0.8)
@@ -91,4 +91,4 @@ def _row_of_markers(ax: Axes, spend: np.ndarray, classes: np.ndarray, height: fl
     for k in range(len(CLASSES)):
         members = spend[classes == k]
         heights = np.full(len(members), height)
-        ax.scatter(members, heights, s=36, edgecolors="white", linewidths=0.5, **look(k))
+        ax.scatter(members, heights, s=36, edgecolors="white", linewidths=0.5, **class_style(k))

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, COLOURS, GREY, INK, figure, look, show
+from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
 
 SCORES = (2, 1, 0)  # the running customer's
 
@@ -28,9 +28,9 @@ def numbering_misleads() -> None:
     triangle.axis("off")
     rows = ("(1, 0, 0)", "(0, 1, 0)", "(0, 0, 1)")
     for k, (name, (x, y)) in enumerate(zip(CLASSES, corners, strict=True)):
-        line.scatter(k, 0, s=130, **look(k))
+        line.scatter(k, 0, s=130, **class_style(k))
         line.text(k, 0.07, name, ha="center")
-        triangle.scatter(x, y, s=130, **look(k))
+        triangle.scatter(x, y, s=130, **class_style(k))
         triangle.text(x, y + (0.13 if y else -0.4), f"{name}\n{rows[k]}", ha="center")
     show(fig, "Numbered classes lie on a line. One-hot classes are the corners of a triangle.")
 
@@ -40,7 +40,7 @@ def exponential() -> None:
     scores = np.linspace(-3, 2.2)
     ax.plot(scores, np.exp(scores), color=INK)
     for k, score in enumerate(SCORES):
-        ax.scatter(score, np.exp(score), s=70, zorder=3, **look(k))
+        ax.scatter(score, np.exp(score), s=70, zorder=3, **class_style(k))
         label = f"{CLASSES[k]}: {np.exp(score):.3g}"
         ax.text(score - 0.1, np.exp(score) + 0.25, label, ha="right")
     ax.set(xlabel="score", ylabel="exponential of the score", ylim=(0, 9))
@@ -84,7 +84,7 @@ def play_with_scores(softmax: Callable[..., Any], cross_entropy: Callable[..., A
     def draw(true: str, **scores: float) -> Figure:
         k, row = CLASSES.index(true), list(scores.values())
         P = require_shape(softmax(np.array([row])), 1, 3)
-        loss = float(require_shape(cross_entropy(P.copy(), np.eye(3)[[k]])))
+        loss = float(require_shape(cross_entropy(P, np.eye(3)[[k]])))
         fig, (left, middle, right) = figure(
             f"The true class, {true}, gets probability {P[0, k]:.3f}, so the loss is {loss:.2f}",
             columns=3,
@@ -96,7 +96,7 @@ def play_with_scores(softmax: Callable[..., Any], cross_entropy: Callable[..., A
         left.set(ylabel="score", ylim=(-6.5, 6.5), yticks=[-5, 0, 5])
         middle.set(ylabel="probability", ylim=(0, 1.12), yticks=[0, 0.5, 1])
         _draw_loss(right, top=max(4, loss + 1) if np.isfinite(loss) else 4)
-        right.scatter(P[0, k], loss, s=80, zorder=3, clip_on=False, **look(k))
+        right.scatter(P[0, k], loss, s=80, zorder=3, clip_on=False, **class_style(k))
         right.locator_params(nbins=3, integer=True)
         right.set(xlabel=f"probability of {true}", xticks=[0, 0.5, 1])
         return fig

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, COLOURS, GREY, INK, figure, look, show
+from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
 
 FEATURES = ("orders", "discount")
 
@@ -26,7 +26,7 @@ def slope_of_one_weight(loss: Callable[[np.ndarray], float], W: np.ndarray) -> N
         linestyle="--",
         label=f"a straight line with slope {steepness:.1f}",
     )
-    ax.scatter(W[0, 1], loss(W), s=80, zorder=3, label="where we stand", **look(1))
+    ax.scatter(W[0, 1], loss(W), s=80, zorder=3, label="where we stand", **class_style(1))
     ax.set(xlabel="the weight for orders and home", ylabel="loss", ylim=(0, None))
     ax.legend(frameon=False)
     show(fig, "The loss falls as the weight grows. A dashed line touches the curve at our weight.")
@@ -84,8 +84,8 @@ def play_with_one_step(
     def draw(rate: float, orders: float, true: str) -> Figure:
         k, X = CLASSES.index(true), np.array([[orders, 1]])
         before = softmax(X @ W, axis=1)
-        table = require_shape(gradient(X.copy(), before.copy(), np.eye(3)[[k]]), 2, 3)
-        after = softmax(X @ require_shape(descend(W.copy(), table.copy(), rate), 2, 3), axis=1)
+        table = require_shape(gradient(X, before, np.eye(3)[[k]]), 2, 3)
+        after = softmax(X @ require_shape(descend(W, table, rate), 2, 3), axis=1)
         old, new = np.log([1 / before[0, k], 1 / after[0, k]])
         fig, (left, right) = figure(
             f"One step takes her loss from {old:.2f} to {new:.2f}", columns=2, size=(9, 3.3)

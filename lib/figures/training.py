@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import COLOURS, GREY, INK, figure, look, show
+from lib.style import COLOURS, GREY, INK, class_style, figure, show
 
 Train = Callable[[np.ndarray, np.ndarray, float, int], Any]
 GRAPES = ("grape A", "grape B", "grape C")
@@ -19,7 +19,7 @@ BLIND = np.log(len(GRAPES))
 def wines(measured: np.ndarray, labels: Sequence[str]) -> None:
     fig, ax = figure("Each grape has its own patch, but the patches overlap", size=(7.5, 3.8))
     for k, name in enumerate(GRAPES):
-        ax.scatter(*measured[np.equal(labels, name)].T, s=24, label=name, **look(k))
+        ax.scatter(*measured[np.equal(labels, name)].T, s=24, label=name, **class_style(k))
     ax.set(xlabel="alcohol", ylabel="proline")
     ax.legend(frameon=False)
     show(fig, "178 wines. Grape A is high in proline, B low in alcohol, and C mingles with B.")
@@ -71,7 +71,7 @@ def agreement(yours: Any, theirs: np.ndarray) -> None:
     )
     ax.plot([0, 1], [0, 1], color=GREY, linestyle="--", zorder=0, label="perfect agreement")
     for k, name in enumerate(GRAPES):
-        ax.scatter(theirs[:, k], mine[:, k], s=16, label=name, **look(k))
+        ax.scatter(theirs[:, k], mine[:, k], s=16, label=name, **class_style(k))
     ax.set(xlabel="scikit-learn's probability", ylabel="your probability")
     ax.legend(frameon=False)
     show(fig, "Your probabilities against scikit-learn's. Those that agree lie on the diagonal.")
@@ -101,7 +101,7 @@ def play_with_training(train: Train, X: np.ndarray, Y: np.ndarray) -> None:
 def _trained(
     train: Train, X: np.ndarray, Y: np.ndarray, rate: float, steps: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    match train(X.copy(), Y.copy(), rate, steps):
+    match train(X, Y, rate, steps):
         case (W, losses):
             return require_shape(W, X.shape[1], Y.shape[1]), require_shape(losses, steps)
     raise ValueError("`train` should return two things, W and losses.")
@@ -130,7 +130,7 @@ def _draw_regions(ax: Axes, W: np.ndarray, X: np.ndarray, Y: np.ndarray) -> None
     shades = ListedColormap(COLOURS[:3])(winners, alpha=0.2, bytes=True)
     ax.imshow(shades, extent=extent, origin="lower", aspect="auto", interpolation="nearest")
     for k, name in enumerate(GRAPES):
-        ax.plot(*X[Y[:, k] == 1, 1:].T, linestyle="", markersize=3.5, label=name, **look(k))
+        ax.plot(*X[Y[:, k] == 1, 1:].T, linestyle="", markersize=3.5, label=name, **class_style(k))
     ax.set(xlabel="alcohol, scaled", ylabel="proline, scaled", xticks=[-2, 0, 2], yticks=[0, 2])
 
 

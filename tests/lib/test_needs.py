@@ -1,8 +1,11 @@
 """What `lib.needs` says in a real kernel, when a learner does what learners do."""
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 
+import lib
 from autograder.authoring.build import execute
 
 SET_UP = """
@@ -60,17 +63,34 @@ STORIES = {
 
 
 @pytest.fixture(scope="module")
-def notes():
-    sources = [source for cells, *_ in STORIES.values() for source in (SET_UP, *cells, DRAW)]
+def outputs():
+    """Those of the drawing cell: twice after an early experiment, then after each story."""
+    sources = ["counts = [1, 2]\nsum(counts)", SET_UP, DRAW, DRAW]
+    sources += [source for cells, *_ in STORIES.values() for source in (SET_UP, *cells, DRAW)]
     notebook = execute(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)]))
-    drawn = [cell.outputs for cell in notebook.cells if cell.source == DRAW]
-    return {story: note.data for story, [note] in zip(STORIES, drawn, strict=True)}
+    return [cell.outputs for cell in notebook.cells if cell.source == DRAW]
 
 
-def test_a_name_tried_out_before_the_lesson_uses_it_is_no_cause_for_a_note():
-    sources = "counts = [1, 2]\nsum(counts)", SET_UP, DRAW, DRAW
-    notebook = execute(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)]))
-    assert [cell.outputs for cell in notebook.cells[2:]] == [[], []]
+@pytest.fixture
+def notes(outputs):
+    return {story: note.data for story, [note] in zip(STORIES, outputs[2:], strict=True)}
+
+
+def test_a_name_tried_out_before_the_lesson_uses_it_is_no_cause_for_a_note(outputs):
+    assert outputs[:2] == [[], []]
+
+
+def test_an_answer_that_changes_its_arguments_spoils_none_of_the_lessons_variables():
+    def spoil(array, names, table):
+        array -= 1
+        names.sort()
+        table.drop(columns="id", inplace=True)
+
+    array, names, table = np.ones(2), ["b", "a"], pd.DataFrame({"id": [1]})
+    variables = {"lib": lib, "spoil": spoil, "given": (array, names, table)}
+    exec("with lib.needs('spoil'): spoil(*given); done = True", variables)
+    assert variables["done"] and variables["spoil"] is spoil
+    assert (array.tolist(), names, list(table)) == ([1, 1], ["b", "a"], ["id"])
 
 
 @pytest.mark.parametrize("story", STORIES)

@@ -1,0 +1,107 @@
+"""Cells that use a learner's answers: protect the lesson's data, and explain what goes wrong."""
+
+import linecache
+import sys
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from copy import copy
+from functools import wraps
+from traceback import walk_tb
+from types import FunctionType
+from typing import Any
+
+from lib.reused_names import describe_reused_names
+from lib.style import show_note
+
+RUN_ABOVE = "run the cells above, from the top, and then this one"
+RENAME = f"If you reused a name to try something, rename your variable. Then {RUN_ABOVE}."
+UNLIKE_LESSON = "This result may not be the one that the lesson describes."
+
+
+@contextmanager
+def needs(*exercises: str) -> Iterator[None]:
+    """Run a block that uses the learner's functions. If it fails, show a note, not a traceback."""
+    block = sys._getframe(2)  # past contextlib's frame
+    with warnings.catch_warnings(record=True) as raised, _given_copies(block.f_globals, exercises):
+        try:
+            yield
+        except Exception as error:
+            show_note(*_explain(error, exercises))
+        else:
+            if reused := describe_reused_names([block]):
+                show_note(UNLIKE_LESSON, *reused, RENAME)
+            elif wrong := [name for name in exercises if _has_failed(block.f_globals.get(name))]:
+                show_note(UNLIKE_LESSON, f"Your `{wrong[0]}` hasn't passed its check yet.")
+    for text in dict.fromkeys(map(_describe_warning, raised)):  # once, however often it was raised
+        show_note(text)
+
+
+@contextmanager
+def _given_copies(variables: dict[str, Any], exercises: tuple[str, ...]) -> Iterator[None]:
+    """Give the answers copies of their arguments, so that a stray `W -= ...` spoils nothing."""
+    answers = {name: variables.get(name) for name in exercises}
+    guarded = {name: _on_copies(f) for name, f in answers.items() if isinstance(f, FunctionType)}
+    variables.update(guarded)
+    try:
+        yield
+    finally:
+        variables.update({n: answers[n] for n, f in guarded.items() if variables.get(n) is f})
+
+
+def _on_copies(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*arguments: Any, **named: Any) -> Any:
+        return function(*(copy(a) if isinstance(a, Collection) else a for a in arguments), **named)
+
+    return call
+
+
+def _has_failed(answer: object) -> bool:
+    """`check` leaves its verdicts on the function."""
+    return not all(getattr(answer, "passed_checks", {}).values())
+
+
+def _describe_warning(warning: warnings.WarningMessage) -> str:
+    kind, text = warning.category.__name__, str(warning.message)
+    if kind == "ConvergenceWarning" and "iteration" in text.lower():
+        return (
+            "The model ran out of steps before it reached the bottom of its loss, so its score may "
+            "be a little low. If its columns have very different sizes, scale them with "
+            "`StandardScaler()`. Otherwise, raise its `max_iter`."
+        )
+    return f"Python gave a warning along the way. {kind}: {text}"
+
+
+def _explain(error: Exception, exercises: tuple[str, ...]) -> list[str]:
+    """The note's paragraphs. They state only what the traceback and the kernel's history show."""
+    frames = list(walk_tb(error.__traceback__))[1:]  # the first is `needs` itself
+    variables = frames[0][0].f_globals
+    in_notebook = [(frame, line) for frame, line in frames if frame.f_globals is variables]
+    called = [frame.f_code.co_name for frame, _ in in_notebook]
+    answer = next((name for name in reversed(called) if name in exercises), None)
+
+    if answer and isinstance(error, NotImplementedError) and in_notebook[-1] == frames[-1]:
+        return [
+            f"Finish `{answer}` to see this. Your code replaces its `raise NotImplementedError()` "
+            "line. Then run its cell, and this one again."
+        ]
+    if isinstance(error, NameError) and error.name and not answer:
+        return [
+            f"This cell needs `{error.name}`, which doesn't exist yet. The cell that makes it "
+            f"hasn't been run, or didn't get that far. To put that right, {RUN_ABOVE}."
+        ]
+
+    paragraphs = [f"This cell stopped with {type(error).__name__}: {error}"]
+    if answer:
+        frame, line = in_notebook[-1]
+        code = linecache.getline(frame.f_code.co_filename, line).strip()
+        paragraphs.append(f"That was in your `{answer}`" + (f", at `{code}`." if code else "."))
+    lesson_frames = [frame for frame, _ in in_notebook if frame.f_code.co_name not in exercises]
+    if reused := describe_reused_names(lesson_frames):
+        return [*paragraphs, *reused, RENAME]
+    checks = " and ".join(f"`check({name})`" for name in ([answer] if answer else exercises))
+    return [
+        *paragraphs,
+        f"Run {checks} to see whether the fault is in your code. If it isn't, {RUN_ABOVE}.",
+    ]

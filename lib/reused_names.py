@@ -1,0 +1,62 @@
+"""Find, in a kernel's history, the lesson's variables that a learner has since replaced."""
+
+import ast
+import dis
+from collections.abc import Iterator
+from contextlib import suppress
+from types import FrameType
+
+
+def describe_reused_names(frames: list[FrameType]) -> list[str]:
+    """A sentence for each variable that this code uses, and that a later cell has replaced."""
+    names = _names_read(frames)
+    first: dict[str, tuple[int, ast.stmt]] = {}
+    last: dict[str, tuple[int, ast.stmt]] = {}
+    # The last cell in the history is the one that is running.
+    for number, statement in _statements(frames[0].f_globals.get("In", [])[:-1]):
+        # A value counts once another cell has used it. Until then, it may be a learner's doodle.
+        for name in last.keys() & _names_loaded(statement):
+            if last[name][0] < number:
+                first.setdefault(name, last[name])
+        last |= dict.fromkeys(names.intersection(_names_set(statement)), (number, statement))
+    sentences = []
+    for name, (made, original) in first.items():
+        number, statement = last[name]
+        code = ast.unparse(statement)
+        if code != ast.unparse(original) and not isinstance(statement, ast.FunctionDef):
+            sentences.append(
+                f"It uses `{name}`, which was set in cell [{made}] and then replaced "
+                f"in cell [{number}], by `{code.splitlines()[0][:80]}`."
+            )
+    return sentences
+
+
+def _names_read(frames: list[FrameType]) -> set[str]:
+    """The notebook's variables that this code uses and doesn't set for itself."""
+    steps = [step for frame in frames for step in dis.get_instructions(frame.f_code)]
+    read = {step.argval for step in steps if step.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
+    return read - {step.argval for step in steps if step.opname == "STORE_NAME"}
+
+
+def _statements(history: list[str]) -> Iterator[tuple[int, ast.stmt]]:
+    for number, source in enumerate(history):
+        with suppress(SyntaxError, ValueError):
+            yield from ((number, statement) for statement in ast.parse(source).body)
+
+
+def _names_loaded(node: ast.AST) -> set[str]:
+    names = (child for child in ast.walk(node) if isinstance(child, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+
+def _names_set(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+            yield name
+        case ast.alias(name, nickname):
+            yield nickname or name
+        case ast.comprehension():
+            pass  # its variables are its own
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _names_set(child)
