@@ -82,7 +82,9 @@ table
 #
 # For example, `one_hot(["home", "apparel"], ["apparel", "home", "accessories"])` has the rows `[0, 1, 0]` and `[1, 0, 0]`.
 #
-# Delete the line `raise NotImplementedError()`, write your code in its place, and run the cell. Then run the `check` cell under it, which tries your function and tells you what it finds. Loops are welcome. In every exercise, `return` the result without rounding it, and leave the arguments as they were.
+# Delete the line `raise NotImplementedError()`, write your code in its place, and run the cell. Then run the `check` cell under it, which tries your function and tells you what it finds. A red message is a normal part of the work: read it, change your code, and run both cells again.
+#
+# Loops are welcome. The check brings labels and classes of its own, so work out the sizes from the arguments, with `len`. In every exercise, `return` the result without rounding it, and leave the arguments as they were.
 #
 # Stuck? Run `hint("one_hot")` in a new cell (the **+** in the toolbar makes one), then `hint("one_hot", 2)` for more.
 

@@ -463,7 +463,7 @@ with lib.needs("fit_customer_model"):
 #
 # Reply in three to five sentences, with numbers from this lesson. Is it a great start? What would you do next, and why?
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished.
 
 # %% [markdown] written="reply_to_manager" points=3
 # ### BEGIN SOLUTION

@@ -394,9 +394,13 @@ true_favourite, from_habits = true_and_predicted(habits, favourite)
 lib.verdict(true_favourite, from_habits, departments)
 
 # %% [markdown]
-# One column, apparel, takes nearly everybody. Accessories is never predicted, and home hardly ever. The mix-up of home and apparel runs almost all one way, 48 against 6, so it is the same trouble again rather than a true swap. And the baseline lies well inside the **95% interval**, the accuracy's margin of error. The **balanced accuracy** is the average of the three recalls, and is no better than a blind pick's.
+# One column, apparel, takes nearly everybody. (It could never have been one *row*. The row totals count what the customers truly are, and no model can change that.) Now look for our three troubles.
 #
-# (A model can't change the *row* totals. They count what the customers truly are.)
+# 1. **Is a column empty?** Yes. Accessories is never predicted, and home hardly ever.
+# 2. **Do two classes swap?** Not really. Home is called apparel 48 times, but apparel is called home only 6 times. Traffic that runs one way is just the first trouble again.
+# 3. **Does it beat the baseline?** No. The diagonal adds up to 84, and the biggest row to 86. A gap that small is well inside the **95% interval**, the accuracy's margin of error.
+#
+# The verdict also averages the three recalls. That is the **balanced accuracy**, and at 0.336 it is no better than picking a department blindfold.
 #
 # Now add what each customer browsed and first bought. `pd.get_dummies` turns the first purchase into columns of zeros and ones.
 
@@ -443,7 +447,7 @@ with lib.needs("confusion_counts", "recall_per_class", "precision_per_class"):
 #
 # For each campaign, which matters more, recall or precision, and why? Which boost would you choose, and what would you give up? Answer in three to five sentences, with numbers from the picture above.
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished.
 
 # %% [markdown] written="recall_or_precision" points=3
 # ### BEGIN SOLUTION

@@ -477,7 +477,7 @@ for name, (X, y) in datasets.items():
 
 # %%
 lib.guess(
-    "We try 100 shuffles. How many will give a perfect score?",
+    "We try 50 shuffles. How many will give a perfect score?",
     "Nearly all",
     "Half or fewer",
     "None",
@@ -494,7 +494,7 @@ def many_shuffles(fit):
     """A table of accuracies, with a row for each shuffle and a column for each data set."""
     table = pd.DataFrame()
     for name, (X, y) in datasets.items():
-        table[name] = [split_accuracy(fit, X, y, shuffle) for shuffle in range(100)]
+        table[name] = [split_accuracy(fit, X, y, shuffle) for shuffle in range(50)]
     return table
 
 
@@ -504,7 +504,7 @@ methods.luck(accuracies)
 print("average accuracy:", accuracies.mean().round(3).to_dict())
 
 # %% [markdown]
-# Only 40 of the 100 are perfect for iris, and 33 for wine. Our first shuffle, perfect on both, was a lucky one. The honest figures are the averages, 0.968 for iris and 0.971 for wine. Those are very good, but they aren't perfect. When someone shows you a perfect score, ask how many rows and how many splits it rests on.
+# Only 22 of the 50 are perfect for iris, and 12 for wine. Our first shuffle, perfect on both, was a lucky one. The honest figures are the averages, 0.97 for iris and 0.967 for wine. Those are very good, but they aren't perfect. When someone shows you a perfect score, ask how many rows and how many splits it rests on.
 #
 # ## A fair contest
 #
@@ -596,7 +596,7 @@ methods.confidence(answers, forecasts["nnetsauce's method"], forecasts["softmax 
 #
 # Reply in three or four sentences. What would happen to the mailing, and what in the method causes it? Which model would you use, and when would your colleague be right?
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished.
 
 # %% [markdown] written="accuracy_or_probabilities" points=2
 # ### BEGIN SOLUTION
@@ -653,7 +653,7 @@ if nnetsauce:
         print(classification_report(y_test, predicted))
 
 # %% [markdown]
-# It scores 1.00 on both, in the blink of an eye. But you know better than to trust one shuffle. Here are all 100, and then the contest.
+# It scores 1.00 on both, in the blink of an eye. But you know better than to trust one shuffle. Here are all 50, and then the contest.
 
 # %%
 if nnetsauce:
@@ -663,7 +663,7 @@ if nnetsauce:
     print("in the contest:  ", pd.Series(judge(real_forecast)).round(3).to_dict())
 
 # %% [markdown]
-# The package averages 0.976 on iris and 0.971 on wine. In the contest its accuracy is 0.976 and its log loss is 0.889. That is a shade more accurate than our version, with the same flat probabilities. The one difference is the hidden weights, as SciPy's Sobol sequence isn't quite the same as nnetsauce's. Given nnetsauce's weights, our version gives the same probabilities.
+# The package averages 0.978 on iris and 0.965 on wine. In the contest its accuracy is 0.976 and its log loss is 0.889. That is about as accurate as our version, with the same flat probabilities. The one difference is the hidden weights, as SciPy's Sobol sequence isn't quite the same as nnetsauce's. Given nnetsauce's weights, our version gives the same probabilities.
 #
 # ## Recap
 #

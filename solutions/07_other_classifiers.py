@@ -10,7 +10,7 @@
 # - train a tiny **language model**, and see that it is a classifier too;
 # - judge anything that sorts messages, and hand its doubtful cases to a person.
 #
-# Allow about an hour, for four short exercises. Nothing here uses the internet. Run each cell with **Shift+Enter**, starting with the one below.
+# Allow about an hour, for four short exercises. Run each cell with **Shift+Enter**, starting with the one below.
 
 # %%
 import numpy as np
@@ -148,7 +148,7 @@ with lib.needs("fit_one_vs_rest", "yes_probabilities"):
     print("totals:", np.sum(yeses, axis=1))
 
 # %% [markdown]
-# Only by chance. The first visitor's happen to, but the others' come to 1.12 and 1.30. Softmax makes the classes share one total, whereas these three models never talk to each other. We can still pick the largest in each row.
+# Only by chance. The first row happens to add up to 1, but the other two come to 1.12 and 1.30. Softmax makes the classes share one total, whereas these three models never talk to each other. We can still pick the largest in each row.
 #
 # The gain is that *any* yes/no model will do. Let's try a very different one. **Nearest neighbours** finds the five training visitors most like the new one. If four of them are a yes, it answers 0.8.
 
@@ -164,7 +164,7 @@ with lib.needs("fit_one_vs_rest", "yes_probabilities"):
     figures.one_vs_rest(models_by_kind, yes_probabilities, X_test, y_test)
 
 # %% [markdown]
-# The shading shows which class wins at each spot. Logistic regression can only draw straight borders, and no straight line has both home crowds on one side and everyone else on the other. It scores 0.66. With nearest neighbours inside, the very same functions score 0.84.
+# The shading shows which class wins at each spot. Logistic regression can only draw straight borders, and no straight line has both home crowds on one side and everyone else on the other. It scores 0.66, where the baseline was 0.48. With nearest neighbours inside, the very same functions score 0.84.
 #
 # ## Trees and forests
 #
@@ -447,7 +447,7 @@ with lib.needs("route"):
     figures.handing_over(decisions, messages["team"])
 
 # %% [markdown]
-# At a threshold of 0.7, the wrongly routed messages drop from 28 to 7, and a person reads 57 of the 144. Which threshold is best? That is a business question. It depends on what a lost message costs you, and what a minute of someone's time does.
+# At a threshold of 0.7, the wrongly routed messages drop from 28 to 7, and a person reads 57 of the 144. Which threshold is best? That is a business question: you must weigh the cost of a lost message against the cost of someone's time. [Lesson 10](10_costs_and_calibration.ipynb) shows how.
 #
 # ### What about asking an LLM?
 #

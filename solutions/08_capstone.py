@@ -349,7 +349,7 @@ figures.loyalty(so_far.max(axis=1), by_rule == y)
 # 3. who it serves worst;
 # 4. one thing that this analysis does *not* show, and how they could find out.
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished. A person marks this answer, not `check`.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished. A person marks this answer, not `check`.
 
 # %% [markdown] written="recommendation" points=4
 # ### BEGIN SOLUTION

@@ -435,7 +435,7 @@ deals
 #
 # Reply in four to six sentences. What was wrong with the first model, and how did the penalty help? Is the 85% a worry? Can you promise 93%, and what would you do to get a figure that you *can* promise?
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished.
 
 # %% [markdown] written="colleagues_report" points=3
 # ### BEGIN SOLUTION
@@ -484,7 +484,7 @@ for first in range(0, 7, 3):
 # 3. For each batch, take one step against the slopes of *that batch's average loss*.
 # 4. After the last batch, note down the average loss over *all* $n$ rows.
 #
-# Return `W, losses`: the final $(d, K)$ weights, and a list with one loss for each pass. Shuffle in any way that you like. `seed` is a whole number for your dice, so that a run can be repeated. Do use `softmax` and `rel_entr`, but no ready-made classifier, and leave `X` and `Y` as they were.
+# Return `W, losses`: the final $(d, K)$ weights, and a list with one loss for each pass. Shuffle in any way that you like. Make your dice from `seed`, a whole number, so that the same seed repeats a run and another seed deals other batches. Do use `softmax` and `rel_entr`, but no ready-made classifier, and leave `X` and `Y` as they were.
 #
 # For example, `train_in_batches(np.ones((3, 1)), np.array([[1, 0]] * 3), 1, 2, 1, 0)` makes one pass over three like rows, in batches of 2. Its first step takes `W` to `[[0.5, -0.5]]`, and its second to `[[0.769, -0.769]]`. `losses` is `[0.195]`.
 #

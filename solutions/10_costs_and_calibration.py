@@ -347,7 +347,7 @@ with lib.needs("calibration_table"):
 #
 # Reply in four to six sentences, with numbers from this lesson. What would go wrong with the forecast, and why? How would you choose the booklets? And what would you do if the grocer later decided that a missed produce household costs 10 dollars?
 #
-# To write, click the cell below and press **Enter**. Press **Shift+Enter** when you have finished.
+# Click the cell below, press **Enter**, and replace its text with your answer. Press **Shift+Enter** when you have finished.
 
 # %% [markdown] written="weights_or_costs" points=3
 # ### BEGIN SOLUTION

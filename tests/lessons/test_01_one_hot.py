@@ -3,8 +3,8 @@ from numpy.testing import assert_allclose
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "01_one_hot",
         scores="x @ W",
         P="P",

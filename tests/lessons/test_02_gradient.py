@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
+def lesson(work_through):
     hers = "gradient(X[:1], P[:1], Y[:1])"
-    return run_solution(
+    return work_through(
         "02_gradient",
         gap="gap",
         by_hand="[orders_slopes, discount_slopes]",

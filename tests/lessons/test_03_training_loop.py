@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "03_training_loop",
         sizes="Y.sum(axis=0)",
         right="right",

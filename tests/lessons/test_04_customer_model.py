@@ -8,8 +8,8 @@ CHOICES = "[browsing + list(first), browsing, list(first), list(X_better)]"
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "04_customer_model",
         shape="customers.shape",
         statuses="[response.status_code, mistyped.status_code]",

@@ -10,8 +10,8 @@ BOOSTED = "model.classes_[(model.predict_proba(X_test) * [boost, 1, 1]).argmax(a
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "05_confusion_matrix",
         counted="confusion_counts(true, predicted, classes)",
         typed="counts",

@@ -8,8 +8,8 @@ from pytest import approx
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "06_esl_nnetsauce",
         by_hand="W",
         fitted="fit_indicator_regression(np.c_[np.ones(8), discounts], Y.to_numpy())",
@@ -88,8 +88,8 @@ def test_the_perfect_split_is_lucky(lesson):
     assert lesson["sizes"] == [150, 178]
     assert lesson["lucky"] == [1, 1]
     accuracies = np.array(lesson["accuracies"])
-    assert accuracies.mean(axis=0).round(3).tolist() == [0.968, 0.971]
-    assert (accuracies == 1).sum(axis=0).tolist() == [40, 33]
+    assert accuracies.mean(axis=0).round(3).tolist() == [0.970, 0.967]
+    assert (accuracies == 1).sum(axis=0).tolist() == [22, 12]
 
 
 def test_the_most_accurate_method_has_a_poor_log_loss(lesson):
@@ -115,7 +115,7 @@ def test_the_real_package(lesson):
     if os.environ.get("COLAB_PYTHON"):
         assert lesson["real"] is None  # and the lesson ran to its end without it
     else:
-        assert np.round(lesson["real"], 3).tolist() == [[0.976, 0.971], [0.976, 0.889], [1, 1]]
+        assert np.round(lesson["real"], 3).tolist() == [[0.978, 0.965], [0.976, 0.889], [1, 1]]
 
 
 def test_pandas_prints_as_it_did_before_nnetsauce(lesson):

@@ -13,8 +13,8 @@ VOTE = "np.mean(np.array(classes)[yes_probabilities(models, X_test).argmax(axis=
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "07_other_classifiers",
         sizes="[len(visitors), len(y_train), len(y_test)]",
         commonest="max(classes, key=list(y_test).count)",

@@ -17,8 +17,8 @@ TRUE = load_households()["top_category"].to_numpy(str)
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "08_capstone",
         shares="[spend_shares(purchases, day, classes) for day in ('2017-07-01', '2018-01-01')]",
         habits_interval="lib.verdict(y, by_habits).interval",

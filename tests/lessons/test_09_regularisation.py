@@ -10,8 +10,8 @@ TINY = "np.ones((1, 1)), np.array([[1, 0]])"
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
-    return run_solution(
+def lesson(work_through):
+    return work_through(
         "09_regularisation",
         underflow="[np.prod(bens), np.prod(cats)]",
         logs="log_softmax(np.array([[2, 1, 0], [1000, 0, -1000]]))",

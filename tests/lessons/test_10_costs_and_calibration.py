@@ -6,9 +6,9 @@ from pytest import approx
 
 
 @pytest.fixture(scope="module")
-def lesson(run_solution):
+def lesson(work_through):
     at_cost = "np.array([[0, 3, 2], [miss, 0, miss], [2, 3, 0]])"
-    return run_solution(
+    return work_through(
         "10_costs_and_calibration",
         counts="[counts_plain, counts_weighted]",
         cards="cards.to_numpy()",

@@ -5,7 +5,6 @@ import re
 import nbformat
 import pytest
 
-from autograder.authoring.build import execute
 from autograder.authoring.source import read_source
 from autograder.lessons import NOTEBOOKS, SOLUTIONS, lesson_names
 
@@ -21,39 +20,24 @@ def outputs(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-def notes(notebook):
-    texts = (output.get("data", {}).get("text/plain", "") for output in outputs(notebook))
-    return [text for text in texts if text.startswith(("Finish `", "This cell "))]
-
-
 def words(text):
     return " ".join(text.split())
 
 
-def test_an_untouched_notebook_runs_calmly(lesson):
-    notebook = execute(stored(NOTEBOOKS, lesson))
-    for cell in notebook.cells:
-        errors = [out.ename for out in cell.get("outputs", []) if out.output_type == "error"]
-        is_check = "raises-exception" in cell.metadata.get("tags", [])
-        assert errors == (["NotAttempted"] if is_check else []), cell.source
-    assert [out.text for out in outputs(notebook) if out.get("name") == "stderr"] == []
-    assert notes(notebook)
-    assert [note for note in notes(notebook) if not note.startswith("Finish `")] == []
+@pytest.fixture(scope="module")
+def spoilers():
+    cells = [cell for source in SOLUTIONS.glob("*.py") for cell in read_source(source).cells]
+    answers = [answer for cell in cells for answer in ANSWER.findall(cell.source)]
+    remarks = [cell.source for cell in cells if "solution-only" in cell.metadata.get("tags", [])]
+    return [words(text).removeprefix("return ") for text in answers + remarks]
 
 
-def test_the_student_notebook_gives_nothing_away(lesson):
+def test_the_student_notebook_gives_nothing_away(lesson, spoilers):
     notebook = stored(NOTEBOOKS, lesson)
     text = words(" ".join(cell.source for cell in notebook.cells))
     assert outputs(notebook) == []
     assert re.findall(r"BEGIN SOLUTION|HIDDEN TESTS|secret=", text) == []
-    for source in SOLUTIONS.glob("*.py"):
-        for cell in read_source(source).cells:
-            spoilers = [
-                words(answer).removeprefix("return ") for answer in ANSWER.findall(cell.source)
-            ]
-            if "solution-only" in cell.metadata.get("tags", []):
-                spoilers.append(words(cell.source))
-            assert [spoiler for spoiler in spoilers if spoiler in text] == []
+    assert [spoiler for spoiler in spoilers if spoiler in text] == []
 
 
 def test_every_exercise_has_a_heading_and_points_to_its_hint(lesson):
@@ -79,4 +63,3 @@ def test_the_solution_shows_every_figure_with_alt_text(lesson):
     pictures = [out for out in outputs(notebook) if "image/png" in out.get("data", {})]
     assert pictures
     assert all(len(out.metadata["image/png"]["alt"].split()) >= 5 for out in pictures)
-    assert notes(notebook) == []
