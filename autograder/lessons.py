@@ -1,5 +1,6 @@
 """Where the lessons are, and how a lesson's cells are recognised in a learner's copy."""
 
+import json
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -47,3 +48,12 @@ def record_checksums(notebook: dict[str, Any]) -> None:
     """Note what the cells hold as they are given out, to tell them later from a learner's work."""
     checksums = " ".join(map(cell_checksum, notebook["cells"]))
     notebook["metadata"].setdefault("course", {})["checksums"] = checksums
+
+
+def without_tagged(notebook: dict[str, Any], tag: str) -> dict[str, Any]:
+    cells = [cell for cell in notebook["cells"] if tag not in cell["metadata"].get("tags", [])]
+    return {**notebook, "cells": cells}
+
+
+def notebook_bytes(notebook: dict[str, Any]) -> bytes:
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()

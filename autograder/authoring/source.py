@@ -9,7 +9,7 @@ from nbformat import NotebookNode, from_dict
 
 from autograder.errors import CourseError
 from autograder.grading.repair.check_calls import check_calls
-from autograder.lessons import cell_id
+from autograder.lessons import cell_id, without_tagged
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -31,9 +31,7 @@ def read_source(path: Path) -> NotebookNode:
 
 def without_spoilers(notebook: NotebookNode) -> NotebookNode:
     """A copy without the cells that only the worked solution shows."""
-    copy = from_dict(notebook)
-    copy.cells = [c for c in copy.cells if "solution-only" not in c.metadata.get("tags", [])]
-    return copy
+    return from_dict(without_tagged(notebook, "solution-only"))
 
 
 def _describe_for_nbgrader(cell: NotebookNode, path: Path) -> None:

@@ -9,12 +9,13 @@ from autograder.checks.catalogue import find_exercise
 from autograder.checks.class_checks import check_files
 from autograder.class_folder import ClassFolder
 from autograder.classroom.lock import only_grader
+from autograder.classroom.publishing import publish_class
 from autograder.classroom.releasing import release_changed_lessons
 from autograder.errors import CourseError
 from autograder.grading.gradebook.connect import load_config
 from autograder.grading.model import Notebook
 from autograder.grading.repair.check_calls import check_calls
-from autograder.lessons import NOTEBOOKS, find_lesson, lesson_names
+from autograder.lessons import NOTEBOOKS, find_lesson, lesson_names, without_tagged
 from autograder.study.workspace import visible_files
 
 _FOR_INSTRUCTORS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|check\(.*secret\s*=")
@@ -57,14 +58,7 @@ def files_in(folder: Path, prefix: str = "") -> Files:
 
 def student_notebook(path: Path) -> Notebook:
     """A released notebook, less the cells about worked solutions, which no handout holds."""
-    notebook: Notebook = json.loads(path.read_bytes())
-    cells = notebook["cells"]
-    cells[:] = [cell for cell in cells if "needs-install" not in cell["metadata"].get("tags", [])]
-    return notebook
-
-
-def as_file(notebook: Notebook) -> bytes:
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+    return without_tagged(json.loads(path.read_bytes()), "needs-install")
 
 
 def _chosen(wanted: tuple[str, ...], names: list[str]) -> list[str]:
@@ -75,8 +69,11 @@ def _from_class(folder: ClassFolder, wanted: tuple[str, ...]) -> Material:
     config = load_config(folder)
     lessons = _chosen(wanted, folder.lessons())
     with only_grader(folder):
-        if refused := release_changed_lessons(folder, config, lessons):
-            raise CourseError("\n".join(refused.values()))
+        refused = release_changed_lessons(folder, config, lessons)
+        if (folder.root / "grades.csv").exists():  # an edited lesson puts its grades out of date
+            publish_class(folder)
+    if refused:
+        raise CourseError("\n".join(refused.values()))
     return Material(
         {lesson: files_in(folder.release(lesson).parent) for lesson in lessons},
         {f"autograder/bundled/checks/{path.name}": path for path in check_files(folder.checks)},

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Template
 
 from autograder.handout.imports import with_imports
-from autograder.handout.material import Material, as_file, files_in, student_notebook
-from autograder.lessons import PACKAGE
+from autograder.handout.material import Material, files_in, student_notebook
+from autograder.lessons import PACKAGE, notebook_bytes
 
 NAME = "multiclass-course"
 TEMPLATES = Path(__file__).with_name("templates")
@@ -30,12 +30,13 @@ def project_files(material: Material) -> dict[str, bytes]:
     notebooks = {f"notebooks/{name}": path for name, path in material.in_one_folder().items()}
     code = with_imports(code)
     files = {"README.md": TEMPLATES / "README.md"} | code | notebooks
-    contents = {
-        name: as_file(student_notebook(path)) if path.suffix == ".ipynb" else path.read_bytes()
-        for name, path in files.items()
-    }
+    contents = {name: _content(path) for name, path in files.items()}
     packaging = _packaging(sorted(code))
     return {f"{NAME}/{name}": content for name, content in (contents | packaging).items()}
+
+
+def _content(path: Path) -> bytes:
+    return notebook_bytes(student_notebook(path)) if path.suffix == ".ipynb" else path.read_bytes()
 
 
 def _packaging(code: list[str]) -> dict[str, bytes]:

@@ -12,8 +12,8 @@ from autograder.grading.model import Cell, Notebook
 from autograder.grading.repair.check_calls import check_calls
 from autograder.grading.repair.recognise import TOOLS_REMINDER
 from autograder.handout.imports import with_imports
-from autograder.handout.material import Files, Material, as_file, files_in, student_notebook
-from autograder.lessons import PACKAGE
+from autograder.handout.material import Files, Material, files_in, student_notebook
+from autograder.lessons import PACKAGE, notebook_bytes
 
 CELL = Template((Path(__file__).with_name("templates") / "tools_cell.txt").read_text("utf-8"))
 # Folded in Colab and in JupyterLab.
@@ -28,9 +28,8 @@ def standalone_files(material: Material) -> dict[str, bytes]:
         beside = {f"files/{name}": path for name, path in files.items() if path.suffix != ".ipynb"}
         for name, path in files.items():
             if path.suffix == ".ipynb":
-                notebooks[name] = as_file(
-                    with_tools(student_notebook(path), material.checks, beside)
-                )
+                notebook = with_tools(student_notebook(path), material.checks, beside)
+                notebooks[name] = notebook_bytes(notebook)
     return notebooks
 
 

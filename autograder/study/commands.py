@@ -36,6 +36,9 @@ def start(words: tuple[str, ...], no_lab: bool) -> None:
     if no_lab and for_lab:
         raise click.UsageError(f"With --no-lab, there is no use for: {' '.join(for_lab)}")
     lesson, folder = _lesson_and_folder(words[:options_at])
+    usual, is_new = workspace.usual_folder(), not folder.exists()
+    if is_new and workspace.saved_lessons(usual):  # as after `course start lesson 2`
+        click.echo(f"{folder} is a new folder. Your earlier work is still in {usual.resolve()}.")
     added = workspace.copy_lessons(folder)
     click.echo(f"Your lessons are in {folder} (new files: {len(added)}).")
     changed = changed_files(folder)

@@ -20,7 +20,10 @@ def open_lab(notebook: Path, arguments: list[str]) -> None:
     # A "python3" kernel registered by another environment wouldn't have the course in it.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ[FOLDER_VARIABLE] = str(folder)
+    # On the lessons' small tables, threads that wait for each other can be ten times slower.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     options = [
+        "--ServerApp.log_level=WARN",  # its address is still shown
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}",
         f"--LabApp.extra_labextensions_path={SETTINGS / 'labextensions'}",

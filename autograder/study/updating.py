@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from autograder.grading.intake.reading import Unreadable, read_notebook
-from autograder.lessons import NOTEBOOKS
+from autograder.lessons import NOTEBOOKS, notebook_bytes
 from autograder.study.merging import merge
 from autograder.study.versions import is_outdated
-from autograder.study.workspace import course_files, new_copy, notebook_bytes, replace
+from autograder.study.workspace import course_files, new_copy, replace
 
 
 def changed_files(folder: Path) -> list[Path]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.model import Notebook
-from autograder.lessons import cell_checksum, solutions_folder
-from autograder.study.workspace import notebook_bytes, replace
+from autograder.lessons import cell_checksum, notebook_bytes, solutions_folder, without_tagged
+from autograder.study.workspace import replace
 
 HIDDEN_TESTS = re.compile(r"\n?### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS", re.DOTALL)
 LESSON_LINK = re.compile(r"\]\((?=\w+\.ipynb)")
@@ -26,13 +26,8 @@ def copy_solution(folder: Path, lesson: str) -> tuple[Path, Path | None]:
 
 
 def _for_reading(path: Path) -> Notebook:
-    notebook: Notebook = json.loads(path.read_bytes())
-    # These cells say how to get the worked solution.
-    notebook["cells"] = [
-        cell
-        for cell in notebook["cells"]
-        if "needs-install" not in cell["metadata"].get("tags", [])
-    ]
+    # The tagged cells say how to get the worked solution.
+    notebook = without_tagged(json.loads(path.read_bytes()), "needs-install")
     for cell in notebook["cells"]:
         source = HIDDEN_TESTS.sub("", "".join(cell["source"]))
         cell["source"] = LESSON_LINK.sub("](../", source)  # to the learner's own copy

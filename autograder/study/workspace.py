@@ -10,7 +10,7 @@ from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.model import Notebook
-from autograder.lessons import NOTEBOOKS, SOLUTIONS, lesson_names, record_checksums
+from autograder.lessons import NOTEBOOKS, SOLUTIONS, lesson_names, notebook_bytes, record_checksums
 
 DEFAULT_FOLDER = Path("my-work")
 FOLDER_VARIABLE = "COURSE_FOLDER"  # set inside the JupyterLab that `course start` opens
@@ -54,10 +54,6 @@ def new_copy(original: Path) -> bytes:
     notebook = json.loads(content)
     record_checksums(notebook)  # an instructor may have edited it
     return notebook_bytes(notebook)
-
-
-def notebook_bytes(notebook: Notebook) -> bytes:
-    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
 def originals(folder: Path) -> dict[str, Path]:

@@ -74,6 +74,11 @@ def test_a_lesson_is_not_taken_for_a_folder(lesson):
     assert list(Path().iterdir()) == [Path("my-work")]
 
 
+def test_a_word_taken_for_a_new_folder_does_not_look_like_lost_work():
+    assert "earlier work is still in" in course("start", "lesson", "2", "--no-lab")
+    assert "earlier work" not in course("start", "lesson", "--no-lab")
+
+
 def test_a_folder_named_like_a_lesson_is_still_used():
     Path("my-work").rename("2")
     assert "are in 2 (new files: 0)" in course("start", "2", "--no-lab")
