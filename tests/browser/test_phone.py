@@ -10,7 +10,8 @@ from autograder.grading.feedback.page import render_page
 from autograder.grading.feedback.report import render_report
 from tests.feedback.making import SUMMED, WAITING, cell, record
 
-TOO_WIDE = """() => [...document.querySelectorAll("html, body *")]
+# A student's code scrolls, since wrapping would hide its indentation.
+TOO_WIDE = """() => [...document.querySelectorAll("html, body *:not(section > .code)")]
     .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
     .map((each) => each.outerHTML.slice(0, 80))"""
 

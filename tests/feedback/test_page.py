@@ -1,9 +1,11 @@
+import random
 from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
 
 from autograder.grading.feedback.content import HOLDS, gather_feedback
+from autograder.grading.feedback.highlighting import highlighted
 from autograder.grading.feedback.page import render_page
 from autograder.grading.feedback.report import render_report
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Hold, Mark, Note, RubricPoint
@@ -99,6 +101,24 @@ def test_every_hold_is_explained_to_the_student_in_their_own_words(hold):
     status = "not_graded" if hold == Hold.NOT_GRADED else "graded"
     page = read(record("ann", marks.get(hold, RIGHT), status=status, other_holds=(hold,))).text
     assert HOLDS[hold] in page and "course grade" not in page
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_coloured_code_keeps_its_text(seed):
+    pieces = [*"\"'\\#<>&;(\n 1", '"""', "def ", "f", "amp", "</pre>"]
+    source = f"x{''.join(random.Random(seed).choices(pieces, k=200))}x"
+    assert BeautifulSoup(f"<pre>{highlighted(source)}</pre>", "html.parser").pre.text == source
+
+
+def test_a_keyword_in_a_string_or_a_comment_is_not_one():
+    code = BeautifulSoup(highlighted('def f():\n    """if\n# or"""  # not\n    1.5'), "html.parser")
+    assert [(span["class"][0], span.text) for span in code("span")] == [
+        ("keyword", "def"),
+        ("function", "f"),
+        ("literal", '"""if\n# or"""'),
+        ("comment", "# not"),
+        ("literal", "1.5"),
+    ]
 
 
 def test_a_message_is_prose_with_its_tables_apart():
