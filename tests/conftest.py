@@ -1,5 +1,3 @@
-import contextlib
-import functools
 import json
 import os
 import shutil
@@ -9,6 +7,8 @@ import sysconfig
 import nbformat
 import pytest
 from filelock import FileLock
+
+from tests.launching import shared_launcher, why_unconfined
 
 # nbgrader looks for its programs on PATH, which lacks an unactivated venv.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
@@ -81,30 +81,25 @@ def classroom(new_classroom):
     return new_classroom()
 
 
-@functools.cache
-def why_unconfined():
-    """Why students' code can't be confined here, or "" if it can. In CI, nothing is excused."""
-    from autograder.errors import CourseError
-    from autograder.grading.run.launchers import Confined
+@pytest.fixture(scope="session")
+def launcher():
+    return shared_launcher()
 
-    if not os.environ.get("CI"):
-        try:
-            with contextlib.closing(Confined([])) as launcher:
-                launcher.require()
-        except CourseError as error:
-            return str(error).partition("\n")[0]
-    return ""
+
+def _is_excused():
+    """Whether a test may be skipped for want of confinement. In CI, none may."""
+    return not os.environ.get("CI") and why_unconfined()
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("confined") and why_unconfined():
+    if item.get_closest_marker("confined") and _is_excused():
         pytest.skip(why_unconfined())
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """A test that merely grades something is skipped too, when the grader refuses this machine."""
+    """A test that runs `course grade` is skipped too, when the grader refuses this machine."""
     report = yield
-    if report.failed and "can't be confined" in str(call.excinfo.value) and why_unconfined():
+    if report.failed and "can't be confined" in str(call.excinfo.value) and _is_excused():
         report.outcome, report.longrepr = "skipped", (str(item.path), 0, why_unconfined())
     return report

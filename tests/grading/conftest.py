@@ -1,18 +1,9 @@
 import json
-from contextlib import closing
 
 import pytest
 
 from autograder.grading.intake.reading import parse_notebook
 from autograder.grading.marking import mark_notebook
-from autograder.grading.run.launchers import Confined
-
-
-@pytest.fixture(scope="session")
-def launcher():
-    with closing(Confined([])) as confined:
-        confined.require()
-        yield confined
 
 
 @pytest.fixture

@@ -4,10 +4,13 @@ import csv
 import json
 import subprocess
 
+from autograder.class_folder import ClassFolder
+from autograder.classroom.grade import grade_class
 from autograder.demo.notebooks import answered
 from autograder.grading.intake.reading import read_notebook
 from autograder.grading.repair.assignment import load_assignment
 from autograder.lessons import NOTEBOOKS, SOLUTIONS
+from tests.launching import shared_launcher
 
 SUMMED_GRADIENT = "def gradient(X, P, Y):\n    return X.T @ (P - Y)"
 
@@ -63,8 +66,12 @@ def run(program, *arguments, succeeds=True, **options):
 
 
 def grade(classroom, *arguments, **options):
-    """Run `course grade`; return grades.csv's rows by student."""
-    run("course", "grade", *arguments, "--class-dir", classroom, **options)
+    """Grade a class; return grades.csv's rows by student. Only options need a new `course`."""
+    if options or any(str(word).startswith("-") for word in arguments):
+        run("course", "grade", *arguments, "--class-dir", classroom, **options)
+    else:
+        folder = ClassFolder(classroom.resolve())
+        grade_class(folder, *arguments or [folder.submitted], shared_launcher())
     return {row["student"]: row for row in rows(classroom / "grades.csv")}
 
 

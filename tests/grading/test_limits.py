@@ -74,6 +74,7 @@ def test_a_loop_that_provably_never_ends_is_cut_short(mark, monkeypatch):
     assert "while row < 3" in marked.marks[0].message
 
 
+@pytest.mark.confined
 @pytest.mark.parametrize(("megabytes", "lost"), [(256, {"gradient"}), (1024, set())])
 def test_the_memory_limit_is_the_assignments(mark, megabytes, lost):
     notebook = answer(RIGHT.replace("\n", "\n    np.empty(400 * 2**17)\n"))

@@ -31,7 +31,11 @@ def notes(marked):
         (f"from not_here import one\n{RIGHT} * one", "the module not_here"),
         (RIGHT.replace("\n", "\n    import not_here\n"), "the module not_here"),
         (f"one = int(open('one.txt').read())\n{RIGHT} * one", "the file one.txt"),
-        (f"import os\none = os.fork() * 0 + 1\n{RIGHT} * one", "isn't allowed while grading"),
+        pytest.param(
+            f"import os\none = os.fork() * 0 + 1\n{RIGHT} * one",
+            "isn't allowed while grading",
+            marks=pytest.mark.confined,
+        ),
     ],
 )
 def test_when_the_surroundings_cost_points_everyone_is_told(mark, source, cause):

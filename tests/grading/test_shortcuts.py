@@ -5,6 +5,8 @@ import pytest
 from autograder.checks.catalogue import draw_cases, find_exercise
 from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, lost, solved
 
+pytestmark = pytest.mark.confined
+
 LESSON = "02_gradient"
 
 

@@ -12,6 +12,9 @@ from tests.grading.making import grade, gradebook, hand_in, rows, run
 STORED = Path(__file__).with_name("format1")
 POINTS = "student", "lesson", "auto_score", "auto_max", "total", "status", "late", "late_penalty"
 
+# Figures are made as usual. Turning them into pixels would take most of the time.
+NO_PIXELS = "import lib.style; lib.style.FigureCanvasAgg.print_png = lambda *_, **__: None"
+
 
 def unpack(name, folder):
     shutil.unpack_archive(STORED / f"{name}.tar.xz", folder, filter="data")
@@ -46,7 +49,7 @@ def points(classroom):
 def test_the_class_is_regraded_with_nothing_lost(tmp_path, download):
     classroom = unpack("class", tmp_path)
     before = entered_by_people(classroom), files(classroom), points(classroom)
-    graded = grade(classroom, *download, cwd=tmp_path)
+    graded = grade(classroom, *(tmp_path / name for name in download))
     assert (entered_by_people(classroom), files(classroom), points(classroom)) == before
     assert "earlier version" in graded["weissgus_4005"]["note"]
     assert "cut off" in graded["ortizchen_4003"]["note"]
@@ -71,7 +74,9 @@ def test_nbgraders_own_commands_still_work_in_the_class(tmp_path):
 @pytest.mark.parametrize("lesson", range(1, 9))
 def test_a_notebook_runs_in_a_real_kernel(tmp_path, lesson):
     (path,) = unpack("notebooks", tmp_path).glob(f"0{lesson}_*.ipynb")
-    cells = execute(nbformat.read(path, as_version=4)).cells
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(NO_PIXELS))
+    cells = execute(notebook).cells
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
     checks = [cell for cell in cells if cell.source.startswith("check(")]
