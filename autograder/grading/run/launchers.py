@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from platformdirs import user_cache_path
 
@@ -51,13 +52,21 @@ class Unconfined:
         """It works everywhere."""
 
     def start(self, memory_bytes: int = limits.MEMORY_BYTES) -> StudentProcess:
+        with TemporaryFile() as complaints:
+            try:
+                return self._spawn(complaints)
+            except StartFailed:
+                complaints.seek(0)
+                raise StartFailed(_last_line(complaints.read())) from None
+
+    def _spawn(self, complaints: IO[bytes]) -> StudentProcess:
         cleanup = ExitStack()
         scratch = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "autograder.grading.run.inside.serve", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=complaints,
             cwd=scratch,
             env=_environment() | {"PATH": os.environ.get("PATH", "")},
             start_new_session=True,  # so that all that it starts can be ended together
@@ -96,8 +105,7 @@ class Confined:
             self._fork(limits.MEMORY_BYTES).close()
         except (StartFailed, OSError) as error:
             self._control.close()
-            complaint = self._forkserver.communicate()[1].decode(errors="replace").strip()
-            cause = complaint.rpartition("\n")[2] or error
+            cause = _last_line(self._forkserver.communicate()[1]) or error
             raise _unavailable(str(cause)) from error
 
     def start(self, memory_bytes: int = limits.MEMORY_BYTES) -> StudentProcess:
@@ -125,6 +133,10 @@ class Confined:
 
 
 Launcher = Confined | Unconfined
+
+
+def _last_line(output: bytes) -> str:
+    return output.decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def _unavailable(cause: str) -> CourseError:

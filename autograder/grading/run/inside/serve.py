@@ -99,9 +99,12 @@ def _end_with(grader: int) -> None:
 if __name__ == "__main__":  # unconfined: a new Python for each run
     threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for stream in range(2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
     # IPython replaces the module `__main__`, which would otherwise be freed under us.
     this_module = sys.modules["__main__"]
-    serve(Shell(), *pipes, os.getpid())
+    own_shell = Shell()
+    os.dup2(nowhere, 2)  # until now, it could tell the grader why the start failed
+    serve(own_shell, *pipes, os.getpid())
     os._exit(0)
