@@ -39,6 +39,7 @@ MAY_BE_LATE = (
     "it may be late, and the penalty needs the time: "
     "download the worksheet in English, and give it to `course times`"
 )
+OLDER_THAN_THE_WORK = "it may be late, as this worksheet is older than the work: download it again"
 TIME_HEADING = "Last modified (submission)"
 LATE = (
     "Moodle says that it is late, and the penalty needs the time: "
@@ -160,7 +161,7 @@ class Moodle(Roster):
     def facts(self, pairing: Pairing) -> WorksheetFacts:
         """What this worksheet adds to the download, given whose row is whose."""
         owners = {row: result.student for row, result in pairing.results.items()}
-        late = {student for row, student in owners.items() if self._lateness(row)}
+        late = {r.student for row, r in pairing.results.items() if self._lateness(row, r)}
         is_group_work = self._group_column(list(pairing.results.values())) is not None
         members = self.students if is_group_work else []
         return WorksheetFacts(
@@ -261,18 +262,18 @@ class Moodle(Roster):
         is_draft = result.origin.lms == self.lms and any(map(DRAFT.fullmatch, self._statuses(row)))
         if is_draft and not self.takes_drafts:
             return "a draft that was never submitted, which --drafts would fill in"
-        return self._lateness(row) if result.needs_time_if_late else ""
+        return self._lateness(row, result) if result.needs_time_if_late else ""
 
-    def _lateness(self, row: Row) -> str:
+    def _lateness(self, row: Row, result: Result) -> str:
         """What to say of a row that is or may be late, and nothing for one that is on time."""
         if self.says_late(row):
             return LATE
-        is_english = self.header.find("Identifier")
-        return (
-            ""
-            if is_english or not any(map(SAYS_A_TIME.search, self._statuses(row)))
-            else MAY_BE_LATE
-        )
+        statuses, origin = self._statuses(row), result.origin
+        if not self.header.find("Identifier"):  # it isn't in English
+            return MAY_BE_LATE if any(map(SAYS_A_TIME.search, statuses)) else ""
+        was_downloaded = origin.lms == self.lms and not origin.stray
+        is_absent = any(status.startswith("No submission") for status in statuses)
+        return OLDER_THAN_THE_WORK if was_downloaded and is_absent else ""
 
     def upload_rows(self, graded: list[Row]) -> list[Row]:
         return [self.header, *self.students]  # Moodle skips a row that has changed since

@@ -69,6 +69,8 @@ def test_late_work_waits_for_its_time_if_there_is_a_penalty(export):
     assert moodle_grades(export(late, penalised)) == {} and "course times" in export.told
     for text, jane in (late, JANE[MOODLE]), (MOODLE, penalised):
         assert moodle_grades(export(text, jane)) == {"771": 12.5}
+    stale = MOODLE.replace("Submitted", "No submission")
+    assert moodle_grades(export(stale, penalised)) == {} and "older than" in export.told
     penalised = replace(JANE[GERMAN], needs_time_if_late=True)
     assert german_grades(export(GERMAN, penalised))
     late = GERMAN.replace("Abgegeben", "Abgegeben - 2 Tage zu spät")
