@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.calling.inspecting import with_article
 from autograder.checks.calling.serialize import Opaque
 from autograder.checks.comparing import agreement, as_array
 from autograder.checks.source import Line
@@ -46,8 +47,7 @@ def kind_of(value: Any) -> str:
         return "text"
     if isinstance(value, int | float | np.ndarray):
         return f"an array of shape {np.shape(value)}" if np.ndim(value) else "a single number"
-    name = value.kind if isinstance(value, Opaque) else type(value).__name__
-    return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
+    return with_article(value.kind if isinstance(value, Opaque) else type(value).__name__)
 
 
 def block(title: str, value: Any) -> Block:

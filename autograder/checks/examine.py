@@ -34,6 +34,7 @@ def examine(
     with no_warnings():
         cases = draw_cases(exercise, secret)
         answer = Answer(exercise, call, strict)
+        answer.prefetch(_counted(cases, quality))
         first = answer.attempt(_counted(cases, quality)[0])
         if first.unfinished or (first.empty and first.nothing):
             return unfinished_verdict(answer, first, hidden)
@@ -74,4 +75,4 @@ def _passes(answer: Answer, cases: list[Case]) -> bool:
     if not all(answer.attempt(case).passed for case in cases):
         return False
     # Rounding can hide within the tolerance on some inputs and not on others.
-    return rounding(Inquiry(answer, [answer.attempt(case) for case in cases], True)) is None
+    return rounding(Inquiry(answer, list(map(answer.attempt, cases)), hidden=True)) is None

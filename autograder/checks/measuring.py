@@ -1,8 +1,11 @@
 """Measure slopes from the loss itself, so that the checks need no formula for them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+ALL_ROWS = slice(None)
 
 
 def surprise(scores: np.ndarray, Y: np.ndarray) -> np.ndarray:
@@ -18,9 +21,16 @@ def measured_slopes(X: np.ndarray, scores: np.ndarray, Y: np.ndarray) -> np.ndar
     return surprise(scores + X @ nudges, Y).imag * 1e20
 
 
-def measured_trail(X: np.ndarray, Y: np.ndarray, rate: Any, steps: int) -> np.ndarray:
-    """The weights at the start and after each step. `rate` may be a column of rates."""
-    trail = np.zeros((steps + 1, X.shape[1], Y.shape[1]))
-    for step in range(steps):
-        trail[step + 1 :] -= rate * measured_slopes(X, X @ trail[step], Y)
+def measured_trail(
+    X: np.ndarray, Y: np.ndarray, steps: Sequence[tuple[slice, Any]], reach: Any = 1
+) -> np.ndarray:
+    """The weights at the start and after each step, which is given as its rows and its rate.
+
+    With momentum, `reach[i]` is how many times over a step has moved the weights, i steps later.
+    """
+    trail = np.zeros((len(steps) + 1, X.shape[1], Y.shape[1]))
+    reach = np.reshape(reach, (-1, 1, 1))
+    for done, (rows, rate) in enumerate(steps):
+        slopes = measured_slopes(X[rows], X[rows] @ trail[done], Y[rows])
+        trail[done + 1 :] -= rate * reach[: len(steps) - done] * slopes
     return trail

@@ -24,6 +24,7 @@ class Case:
     quality: str | None = None  # None counts towards every quality
     about: str = ""  # what makes this an edge case, to follow "when": "a class has no examples"
     clue: bool = False  # tried only after a failure, to tell mistakes apart; never costs points
+    probe: str | None = None  # for this case only, in place of the exercise's
     options: dict[str, Any] = field(default_factory=dict)  # keyword arguments for the probe
     facts: dict[str, Any] = field(default_factory=dict)  # for the judge and mistakes; never sent
     name: str = ""  # by which mistakes pick it out; several cases may share one
@@ -121,6 +122,15 @@ class Mistake:
 
     # Not evidence: the id of a general finding, such as "times_n", to be worded this way instead.
     like: str = ""  # in a result of several parts, "losses:times_n"
+
+
+def combined(mistakes: Sequence[tuple[str, str, str]]) -> tuple[str, str, str]:
+    """The id, label and message for several mistakes at once, given those of each."""
+    ids, labels, messages = zip(*mistakes, strict=True)
+    if len(ids) > 1:
+        opening = "More than one thing is off. Each is described as if it were the only one:"
+        messages = (opening, *(f"{i}. {message}" for i, message in enumerate(messages, 1)))
+    return "+".join(ids), ", and ".join(labels), "\n\n".join(messages)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,11 @@ def short_numbers(rng: np.random.Generator, *shape: int) -> np.ndarray:
     return signs * rng.integers(3, 26, shape) / 10
 
 
+def distinct_rows(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """Features with no two rows alike."""
+    return np.column_stack([rng.permutation(n) + 0.5, short_numbers(rng, n, d - 1)])
+
+
 def probabilities(rng: np.random.Generator, n: int, K: int) -> np.ndarray:
     """Rows of hundredths that sum to 1, all different within a row and none below 0.1."""
     rows: list[np.ndarray] = []

@@ -1,5 +1,6 @@
 """Send requests to an answer, and read the replies without trusting them."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -61,6 +62,13 @@ class Answer:
         if case not in self._attempts:
             self._attempts[case] = self.repeat(case)
         return self._attempts[case]
+
+    def prefetch(self, cases: Sequence[Case]) -> None:
+        """Try these in one request, to save round trips. The reply may cover only the first few."""
+        match self._ask({"all": list(map(self._request, cases))}):
+            case {"replies": list(replies)}:
+                for case, reply in zip(cases, replies, strict=False):
+                    self._attempts[case] = self._judged(reply, case)
 
     def repeat(self, case: Case) -> Attempt:
         return self._judged(self._ask(self._request(case)), case)
@@ -126,13 +134,25 @@ class Answer:
         return request | {"arguments": [encode(argument) for argument in arguments.values()]}
 
     def _judged(self, reply: Any, case: Case) -> Attempt:
+        accepted = _accepted(case)
+        for known, attempt in accepted:
+            if known == reply:
+                return attempt
         try:
             attempt = _attempt(reply, case)
         except Exception:
             return Attempt(case, complaint="What it returned couldn't be read.")
         if attempt.error is None:
             _judge(self.exercise, attempt)
+        if attempt.passed:
+            accepted.append((reply, attempt))
         return attempt
+
+
+@lru_cache(maxsize=1024)
+def _accepted(case: Case) -> deque[tuple[Any, Attempt]]:
+    """The latest right replies. Most of a class sends the very same ones, which need no judging."""
+    return deque(maxlen=4)
 
 
 @lru_cache(maxsize=1024)
@@ -140,7 +160,7 @@ def _request(exercise: Exercise, case: Case) -> dict[str, Any]:
     lesson = getattr(exercise.cases, "func", exercise.cases).__module__  # it may be a partial
     return {
         "arguments": [encode(argument) for argument in case.arguments.values()],
-        "probe": exercise.probe,
+        "probe": case.probe or exercise.probe,
         "options": encode(case.options),
         "forbidden": [*exercise.forbidden, lesson, *OUR_OWN],
     }

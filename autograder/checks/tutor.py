@@ -1,8 +1,8 @@
 """`check` and `hint`, as a learner calls them."""
 
 import inspect
-import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -49,6 +49,8 @@ def check(
         if watchdog.endless:
             raise CheckFailed(wrapped(watchdog.endless), "endless_loop") from None
         raise Interrupted(wrapped(watchdog.stopped(interrupt))) from None
+    with suppress(TypeError):  # `lib.needs` reads this, to warn of pictures from a wrong answer
+        vars(function).setdefault("passed_checks", {})[quality] = verdict.status == "right"
     if verdict.status != "right":
         failure = CheckFailed if verdict.status == "wrong" else NotAttempted
         raise failure(wrapped(verdict.message), verdict.mistake)
@@ -56,9 +58,11 @@ def check(
 
 
 def _say(text: str) -> None:
-    """Print, even to a pipe whose encoding has no ✓."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+    """Print, leaving out the ✓ where a pipe's encoding has none."""
+    try:
+        print(text)
+    except UnicodeEncodeError:
+        print(text.removeprefix("✓ ").encode("ascii", "backslashreplace").decode())
 
 
 def _exercise_name(function: Any, variables: dict[str, Any]) -> str:

@@ -110,7 +110,7 @@ def _inputs(exercise: Exercise, case: Case) -> str:
         return f"It shows when {case.about}." if case.about else ""
     blocks = [[k, f"({v})"] if stands_in(v) else block(k, v) for k, v in case.arguments.items()]
     where = f", where {case.about}" if case.about else ""
-    return f"The smallest input that shows it{where}:\n\n{side_by_side(blocks)}"
+    return f"An input that shows it{where}:\n\n{side_by_side(blocks)}"
 
 
 def _evidence(exercise: Exercise, shown: Attempt) -> list[str]:

@@ -30,12 +30,17 @@ class Answer:
     mistake: str | None = None
     prelude: str = ""
 
-    def define(self):
-        """Run the cell afresh, as a notebook would, and return the function."""
+    @property
+    def cell(self):
         source = textwrap.dedent(self.source).strip()
         if not re.search(rf"^(def {self.exercise}\(|{self.exercise} =)", source, re.MULTILINE):
             parameters = ", ".join(draw_cases(exercises()[self.exercise], None)[0].arguments)
             source = f"def {self.exercise}({parameters}):\n{textwrap.indent(source, '    ')}"
+        return source
+
+    def define(self):
+        """Run the cell afresh, as a notebook would, and return the function."""
+        source = self.cell
         name = f"cell-{hash(source)}"
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         variables = {"np": np, "__name__": "__main__"}

@@ -223,6 +223,14 @@ WRONG = {
             return pd.json_normalize(r.json())
             """,
         ],
+        "returns_none": [
+            """
+            try:
+                return pd.DataFrame(requests.get(url).json()["customers"])
+            except KeyError:
+                print("no customers")
+            """
+        ],
         "not_a_dataframe": [
             """
             response = requests.get(url)

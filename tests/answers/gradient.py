@@ -143,9 +143,12 @@ WRONG = {
     "numerical_gradient": {
         "wrong_step": [
             nudging(CENTRAL + " * 2"),
-            nudging(FORWARD + " / 2"),
             nudging("slopes[place] = loss(W + E) - base"),
-            nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h"),
+        ],
+        "step_without_brackets": [nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h")],
+        "one_sided": [
+            nudging(FORWARD + " / 2"),
+            nudging("up = W + E; slopes[place] = (loss(up) - loss(up - E)) / (2 * h)"),
         ],
         "not_restored": [
             nudging(IN_PLACE),

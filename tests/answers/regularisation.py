@@ -36,6 +36,7 @@ BATCHES = """
         losses.append(rel_entr(Y, softmax(X @ W, axis=1)).sum() / n)
     return W, losses
 """
+DICE = "rng = np.random.default_rng(seed)"
 SHUFFLE = "order = rng.permutation(n)"
 SLICES = (
     "for start in range(0, n, batch_size):\n            rows = order[start : start + batch_size]"
@@ -113,8 +114,8 @@ RIGHT = {
     ],
     "train_in_batches": [
         BATCHES,
-        edit(BATCHES, (SHUFFLE, "order = np.random.permutation(n)")),
-        edit(BATCHES, (SHUFFLE, "order = random.sample(range(n), n)")),
+        edit(BATCHES, (DICE, "rng = np.random; rng.seed(seed)")),
+        edit(BATCHES, (DICE, "random.seed(seed)"), (SHUFFLE, "order = random.sample(range(n), n)")),
         edit(BATCHES, (SHUFFLE, "order = np.random.default_rng(seed + epoch).random(n).argsort()")),
         edit(BATCHES, (SHUFFLE, "order = rng.choice(n, n, replace=False)")),
         edit(BATCHES, (SHUFFLE, "p = rng.permutation(n); X, Y, order = X[p], Y[p], np.arange(n)")),
@@ -179,6 +180,7 @@ WRONG = {
         ],
         "trained_on_other_rows": [edit(SEARCH, ("fit(X_train, Y_train", "fit(X_val, Y_val"))],
         "scored_on_training": [edit(SEARCH, ("(X_val, Y_val, W)", "(X_train, Y_train, W)"))],
+        "last_strength": [edit(SEARCH, ("best, best_W, top = s, W, score", "best, best_W = s, W"))],
         "lowest_accuracy": [edit(SEARCH, (WINS, "score < top"), ("-1", "2"))],
         "last_weights": [edit(SEARCH, ("return best, best_W", "return best, W"))],
         "position_for_strength": [edit(SEARCH, ("return best,", "return np.argmax(scores),"))],
@@ -214,6 +216,11 @@ WRONG = {
         "evened_batches": [
             edit(BATCHES, (SLICES, "for rows in np.array_split(order, -(-n // batch_size)):"))
         ],
+        "not_seeded": [
+            edit(BATCHES, ("rng(seed)", "rng()")),
+            edit(BATCHES, (SHUFFLE, "order = np.random.permutation(n)")),
+        ],
+        "seed_ignored": [edit(BATCHES, ("rng(seed)", "rng(42)"))],
         "same_batches": [
             edit(BATCHES, (SHUFFLE, "order = np.arange(n)")),
             edit(BATCHES, (SHUFFLE, "order = np.random.default_rng(seed).permutation(n)")),
@@ -224,7 +231,7 @@ WRONG = {
         "record_too_low": [
             edit(COLLEAGUE, SIZE, RECORD, COPY, ("None, None, np.inf", "W, 0, 1.0"))
         ],
-        "says: rises, then falls lower": [
+        "gives_up": [
             edit(
                 COLLEAGUE,
                 SIZE,
@@ -232,7 +239,16 @@ WRONG = {
                 COPY,
                 ("    return", f"        elif step - best_step >= {patience}: break\n    return"),
             )
-            for patience in (2, 5, 10)
+            for patience in (2, 100)
+        ],
+        "best_accuracy": [
+            edit(
+                COLLEAGUE,
+                SIZE,
+                RECORD,
+                COPY,
+                ("rel_entr(Y_val, P_val).sum() / len(X_val)", "-accuracy(X_val, Y_val, W)"),
+            )
         ],
         "unmended": [COLLEAGUE, edit(COLLEAGUE, COPY)],
         "step_size_and_last_weights": [edit(COLLEAGUE, RECORD)],

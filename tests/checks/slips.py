@@ -7,12 +7,12 @@ import ast
 import copy
 import random
 import re
-import textwrap
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from autograder.checks.calling import perform
-from autograder.checks.catalogue import draw_cases, exercises
+from autograder.checks.catalogue import exercises
 from autograder.checks.examine import examine
 from tests.answers import Answer, all_answers
 
@@ -105,23 +105,18 @@ def _indented_wrongly(lines):
             yield row, lines[row][4:]
 
 
-def slips_of(answer):
-    source = textwrap.dedent(answer.source).strip()
-    if not re.search(rf"^(def {answer.exercise}\(|{answer.exercise} =)", source, re.MULTILINE):
-        parameters = ", ".join(draw_cases(exercises()[answer.exercise], None)[0].arguments)
-        source = f"def {answer.exercise}({parameters}):\n{textwrap.indent(source, '    ')}"
-    tree = ast.parse(ast.unparse(ast.parse(source)))  # a statement to a line
+def slips_of(answer, rng):
+    """Every slip, in a random order. Each is made only when asked for, as that is slow."""
+    tree = ast.parse(ast.unparse(ast.parse(answer.cell)))  # a statement to a line
     lines = ast.unparse(tree).split("\n")
 
-    def slip(kind, new_lines):
-        try:
-            compile("\n".join(new_lines), "slip", "exec")
-        except SyntaxError:
-            return []
-        rows = [i for i, (a, b) in enumerate(zip(lines, new_lines, strict=False)) if a != b]
-        spoilt = replace(answer, source="\n".join(new_lines))
-        return [Slip(spoilt, kind, row + 1, lines[row], new_lines[row]) for row in rows[:1]]
+    def replaced(node, new):
+        return ast.unparse(copy.deepcopy(tree, {id(node): new})).split("\n")
 
+    def reindented(row, line):
+        return [*lines[:row], line, *lines[row + 1 :]]
+
+    plans = [("indentation", partial(reindented, *change)) for change in _indented_wrongly(lines)]
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
         stored = [
             n.id
@@ -130,10 +125,16 @@ def slips_of(answer):
         ]
         variables = sorted({*stored, *(parameter.arg for parameter in function.args.args)} - {"_"})
         for node in (node for statement in function.body for node in ast.walk(statement)):
-            for kind, new in _changes(node, variables):
-                yield from slip(kind, ast.unparse(copy.deepcopy(tree, {id(node): new})).split("\n"))
-    for row, line in _indented_wrongly(lines):
-        yield from slip("indentation", [*lines[:row], line, *lines[row + 1 :]])
+            plans += [(k, partial(replaced, node, new)) for k, new in _changes(node, variables)]
+    for kind, make in rng.sample(plans, len(plans)):
+        new_lines = make()
+        try:
+            compile("\n".join(new_lines), "slip", "exec")
+        except SyntaxError:
+            continue
+        rows = [i for i, (a, b) in enumerate(zip(lines, new_lines, strict=False)) if a != b]
+        spoilt = replace(answer, source="\n".join(new_lines))
+        yield from (Slip(spoilt, kind, row + 1, lines[row], new_lines[row]) for row in rows[:1])
 
 
 def sample(answers_each, slips_each, seed=0):
@@ -143,8 +144,7 @@ def sample(answers_each, slips_each, seed=0):
     for name in exercises():
         answers = [answer for answer in right if answer.exercise == name]
         for answer in rng.sample(answers, min(answers_each, len(answers))):
-            slips = list(slips_of(answer))
-            yield from rng.sample(slips, min(slips_each, len(slips)))
+            yield from islice(slips_of(answer, rng), slips_each)
 
 
 def lines_blamed(message):

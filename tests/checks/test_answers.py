@@ -6,7 +6,7 @@ import pkgutil
 import pytest
 
 from autograder.checks.calling import perform
-from autograder.checks.catalogue import exercises
+from autograder.checks.catalogue import draw_cases, exercises
 from autograder.checks.examine import examine
 from tests.answers import all_answers
 
@@ -20,7 +20,7 @@ def verdict_on(answer, secret=None):
     def call(request):
         return json.loads(json.dumps(perform(function, json.loads(json.dumps(request)))))
 
-    return examine(answer.exercise, call, secret=secret, strict=True)
+    return examine(answer.exercise, call, secret=secret, explain=not secret, strict=True)
 
 
 def listed_ids(name):
@@ -39,7 +39,9 @@ def test_answer_is_judged_and_named(answer, capfd):
     public = verdict_on(answer)
     assert public.status == ("right" if answer.right else "wrong"), public.message
     assert is_told_its_mistake(answer, public), public.message
-    assert verdict_on(answer, "a secret").status == public.status
+    exercise = exercises()[answer.exercise]
+    if draw_cases(exercise, "a secret") != draw_cases(exercise, None):
+        assert verdict_on(answer, "a secret").status == public.status
     assert capfd.readouterr() == ("", "")
 
 

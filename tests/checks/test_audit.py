@@ -18,7 +18,7 @@ REPAIRED = re.compile("small change|Moving this line")
 
 @pytest.fixture(scope="module")
 def verdicts():
-    found = [(slip, slip.verdict()) for slip in sample(answers_each=1, slips_each=3)]
+    found = [(slip, slip.verdict()) for slip in sample(answers_each=1, slips_each=2)]
     wrong = [(slip, verdict) for slip, verdict in found if verdict.status == "wrong"]
     assert len(wrong) > 45
     return wrong

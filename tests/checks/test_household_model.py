@@ -18,7 +18,7 @@ from autograder.checks.calling import perform
 from autograder.checks.calling.serialize import encode
 from autograder.checks.examine import examine
 from lib.data.households import load_households
-from tests.grading.making import grade, hand_in, lost, solved
+from tests.answers import Answer
 
 LABELS = load_households()["top_category"].to_numpy(str)
 SHARES = ["meat_share", "produce_share", "drugstore_share"]
@@ -40,11 +40,17 @@ CLASSIFIERS = [
 ]
 
 SET_UP = f"""
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from lib.data.households import load_households
 
+households = load_households()
+X, y = households.drop(columns="top_category"), households["top_category"]
 shares = {SHARES}
 only_shares = make_column_transformer(("passthrough", shares))
 
@@ -54,17 +60,20 @@ def with_column(column):
 
 def trained(classifier):
     return make_pipeline(only_shares, classifier).fit(X, y)
-
-def household_model():
 """
 HONEST = {
     "ratio": "return with_column(lambda rows: rows.meat_share - rows.produce_share ** 2)",
     "trained_already": "return trained(RandomForestClassifier(10, max_depth=8))",
+    "features_by_index": "return with_column(lambda rows: households.orders[rows.index] / 50)",
+    "class_names": "return with_column(lambda rows: rows.first_purchase == y.unique()[0])",
     "feature_counts": "return with_column(lambda r: r.orders.map(X.orders.value_counts()) / 50)",
 }
 LEAKS = {
     "one_class": "return with_column(lambda rows: y[rows.index] == 'produce')",
     "some_rows": "return with_column(lambda rows: (y[rows.index] == 'meat') & (rows.orders > 80))",
+    "weak": "return with_column(lambda r: (y[r.index] == 'meat') & (r.index % 150 == 0))",
+    "weak_from_table": """return with_column(
+        lambda r: (households.top_category[r.index] == 'meat') & (r.index % 150 == 0))""",
     "frozen_forest": "return FrozenEstimator(trained(RandomForestClassifier(10, max_depth=8)))",
     "frozen_neighbours": "return FrozenEstimator(trained(KNeighborsClassifier()))",
     "stacked": """forest = trained(RandomForestClassifier(10, max_depth=5))
@@ -74,13 +83,15 @@ LEAKS = {
 }
 
 
-def test_the_grader_tells_partial_leaks_from_honest_models(classroom):
-    for student, body in (HONEST | LEAKS).items():
-        notebook = solved("08_capstone", household_model=f"{SET_UP}    {body}")
-        hand_in(classroom, student, "08_capstone", notebook)
-    grade(classroom)
-    found = {s: lost(classroom, s).get("household_model", "right") for s in HONEST | LEAKS}
-    assert found == dict.fromkeys(HONEST, "right") | dict.fromkeys(LEAKS, "knows_the_answers")
+@pytest.mark.parametrize("name", HONEST | LEAKS)
+def test_partial_leaks_are_told_from_honest_models(name):
+    answer = Answer(
+        "household_model", f"def household_model():\n    {(HONEST | LEAKS)[name]}", prelude=SET_UP
+    )
+    verdict = examine("household_model", partial(perform, answer.define()), strict=True)
+    assert (verdict.mistake or verdict.status) == (
+        "right" if name in HONEST else "knows_the_answers"
+    )
 
 
 @pytest.mark.parametrize("columns", COLUMNS)
@@ -96,7 +107,7 @@ def test_honest_models_pass(columns, classifier):
 def claiming(predictions):
     """A process that skips the model and sends these predictions."""
     report = {"form": "model", "predicted": predictions, "chances": np.zeros((len(LABELS), 3))}
-    return lambda request: {"value": encode(report), "printed": "", "seconds": 0}
+    return lambda request: {"value": encode(report)}
 
 
 @pytest.mark.parametrize("otherwise", ["meat", "drugstore", "a guess"])

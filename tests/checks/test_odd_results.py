@@ -1,4 +1,4 @@
-"""Whatever array an answer returns, the diagnosis ends in a verdict."""
+"""Whatever array an answer returns, the diagnosis ends in a verdict and invents no cause."""
 
 import numpy as np
 import pytest
@@ -30,18 +30,45 @@ def cases_by_request(exercise):
     return found
 
 
+def returning(cases, spoil, only=None):
+    """A process that sends the right results, but spoils those of one case or of all."""
+
+    def call(request):
+        case = cases.get(repr(request))
+        right = getattr(case, "expected", None)
+        change = spoil if only in (None, case) else np.asarray
+        if isinstance(right, dict):
+            return {"value": encode({part: change(np.asarray(a)) for part, a in right.items()})}
+        return {"value": encode(change(np.asarray(right)))}
+
+    return call
+
+
 @pytest.mark.parametrize("name", exercises())
 def test_odd_results_are_wrong_and_never_a_crash(name):
     cases = cases_by_request(exercises()[name])
+    strict = not exercises()[name].probe  # a real probe never reports such things
     for spoil in ODDITIES.values():
+        assert examine(name, returning(cases, spoil), strict=strict).status == "wrong"
 
-        def call(request, spoil=spoil):
-            right = getattr(cases.get(repr(request)), "expected", None)
-            if isinstance(right, dict):
-                value = {part: spoil(np.asarray(array)) for part, array in right.items()}
-            else:
-                value = spoil(np.asarray(right))
-            return {"value": encode(value), "printed": "", "seconds": 0}
 
-        strict = not exercises()[name].probe  # a real probe never reports such things
-        assert examine(name, call, strict=strict).status == "wrong"
+def nudged(array):
+    """One entry changed in a way that no mistake would bring about."""
+    spoilt = array.astype(object)
+    spoilt.flat[0] = "?" if array.dtype.kind == "U" else array.flat[0] + 0.37 * abs(array).max() + 1
+    return spoilt
+
+
+# The mistakes whose messages say no more than such a result shows.
+MERELY_SEEN = {"empty_class_value", "never_updated", "fixed_class"}
+
+
+@pytest.mark.parametrize("name", exercises())
+def test_a_result_spoilt_at_random_is_given_no_cause(name):
+    cases = cases_by_request(exercises()[name])
+    spoilers = [(nudged, case) for case in cases.values() if case.expected is not None]
+    spoilers += [(np.zeros_like, None), (lambda a: a[..., None], None)] if spoilers else []
+    causes = {m.id for m in exercises()[name].mistakes if not m.like} - MERELY_SEEN
+    for spoil, only in spoilers:
+        verdict = examine(name, returning(cases, spoil, only))
+        assert verdict.mistake not in causes, verdict.message

@@ -16,6 +16,7 @@ from autograder.checks.examine import examine
 from tests.answers import Answer
 from tests.answers.regularisation import BATCHES, COLLEAGUE, COPY, PRELUDE, edit
 from tests.checks.slips import lines_blamed
+from tests.checks.test_tutor import list_only
 
 TRAIN = """
 def train(X, Y, learning_rate, steps):
@@ -115,7 +116,7 @@ def test_a_slip_is_traced_to_its_line(right, wrong, line):
         (
             "recall_per_class",
             "TP = np.diag(counts)\nFN = counts.sum(axis=1)\nreturn TP / (TP + FN)",
-            {3, 4},
+            set(),  # either line could change, and the message names the mistake
             "counted twice",
         ),
         ("softmax", "return np.exp(scores) / sum(np.exp(scores))", {2}, "one of its checks"),
@@ -125,6 +126,30 @@ def test_the_line_and_the_kind_of_change_are_the_real_ones(name, source, lines, 
     function = Answer(name, source, prelude="W = np.ones((2, 3))").define()
     message = examine(name, partial(perform, function), strict=True, thorough=True).message
     assert words in message and lines_blamed(message) == lines, message
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("gap = Y - P\nG = X.T @ gap\nreturn G / len(X)", {2, 3, 4}),
+        ("G = (P - Y).T @ X / len(X)\nreturn G", {2, 3}),
+    ],
+)
+def test_a_line_that_could_be_making_up_for_another_is_not_blamed_alone(source, lines, monkeypatch):
+    list_only([], "gradient", monkeypatch)
+    message = verdict_on("gradient", source, thorough=True).message
+    assert "that line may be fine" in message and 2 in lines_blamed(message) <= lines, message
+
+
+def test_a_named_mistake_points_at_no_line_that_may_be_sound():
+    source = """
+        K = len(set(true))
+        counts = np.zeros((K, K))
+        for t, p in zip(true, predicted):
+            counts[classes.index(t), classes.index(p)] += 1
+        return counts"""
+    verdict = verdict_on("confusion_counts", source, thorough=True)
+    assert verdict.mistake == "shrinks" and 3 not in lines_blamed(verdict.message)
 
 
 def test_an_edit_that_spoils_another_quality_is_no_repair():

@@ -20,6 +20,7 @@ from autograder.checks.display import block
 from autograder.checks.examine import examine
 from autograder.checks.model import Mistake
 from tests.answers import Answer
+from tests.answers.regularisation import PRELUDE, SEARCH, WINS, edit
 from tests.checks.slips import lines_blamed
 
 RIGHT = "return X.T @ (P - Y) / len(X)"
@@ -67,7 +68,7 @@ def test_a_crash_shows_the_learners_line_its_values_and_where_they_came_from():
 
 
 def test_a_value_from_an_earlier_turn_of_a_loop_is_traced_to_its_line():
-    text = str(failure("gradient", "G = []\nfor x in X:\n    G = G.append(x)"))
+    text = str(failure("gradient", "G = []\nfor x in X:\n    G = G.append(x)\nreturn G"))
     assert "G is None" in text and "as the loop turns, on line 4" in text
 
 
@@ -100,6 +101,37 @@ def test_the_lines_of_a_wrong_part_are_told_from_those_of_a_right_part():
         return W, losses"""
     error = failure("train", source)
     assert "`W` is right" in prose(error) and lines_blamed(str(error)) == {5}
+
+
+def test_the_condition_over_a_wrong_part_is_among_its_lines():
+    source = edit(SEARCH, (WINS, "np.tan(9 * score) > top"))
+    with pytest.raises(AssertionError) as caught:
+        check(Answer("choose_strength", source, prelude=PRELUDE).define())
+    assert 7 in lines_blamed(str(caught.value))
+
+
+def test_the_input_shown_is_one_where_the_named_mistake_can_be_seen():
+    error = failure("cross_entropy", "return -np.mean(Y * np.log(P))")
+    assert error.mistake == "averaged_over_classes"
+    assert "nan" not in str(error) and "probability 0" not in prose(error)
+
+
+def test_a_missing_return_is_not_hidden_by_a_crash_on_other_inputs():
+    source = "Y = np.zeros((4, 3))\nY[0, len(classes) - 1] = len(labels)\nprint(Y)"
+    assert failure("one_hot", source).mistake == "returns_none"
+
+
+def test_a_slow_answer_is_sent_its_cases_one_at_a_time(monkeypatch):
+    def requests_made():
+        function, requests = Answer("gradient", RIGHT).define(), []
+        verdict = examine("gradient", lambda r: requests.append(r) or perform(function, r))
+        assert verdict.status == "right"
+        return len(requests)
+
+    monkeypatch.setattr(calling.performing, "BATCH_SECONDS", 60)
+    assert requests_made() == 1
+    monkeypatch.setattr(calling.performing, "BATCH_SECONDS", -1)
+    assert requests_made() == 6
 
 
 def test_an_error_hidden_by_except_is_shown():
@@ -141,7 +173,7 @@ def test_an_argument_that_changes_the_result_is_not_called_ignored():
 @pytest.mark.parametrize("name", ["household_model", "fit_customer_model", "fetch_customers"])
 def test_an_input_that_explains_nothing_is_not_shown(name):
     text = str(failure(name, f"def {name}(*arguments): return 1 / 0"))
-    assert "ZeroDivisionError" in text and "smallest input" not in text
+    assert "ZeroDivisionError" in text and "An input" not in text
 
 
 def test_numbers_among_text_are_shown_as_numbers():
@@ -169,7 +201,9 @@ def test_not_attempted_is_one_line(body):
 
 def test_qualities_are_judged_apart():
     naive = "return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)"
-    check(Answer("softmax", naive).define(), "values")
+    softmax = Answer("softmax", naive).define()
+    check(softmax, "values")
+    assert softmax.passed_checks == {"values": True}
     assert failure("softmax", naive, quality="overflow").mistake == "no_shift"
 
 
@@ -190,7 +224,7 @@ def test_a_pipe_without_the_tick_still_gets_the_verdict(monkeypatch):
     pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     monkeypatch.setattr(sys, "stdout", pipe)
     check(Answer("gradient", RIGHT).define())
-    assert b"gradient is right" in pipe.buffer.getvalue()
+    assert pipe.buffer.getvalue().strip() == b"gradient is right."
 
 
 def test_misuse_is_explained():
@@ -218,7 +252,9 @@ JSON = st.recursive(
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.sampled_from(sorted(exercises())), JSON, st.sampled_from(["value", "error", "used", ""]))
+@given(
+    st.sampled_from(sorted(exercises())), JSON, st.sampled_from(["value", "error", "replies", ""])
+)
 def test_a_malformed_reply_is_wrong_and_never_a_crash(name, junk, key):
     reply = {"value": None, "printed": "", "seconds": 0, key: junk} if key else junk
     assert examine(name, lambda _: reply, thorough=True).status == "wrong"

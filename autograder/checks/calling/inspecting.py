@@ -140,6 +140,10 @@ def _near_name(error: BaseException, frame: FrameType) -> str:
     return near[0] if near and near[0] != name else ""
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
 def describe_value(value: Any) -> str:
     if isinstance(value, np.generic) or (type(value) is np.ndarray and value.ndim == 0):
         value = value.item()
@@ -153,7 +157,7 @@ def describe_value(value: Any) -> str:
         held = {"i": " of integers", "b": " of True and False", "U": " of text"}
         return f"an array{held.get(value.dtype.kind, '')} with shape {value.shape}"
     name = type(value).__name__
-    kind = f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
+    kind = with_article(name)
     if type(value) in (list, tuple, set, dict):
         is_short = 0 < len(value) < 7 and all(isinstance(item, str) for item in value)
         shown = f": {', '.join(reprlib.repr(str(item)) for item in value)}" if is_short else ""

@@ -1,9 +1,9 @@
-"""Carry out one request: call the answer, read its source, trace it, or try edits of it."""
+"""Carry out one request: call the answer on some cases, read its source, trace it, or edit it."""
 
 import copy
 import pkgutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -19,10 +19,13 @@ from autograder.checks.calling.tripwires import forbidding, loaded
 
 Function = Callable[..., Any]
 Data = dict[str, Any]
+BATCH_SECONDS, BATCH_CHARACTERS = 0.2, 20_000
 
 
 def perform(function: Function, request: Data) -> Data:
     """Do as the request says. The request and the reply are JSON data."""
+    if "all" in request:
+        return {"replies": list(_while_quick(function, request["all"]))}
     if "source" in request:
         return {"source": [list(text) for text in read(function).values()]}
     if "trace" in request:
@@ -35,6 +38,15 @@ def perform(function: Function, request: Data) -> Data:
         # The answer imported a library as it ran, too late for that to be watched.
         return _call(function, request)
     return reply
+
+
+def _while_quick(function: Function, requests: list[Data]) -> Iterator[Data]:
+    """Stop at a slow or large reply, as the grader's limits on time and size are for each one."""
+    started = time.monotonic()
+    for request in requests:
+        yield (reply := perform(function, request))
+        if time.monotonic() - started > BATCH_SECONDS or len(repr(reply)) > BATCH_CHARACTERS:
+            return
 
 
 def _call(function: Function, request: Data) -> Data:
@@ -93,6 +105,7 @@ def _run(function: Function, request: Data, describe: Callable[[BaseException], 
                 reply["changed"].append(place)
         return result
 
+    answer.__wrapped__ = function  # type: ignore[attr-defined]  # for a probe that looks inside
     probe = _find_probe(request["probe"])
     arguments, options = decode(request["arguments"]), decode(request["options"])
     try:

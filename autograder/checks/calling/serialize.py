@@ -40,8 +40,10 @@ class _Encoder:
 
     def encode(self, value: Any) -> Any:
         self.spend(1)
-        if value is None:
-            return None
+        if value is None or type(value) is float:
+            return value
+        if type(value) is np.ndarray:  # the commonest result, so before the slower tests
+            return self.array(value)
         if isinstance(value, bool | np.bool_):
             return bool(value)
         if isinstance(value, str):
@@ -119,7 +121,12 @@ def decode(data: Any) -> Any:
 
 
 def unchanged(old: Any, new: Any) -> bool:
-    if isinstance(old, np.ndarray) and old.dtype.kind == "f" and old.shape == new.shape:
+    """Whether a value is still like the deep copy that was made of it."""
+    if isinstance(old, np.ndarray) and old.dtype != object and old.shape == new.shape:
         # Adding a nudge and taking it away again can leave the last digit different.
-        return old.tobytes() == new.tobytes() or np.allclose(old, new, 1e-14, 1e-14, True)
+        return old.tobytes() == new.tobytes() or (
+            old.dtype.kind == "f" and np.allclose(old, new, 1e-14, 1e-14, True)
+        )
+    if isinstance(old, list) and list(map(id, old)) == list(map(id, new)):
+        return True  # a copy shares only those items that can't change
     return repr(encode(old)) == repr(encode(new))

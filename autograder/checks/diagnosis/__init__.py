@@ -25,9 +25,10 @@ Rule = Callable[[Inquiry], Finding | None]
 def diagnose(inquiry: Inquiry) -> Finding:
     for rule, evidence in _rules(inquiry):
         if found := inquiry.answer.guarded(rule, evidence):
+            found = found.worded_for(inquiry.exercise)
             if found.needs_line and inquiry.thorough:
                 found = inquiry.answer.guarded(slips.located, found, inquiry) or found
-            return found.worded_for(inquiry.exercise)  # type: ignore[no-any-return]
+            return found  # type: ignore[no-any-return]
     return symptoms.describe(inquiry)
 
 

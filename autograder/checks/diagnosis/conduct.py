@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from autograder.checks.comparing import has_right_form, same, sizes
 from autograder.checks.diagnosis.crashes import describe_failure
-from autograder.checks.diagnosis.finding import Finding
+from autograder.checks.diagnosis.finding import Finding, smallest_failure
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import listed, quote
 from autograder.checks.model import Attempt
@@ -35,9 +35,10 @@ def library_routine(inquiry: Inquiry) -> Finding | None:
 
 
 def no_result(inquiry: Inquiry) -> Finding | None:
-    shown = inquiry.shown
-    if not all(attempt.nothing for attempt in inquiry.attempts if not attempt.right):
+    finished = [attempt for attempt in inquiry.attempts if not (attempt.right or attempt.error)]
+    if not finished or not all(attempt.nothing for attempt in finished):
         return None
+    shown = smallest_failure(finished)
     trace = inquiry.trace(shown) if _has_handler(inquiry.source) else None
     if trace and trace.raised:
         message = (
@@ -45,7 +46,7 @@ def no_result(inquiry: Inquiry) -> Finding | None:
             "and `except` while you work, so that errors show."
         )
         where = describe_failure(trace.raised, inquiry.source, "This is the error that it hides:")
-        return Finding("hidden_error", "an except hides an error", message, where)
+        return Finding("hidden_error", "an except hides an error", message, where, shown=shown)
     if _returns_something(inquiry.source):
         return None  # so the `return` is missed, or what it returns is None; an edit may say which
     if any(attempt.printed for attempt in inquiry.attempts):
@@ -55,7 +56,7 @@ def no_result(inquiry: Inquiry) -> Finding | None:
     else:
         detail = "It has to end with a `return` line that hands back the result."
     message = f"Your function returns None. {detail}"
-    return Finding("returns_none", "returns nothing", message, evidence=False)
+    return Finding("returns_none", "returns nothing", message, evidence=False, shown=shown)
 
 
 def _has_handler(source: Source) -> bool:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from autograder.checks.comparing import is_numeric
-from autograder.checks.model import RESULT, Attempt, Exercise, Mistake
+from autograder.checks.model import RESULT, Attempt, Exercise, Mistake, combined
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,7 @@ class Finding:
 def together(findings: list[Finding]) -> Finding:
     if len(findings) == 1:
         return findings[0]
-    steps = "\n\n".join(f"{i}. {finding.message}" for i, finding in enumerate(findings, 1))
-    return Finding(
-        "+".join(str(finding.id) for finding in findings),
-        ", and ".join(finding.label for finding in findings),
-        f"More than one thing is off. Taking them one at a time:\n\n{steps}",
-    )
+    return Finding(*combined([(str(f.id), f.label, f.message) for f in findings]))
 
 
 def failures(attempts: list[Attempt]) -> list[Attempt]:
@@ -56,5 +51,7 @@ def has_nan_or_inf(attempt: Attempt) -> bool:
 
 
 def smallest_failure(attempts: list[Attempt]) -> Attempt:
-    """Cases come smallest first. A clue is shown only if nothing else failed."""
-    return min(failures(attempts) or attempts, key=lambda a: (a.case.clue, a.right))
+    """Cases come smallest first. An edge case or a clue is shown only if no plainer case failed."""
+    return min(
+        failures(attempts) or attempts, key=lambda a: (a.case.clue, a.right, bool(a.case.about))
+    )

@@ -7,8 +7,9 @@ from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import quote
 from autograder.checks.repair.edits import NOTEBOOK_VARIABLE
 from autograder.checks.repair.search import Extent, Repair
+from autograder.checks.source import Line
 
-MOST_LINES = 3
+MOST_OTHER_LINES = 2
 
 
 def whole_repair(inquiry: Inquiry) -> Finding | None:
@@ -25,27 +26,44 @@ def located(finding: Finding, inquiry: Inquiry) -> Finding:
     repair = inquiry.repair
     if repair is None:
         return finding
-    first, *others = repair.edits[:MOST_LINES]
-    if first.after or first.kind is NOTEBOOK_VARIABLE or not others:
-        # An exercise's own message has given the advice already, but not which way to move.
-        is_listed = any(mistake.id == finding.id for mistake in inquiry.exercise.mistakes)
-        advise = first.kind is NOTEBOOK_VARIABLE or first.kind.moves or not is_listed
-        return replace(finding, where=_cure(repair, advise))
-    lines = "\n".join(map(quote, sorted(edit.line for edit in [first, *others])))
-    where = f"A small change to any one of these lines {_outcome(repair)}:\n\n{lines}"
-    return replace(finding, where=where)
+    kind = repair.edits[0].kind
+    is_listed = any(mistake.id == finding.id for mistake in inquiry.exercise.mistakes)
+    if is_listed and _other_suspects(repair):
+        return finding  # it names the mistake, and a line that may be sound would only distract
+    # An exercise's own message has given the advice already, but not which way to move.
+    advise = kind is NOTEBOOK_VARIABLE or kind.moves or not is_listed
+    return replace(finding, where=_with_doubt(repair, advise))
 
 
 def _slip(repair: Repair) -> Finding:
-    first, *others = repair.edits[:MOST_LINES]
-    message = _cure(repair, advise=True)
-    if others and not first.after:
-        lines = "\n".join(quote(edit.line) for edit in others)
-        message += f"\n\nA change here would do instead, so read the lines together:\n\n{lines}"
+    first, message = repair.edits[0], _with_doubt(repair, advise=True)
     if first.kind is NOTEBOOK_VARIABLE and not first.after:
         return Finding("notebook_global", "uses a notebook variable", message, shown=repair.shown)
-    label = "two things to change" if first.after else f"a line to change ({first.kind.label})"
+    one = f"a line to {'move' if first.kind.moves else 'change'} ({first.kind.label})"
+    label = "two things to change" if first.after else one
     return Finding("slip", label, message, shown=repair.shown)
+
+
+def _other_suspects(repair: Repair) -> list[Line]:
+    """The lines whose slip the likeliest edit may only be making up for."""
+    first, *others = repair.edits
+    if first.after or first.kind is NOTEBOOK_VARIABLE:
+        return []
+    lines = dict.fromkeys([*first.overruled_lines(), *(edit.line for edit in others)])
+    return sorted([line for line in lines if line != first.line][:MOST_OTHER_LINES])
+
+
+def _with_doubt(repair: Repair, advise: bool) -> str:
+    """An edit proves that a change works, but not that its line is the one written wrongly."""
+    cure = _cure(repair, advise)
+    if not (others := _other_suspects(repair)):
+        return cure
+    lines = "\n".join(map(quote, others))
+    return (
+        f"I can't be sure which line holds the slip, as one line can make up for another. {cure}"
+        f"\n\nOr that line may be fine, and the slip be "
+        f"{'in one of these' if others[1:] else 'here'}:\n\n{lines}"
+    )
 
 
 def _cure(repair: Repair, advise: bool) -> str:

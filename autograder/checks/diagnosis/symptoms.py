@@ -1,5 +1,6 @@
 """When no cause is certain, say only what can be seen."""
 
+import ast
 from collections.abc import Iterator
 
 import numpy as np
@@ -109,7 +110,7 @@ def _circumstances(inquiry: Inquiry) -> Iterator[str]:
 
 
 def _steps(inquiry: Inquiry) -> str:
-    """The lines that the mistake must be among, with what each gave."""
+    """The lines that ran, or the likelier of them, with what each gave."""
     trace = inquiry.trace(inquiry.shown)
     opening, lines = _suspects(inquiry)
     advice = "Work the input below through by hand"
@@ -136,5 +137,10 @@ def _suspects(inquiry: Inquiry) -> tuple[str, list[Line]]:
     if not sound:
         return "", []
     suspects = set().union(*slices.values()).difference(*(slices[part] for part in sound))
-    opening = f"These lines play no part in {listed(sound)}, so look here first. "
+    # A sound statement goes wrong under a faulty condition.
+    suspects |= {a for s in suspects for a in definition.ancestors(s) if isinstance(a, ast.If)}
+    opening = (
+        f"I can't be sure which line holds the slip. {listed(sound)} came out right every time, "
+        "so I show only the lines that go into the rest. "
+    )
     return opening, sorted(set(map(definition.line, suspects)))

@@ -2,6 +2,9 @@
 
 from autograder.checks.model import Mistake
 
+# What the exercises that write a training loop mustn't call.
+CLASSIFIERS = ("sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier")
+
 _CLASS_NUMBERS = (
     "class_numbers",
     "Y used as class numbers",

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal
 
-from autograder.checks.repair import expressions, statements
-from autograder.checks.repair.expressions import Rule, rewriting
+from autograder.checks.repair import arithmetic, calls, statements, values
+from autograder.checks.repair.rules import Rule, in_place, rewriting
 from autograder.checks.repair.scope import Scope
-from autograder.checks.source import Definition, Line
+from autograder.checks.source import Definition, Line, names_in
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Kind:
     rule: Rule
     cures: Literal["form", "values", "either"] = "either"  # a crash counts as the wrong form
     moves: bool = False  # the line is sound, but in the wrong place
+    reworks: bool = False  # it alters a value, which could as well have been made differently
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +47,18 @@ class Edit:
         before = self.definition.text[:start].rpartition("\n")[2].lstrip()
         return range(len(before), min(len(before) + end - start, len(self.line.code)))
 
-
-def in_place(rule: Rule) -> Rule:
-    """Turn a rule that gives a node's replacements into one that gives whole functions."""
-
-    def whole(node: ast.AST, scope: Scope) -> Iterator[str]:
-        return (scope.definition.replaced((node, code)) for code in rule(node, scope))
-
-    return whole
+    def overruled_lines(self) -> list[Line]:
+        """The lines that make a value which this edit stops using, or has to rework."""
+        still_read = names_in(ast.parse(self.text), ast.Load)
+        overruled = set(names_in(self.node, ast.Load)).difference(still_read)
+        if self.kind.reworks and isinstance(self.node, ast.Name):
+            overruled.add(self.node.id)
+        statements = (node for node in self.definition.parents if isinstance(node, ast.Assign))
+        return [
+            self.definition.line(statement)
+            for statement in statements
+            if overruled.intersection(names_in(statement, ast.Store))
+        ]
 
 
 def _rewrites(*rewrites: tuple[str, ...]) -> Rule:
@@ -82,29 +87,30 @@ REPEATED = [
         "an axis",
         "Look at the axis that this works along. `axis=0` runs down each column, `axis=1` runs "
         "along each row, and NumPy takes the whole table when there is none.",
-        in_place(expressions.axis),
+        in_place(calls.axis),
     ),
     Kind(
         "an axis kept or dropped",
         "This has the right numbers in the wrong shape for what comes next. Read about `keepdims`.",
-        in_place(expressions.kept_axis),
+        in_place(calls.kept_axis),
     ),
     Kind(
         "a copy not made",
         "This makes no copy. It is one array or list in two places, so changing one changes both.",
-        in_place(expressions.copy),
+        in_place(values.copy),
     ),
     Kind(
         "`and` or `or` between arrays",
         "`and` and `or` take a single True or False on each side. NumPy has other operators for "
         "combining arrays entry by entry.",
-        in_place(expressions.entry_by_entry),
+        in_place(arithmetic.entry_by_entry),
     ),
     Kind(
         "a label and its position mixed up",
         "A label and its position in a list are different things. This is one of them, where the "
         "other is needed.",
-        in_place(expressions.lookup),
+        in_place(values.lookup),
+        reworks=True,
     ),
 ]
 # Slips so common that a short answer may well hold two.
@@ -112,27 +118,28 @@ COMMON = [
     Kind(
         "a step too many",
         "Try this with a part taken out.",
-        in_place(expressions.surplus),
+        in_place(arithmetic.surplus),
     ),
     Kind(
         "two things swapped",
         "Try two of the things here the other way round.",
-        in_place(expressions.order),
+        in_place(arithmetic.order),
     ),
-    Kind("an operator", "Try a different operator here.", in_place(expressions.operator)),
+    Kind("an operator", "Try a different operator here.", in_place(arithmetic.operator)),
     Kind(
         "a transpose",
         "Try this with its rows and columns the other way round.",
-        in_place(expressions.transpose),
+        in_place(arithmetic.transpose),
+        reworks=True,
     ),
     Kind(
         "the choice of routine",
         "This isn't the routine that you need here, though a related one is. Check exactly what "
         "it gives back.",
-        in_place(expressions.routine),
+        in_place(calls.routine),
     ),
     # Last, since a sign can make up for many other slips.
-    Kind("a sign", "Try the opposite of this.", in_place(expressions.sign), cures="values"),
+    Kind("a sign", "Try the opposite of this.", in_place(arithmetic.sign), cures="values"),
 ]
 # When one of these cures an answer, no other line need be considered.
 _DECISIVE = [
@@ -166,7 +173,7 @@ _DECISIVE = [
     Kind(
         "a routine named but not called",
         "This names a routine without calling it. A call needs round brackets after the name.",
-        in_place(expressions.uncalled),
+        in_place(calls.uncalled),
         cures="form",
     ),
     Kind(
@@ -222,19 +229,19 @@ _DECISIVE = [
     Kind(
         "replacing and updating mixed up",
         "Should this line replace the old value, or build on it? It does the other one.",
-        in_place(expressions.updating),
+        in_place(arithmetic.updating),
     ),
     Kind(
         "what a loop runs over",
         "Look at what each turn of this loop is handed: an item, a position, or one item from "
         "each of two lists. `range`, `enumerate` and `zip` give different things.",
-        in_place(expressions.looped_over),
+        in_place(values.looped_over),
     ),
     Kind(
         "a variable overwritten",
         "The loop's variable has a name that you already use for something else, and so it "
         "overwrites that value.",
-        in_place(expressions.overwritten),
+        in_place(values.overwritten),
     ),
     Kind(
         "a value overwritten in a loop",
@@ -252,7 +259,7 @@ _LIKELIEST = [
     Kind(
         "a shape",
         "This isn't the shape that the array needs. Work it out from the sizes of the arguments.",
-        in_place(expressions.shape),
+        in_place(calls.shape),
         cures="form",
     ),
     Kind(
@@ -262,19 +269,19 @@ _LIKELIEST = [
     ),
     Kind("a line too many", "Your function is right without this line.", statements.removed),
     Kind(
-        "a line inside a block",
+        "out of a loop or an `if`",
         "This line belongs outside the loop or `if` that it is in.",
         statements.out_of_block,
         moves=True,
     ),
     Kind(
-        "a line outside its loop",
+        "into a loop",
         "This has to happen on every turn of a loop, but stands outside that loop.",
         statements.into_loop,
         moves=True,
     ),
     Kind(
-        "a line outside its condition",
+        "under a condition",
         "This line runs every time, but should depend on the `if` above it.",
         statements.into_condition,
         moves=True,
@@ -286,29 +293,29 @@ _LIKELIEST = [
         cures="values",
     ),
     *COMMON,
-    Kind("off by one", "This is off by one.", in_place(expressions.off_by_one)),
-    Kind("a number", "Try a different value here.", in_place(expressions.number)),
+    Kind("off by one", "This is off by one.", in_place(values.off_by_one)),
+    Kind("a number", "Try a different value here.", in_place(values.number)),
 ]
 _LIKELY = [
     Kind(
         "the choice of variable",
         "Try a different variable here.",
-        in_place(expressions.variable),
+        in_place(values.variable),
     ),
     Kind(
         "a size",
         "A different size is needed here. Should it count rows or columns, and of what?",
-        in_place(expressions.size),
+        in_place(values.size),
     ),
     Kind(
         "a value typed in",
         "This is typed in. Try something that depends on what your function is given.",
-        in_place(expressions.fixed_number),
+        in_place(values.fixed_number),
     ),
     Kind(
         "where the brackets go",
         "Try the same steps in another order: look at what the brackets enclose.",
-        in_place(expressions.brackets),
+        in_place(arithmetic.brackets),
     ),
     Kind(
         "whole numbers only",
@@ -326,11 +333,12 @@ _LESS_LIKELY = [
     Kind(
         "a missing factor",
         "This needs multiplying or dividing by something.",
-        in_place(expressions.scaling),
+        in_place(arithmetic.scaling),
+        reworks=True,
         cures="values",
     ),
     Kind(
-        "the order of the lines",
+        "earlier or later",
         "This line runs too early or too late.",
         statements.reordered,
         moves=True,
@@ -338,19 +346,21 @@ _LESS_LIKELY = [
     Kind(
         "the choice of variable",
         "Try a different variable here.",
-        in_place(expressions.unlike_variable),
+        in_place(values.unlike_variable),
     ),
 ]
 _UNLIKELY = [
     Kind(
         "a missing step",
         "Something more has to be done to this value before it is used.",
-        in_place(expressions.missing_step),
+        in_place(arithmetic.missing_step),
+        reworks=True,
     ),
     Kind(
         "a value left out",
         "Another of your variables has to be brought in here.",
-        in_place(expressions.missing_operand),
+        in_place(arithmetic.missing_operand),
+        reworks=True,
     ),
 ]
 PLAUSIBLE = [*_DECISIVE, *_LIKELIEST, *_LIKELY]

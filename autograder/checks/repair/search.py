@@ -18,9 +18,8 @@ from autograder.checks.repair.edits import (
     Edit,
     Kind,
     edits,
-    in_place,
 )
-from autograder.checks.repair.expressions import rewriting
+from autograder.checks.repair.rules import in_place, rewriting
 from autograder.checks.repair.scope import Scope, is_large_integer
 from autograder.checks.repair.slicing import statements_by_part, unrelated_to
 from autograder.checks.source import Definition, Line, Source

@@ -117,9 +117,8 @@ class Examiner:
 
         def send(request: dict[str, Any]) -> Any:
             reply = self._run.call(call.exercise, request, new_check=next(sent) == 0)
-            match reply:
-                case {"error": {"kind": str(name), "text": str(text)}} if call.secret is None:
-                    failure.errors.append((name, text))
+            if call.secret is None:
+                failure.errors += _errors(request, reply)
             return reply
 
         try:
@@ -140,6 +139,16 @@ class Examiner:
                 return Verdict("wrong", "cell_did_not_run", "the cell didn't run", message)
         message = f"The notebook has no function called {name}. Keep the name that it was given."
         return Verdict("wrong", "not_defined", "no function of that name", message)
+
+
+def _errors(request: dict[str, Any], reply: Any) -> list[tuple[str, str]]:
+    """The exceptions that an answer raised, each as its kind and its text."""
+    match reply:
+        case {"replies": list(replies)} if "all" in request:
+            return [error for one in replies for error in _errors({}, one)]
+        case {"error": {"kind": str(name), "text": str(text)}}:
+            return [(name, text)]
+    return []
 
 
 def _stopped(exercise: str, stop: Stopped) -> Verdict:

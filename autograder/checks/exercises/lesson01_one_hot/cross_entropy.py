@@ -7,14 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import (
-    Y_AS_CLASS_NUMBERS,
-)
+from autograder.checks.exercises.habits import Y_AS_CLASS_NUMBERS
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.random_inputs import (
-    dimensions,
-    indicators,
-)
+from autograder.checks.random_inputs import dimensions, indicators
 
 
 def _with_losses(rng: Generator, losses: np.ndarray, K: int, **details: Any) -> Case:

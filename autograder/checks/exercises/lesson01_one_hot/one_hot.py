@@ -8,10 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.model import Attempt, Attempts, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import (
-    class_names,
-    indicators,
-)
+from autograder.checks.random_inputs import class_names, indicators
 
 
 def _labelled(Y: np.ndarray, classes: list[Any], about: str = "", **details: Any) -> Case:
@@ -194,8 +191,8 @@ ONE_HOT = Exercise(
         Mistake(
             "repeats_missed",
             "a repeated label gets no 1",
-            "When a label comes up again, its row stays empty. `labels.index` finds only the "
-            "first place that a label appears, so count the rows as you go.",
+            "When a label comes up again, its row stays empty. That happens with `labels.index`, "
+            "which finds only the first place that a label appears. Count the rows as you go.",
             gives=_first_of_each,
         ),
         Mistake(

@@ -7,16 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import (
-    ASK_FOR_FLOATS,
-)
+from autograder.checks.exercises.habits import ASK_FOR_FLOATS
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import (
-    dimensions,
-    indicators,
-    probabilities,
-    short_numbers,
-)
+from autograder.checks.random_inputs import dimensions, indicators, probabilities, short_numbers
 
 
 def _shares(amounts: np.ndarray, axis: int | None = 1) -> np.ndarray:

@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import (
-    STAR_FOR_MATRIX_PRODUCT,
-    Y_AS_CLASS_NUMBERS,
-)
+from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT, Y_AS_CLASS_NUMBERS
 from autograder.checks.measuring import measured_slopes
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.random_inputs import dimensions, indicators, probabilities, short_numbers

@@ -169,12 +169,28 @@ NUMERICAL_GRADIENT = Exercise(
             mended_by=[("_a - _b / _c", "(_a - _b) / _c")],
         ),
         Mistake(
+            "step_without_brackets",
+            "brackets missing round the step",
+            "Python reads `/ 2 * h` as dividing by 2 and then multiplying by `h`. Put all that "
+            "you divide by in brackets.",
+            mended_by=[("_a / 2 * _h", "_a / (2 * _h)")],
+        ),
+        Mistake(
+            "one_sided",
+            "nudged one way only, and half the slope",
+            "Your slopes are half the right size. `loss` only ever sees a weight where it started "
+            "or on one side of that, so your two points are one nudge apart, and not two. If you "
+            "meant to go both ways: taking a nudge off again only gets you back to the start.",
+            observed=lambda a: a.value["one_sided"] and abs(_scale(a) - 0.5) < 0.01,
+            code=lambda source: bool(source.find("_ / (2 * _)", "_ / (_ * 2)", "_ / 2")),
+            on=["ordinary"],
+        ),
+        Mistake(
             "wrong_step",
-            "divided by the wrong step",
-            "Your slopes are all off by one factor. Divide the change in the loss by the "
-            "distance between the two points that you measured: from below to above, that is "
-            "two nudges. Mind the brackets, too: `/ 2 * h` divides by 2 and then multiplies by "
-            "`h`.",
+            "every slope off by one factor",
+            "Your slopes are all off by one factor. A slope is the change in the loss, divided "
+            "by the distance between the two points that you measured, and by nothing else. From "
+            "one nudge below to one nudge above, that distance is two nudges.",
             observed=lambda attempt: _scale(attempt) > 0 and abs(_scale(attempt) - 1) > 0.1,
             on=["ordinary"],
         ),

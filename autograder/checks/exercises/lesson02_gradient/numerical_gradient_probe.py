@@ -10,6 +10,7 @@ def measure(answer: Callable[..., Any], _: str, W: np.ndarray, tilt: np.ndarray)
     """The loss curves equally in every case, so that a step is either fine or too coarse."""
     centre = W.copy()
     moved, distances = [], []  # at each call: how many weights had moved, and the farthest
+    directions = set()
 
     def loss(weights: Any) -> Any:
         if np.shape(weights) != centre.shape:
@@ -17,6 +18,7 @@ def measure(answer: Callable[..., Any], _: str, W: np.ndarray, tilt: np.ndarray)
         away = np.asarray(weights) - centre
         moved.append(int((abs(away) > 1e-13).sum()))
         distances.append(float(abs(away).max()))
+        directions.update(np.sign(away[abs(away) > 1e-13]).tolist())
         return np.sum(np.exp(away) + (tilt - 1) * away) + away.sum() ** 2 / 20
 
     slopes = answer(loss, W)
@@ -26,5 +28,6 @@ def measure(answer: Callable[..., Any], _: str, W: np.ndarray, tilt: np.ndarray)
         "moved": moved[:500],
         "nudge": nudge,
         "farthest": max(distances, default=0.0),
+        "one_sided": len(directions) == 1,
         "is_W": slopes is W,
     }

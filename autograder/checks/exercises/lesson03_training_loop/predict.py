@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import (
-    STAR_FOR_MATRIX_PRODUCT,
-)
+from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.random_inputs import class_names, indicators, short_numbers
 

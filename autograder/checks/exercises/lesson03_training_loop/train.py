@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from autograder.checks.comparing import is_numeric, same
 from autograder.checks.exercises.habits import (
+    CLASSIFIERS,
     STAR_FOR_MATRIX_PRODUCT,
     Y_AS_CLASS_NUMBERS,
 )
@@ -19,14 +20,14 @@ from autograder.checks.exercises.lesson03_training_loop.train_habits import (
     has_weights,
     weights_name,
 )
-from autograder.checks.measuring import measured_slopes, measured_trail, surprise
+from autograder.checks.measuring import ALL_ROWS, measured_slopes, measured_trail, surprise
 from autograder.checks.model import Attempt, Attempts, Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import dimensions, indicators, short_numbers
 from autograder.checks.source import Source
 
 
 def _run(X: np.ndarray, Y: np.ndarray, rate: float, steps: int, **details: Any) -> Case:
-    trail = measured_trail(X, Y, rate, steps + 1)
+    trail = measured_trail(X, Y, [(ALL_ROWS, rate)] * (steps + 1))
     losses = surprise(X @ trail[:-1], Y)
     return Case(
         {"X": X, "Y": Y, "learning_rate": rate, "steps": steps},
@@ -56,8 +57,8 @@ def _training_cases(rng: Generator) -> Iterator[Case]:
 
 def _at_rate(factor: Callable[[Case], float]) -> Callable[[Case], Any]:
     def gives(case: Case) -> dict[str, np.ndarray]:
-        rate = case["learning_rate"] * factor(case)
-        return {"W": measured_trail(case["X"], case["Y"], rate, case["steps"])[-1]}
+        steps = [(ALL_ROWS, case["learning_rate"] * factor(case))] * case["steps"]
+        return {"W": measured_trail(case["X"], case["Y"], steps)[-1]}
 
     return gives
 
@@ -163,7 +164,7 @@ TRAIN = Exercise(
     shapes={"X": "n d", "Y": "n K", "W": "d K", "losses": "steps"},
     example=_run(np.array([[3, 1]]), np.array([[0, 1, 0]]), 0.3, 1, about="there is one example"),
     judge=_strays_from_zero,
-    forbidden=["sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier"],
+    forbidden=CLASSIFIERS,
     mistakes=[
         *Y_AS_CLASS_NUMBERS,
         STAR_FOR_MATRIX_PRODUCT,
@@ -224,8 +225,8 @@ TRAIN = Exercise(
         Mistake(
             "softmax_axis",
             "softmax not taken along the rows",
-            "Your probabilities add up to 1 over the whole table, or down each column. SciPy's "
-            "`softmax` needs `axis=1` to treat each example by itself.",
+            "Your probabilities add up to 1 over the whole table, or down each column. Each "
+            "example's row should add up to 1 by itself, which takes `axis=1`.",
             gives=[partial(_predicting, partial(_shared_over, axis)) for axis in (None, 0)],
             on=["short"],
         ),

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.comparing import same
-from autograder.checks.measuring import measured_slopes, measured_trail
-from autograder.checks.model import Attempt, Attempts, Case, Mistake, Model
+from autograder.checks.measuring import ALL_ROWS, measured_slopes, measured_trail
+from autograder.checks.model import Attempt, Attempts, Case, Mistake, Model, combined
 from autograder.checks.source import Source
 
 _PARTS = {
@@ -45,7 +45,7 @@ def _trail(case: Case, uphill: bool, summed: bool, bias: str) -> tuple[np.ndarra
     if bias:
         X, scales = np.column_stack([X, np.ones(n)]), [*scales, n if bias == "summed" else 1]
     rates = np.c_[scales] * case["learning_rate"] * (-1 if uphill else 1)
-    trail = measured_trail(X, case["Y"], rates, case["steps"])
+    trail = measured_trail(X, case["Y"], [(ALL_ROWS, rates)] * case["steps"])
     return trail[:, : case["X"].shape[1]], X @ trail
 
 
@@ -74,22 +74,15 @@ def combinations() -> Iterator[Mistake]:
         if yes_no:
             forms = product(ways, (np.s_[:-1], np.s_[1:]), (True, False))
             models = [partial(_yes_no_losses, *form) for form in forms]
-        labels, messages = zip(*(_PARTS[id] for id in ids), strict=True)
-        if len(ids) > 1:
-            steps = [f"{i}. {message}" for i, message in enumerate(messages, 1)]
-            messages = ("More than one thing is off. Taking them one at a time:", *steps)
         # Only the short runs, since long runs of oversized steps are chaotic.
-        yield Mistake(
-            "+".join(ids), ", and ".join(labels), "\n".join(messages), models, on=["short"]
-        )
+        yield Mistake(*combined([(id, *_PARTS[id]) for id in ids]), models, on=["short"])
 
 
 def _in_batches(size: int, with_remainder: bool, case: Case) -> dict[str, np.ndarray]:
-    X, Y, W = case["X"], case["Y"], case.facts["trail"][0]
-    starts = range(0, len(X) if with_remainder else len(X) - size + 1, size)
-    for rows in [np.s_[start : start + size] for start in starts] * case["steps"]:
-        W = W - case["learning_rate"] * measured_slopes(X[rows], X[rows] @ W, Y[rows])
-    return {"W": W}
+    n = len(case["X"])
+    starts = range(0, n if with_remainder else n - size + 1, size)
+    steps = [(np.s_[start : start + size], case["learning_rate"]) for start in starts]
+    return {"W": measured_trail(case["X"], case["Y"], steps * case["steps"])[-1]}
 
 
 def _within(kinds: Any, tree: ast.AST) -> list[Any]:

@@ -91,6 +91,13 @@ _TABLE_FAULTS = [
         lambda report, _: report["kind"] == "Response",
     ),
     Fault(
+        "returns_none",
+        "returns nothing",
+        "The shop sent its customers, but your function returns None. See that it ends by "
+        "returning the table, and that no `except` hides an error on the way.",
+        lambda report, _: report["kind"] == "NoneType",
+    ),
+    Fault(
         "not_a_dataframe",
         "not a DataFrame",
         "You fetch the data, but what you return isn't a DataFrame. pandas makes one from a list "

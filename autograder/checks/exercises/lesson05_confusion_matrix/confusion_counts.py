@@ -45,7 +45,7 @@ def _label_cases(rng: np.random.Generator) -> Iterator[Case]:
         (without(small, row=1), "a class is predicted but is never the true one", "one_sided"),
     ]:
         yield _label_case(rng, counts, class_names(rng, 3), about, name)
-    yield _label_case(rng, small, [2, 0, 1], "the labels are integers")
+    yield _label_case(rng, small, [2, 0, 1], "the labels are integers", "integers")
     yield _label_case(rng, random_counts(rng, 3), [30, 4, 12], "the labels are integers")
     yield _label_case(rng, [[260, 2], [1, 3]], class_names(rng, 2), "a count is above 255")
     yield replace(_label_case(rng, small, sorted(class_names(rng, 3))), clue=True, name="sorted")
@@ -193,6 +193,7 @@ CONFUSION_COUNTS = Exercise(
                 lambda case: _laid_out(case, np.roll(range(len(case["classes"])), -1).tolist()),
                 _numbers_for_classes,
             ],
+            on=["ordinary", "integers"],  # on words alone, any result of all zeros would fit
         ),
         Mistake(
             "shared_rows",
@@ -223,6 +224,7 @@ CONFUSION_COUNTS = Exercise(
             "a row for each example",
             "Your matrix has a row for each example. It needs a row, and a column, for each class.",
             observed=lambda a: a.value.ndim == 2 and len(a.value) == len(a.case["true"]),
+            on=["ordinary"],
         ),
         Mistake(
             "not_a_matrix",

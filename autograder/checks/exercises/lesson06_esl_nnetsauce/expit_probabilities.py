@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import same
-from autograder.checks.diagnosis.symptoms import has_right_form
+from autograder.checks.comparing import has_right_form, same
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import dimensions, probabilities
 
@@ -29,7 +28,7 @@ def _expit_cases(rng: np.random.Generator) -> Iterator[Case]:
         return backwards(P, rng.permutation(np.linspace(0.6, 0.97, n)) / P.max(axis=1), **details)
 
     for n, _, K in dimensions(rng):
-        yield ordinary(n, K)
+        yield ordinary(n, K, name="ordinary")
     yield backwards(probabilities(rng, 1, 4), np.array([1.3]), about="there is only one customer")
     yield backwards(probabilities(rng, 2, 3), np.array([0.01, 0.02]), about="every score is low")
     # So far out, expit is 0 or 1 to thirteen decimals.
@@ -133,6 +132,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You use the exponentials of the scores, as softmax does. nnetsauce shares out "
             "their expit, 1 / (1 + e^−f), which never goes above 1.",
             observed=_shares_of(np.exp),
+            on=["ordinary"],
         ),
         Mistake(
             "softmax_after_expit",
@@ -140,6 +140,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You apply expit and then softmax, which takes an exponential as well. After expit the "
             "numbers are already positive, so just divide by the row's total.",
             observed=_shares_of(lambda scores: np.exp(_expit(scores))),
+            on=["ordinary"],
         ),
         Mistake(
             "exponent_sign",
@@ -147,6 +148,7 @@ EXPIT_PROBABILITIES = Exercise(
             "Your lowest score gets the highest probability, because you compute expit(−f). Check "
             "the minus sign in 1 / (1 + e^−f).",
             observed=_shares_of(lambda scores: _expit(-scores)),
+            on=["ordinary"],
         ),
         Mistake(
             "not_one_over",
@@ -154,6 +156,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You share out 1 + e^−f, where it should be 1 divided by that. Mind the brackets: "
             "Python reads `1 / 1 + x` as `(1 / 1) + x`.",
             observed=_shares_of(lambda scores: 1 + np.exp(-scores)),
+            on=["ordinary"],
         ),
         Mistake(
             "exponential_only",
@@ -161,6 +164,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You share out e^−f alone, so the lowest score wins. Expit has two more steps: add 1 "
             "to it, then divide 1 by the result.",
             observed=_shares_of(lambda scores: np.exp(-scores)),
+            on=["ordinary"],
         ),
         Mistake(
             "mixed_forms",
@@ -168,6 +172,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You compute e^f / (1 + e^−f). Expit is 1 / (1 + e^−f), or equally e^f / (1 + e^f), "
             "and yours has the top of one with the bottom of the other.",
             observed=_shares_of(lambda scores: np.exp(scores) * _expit(scores)),
+            on=["ordinary"],
         ),
         Mistake(
             "wrong_denominator",
@@ -175,6 +180,7 @@ EXPIT_PROBABILITIES = Exercise(
             "Your curve isn't expit. Under the fraction bar it needs 1 plus e^−f, and yours has "
             "1 minus e^−f.",
             observed=_shares_of(lambda scores: 1 / (1 - np.exp(-scores))),
+            on=["ordinary"],
         ),
         Mistake(
             "shifted_scores",
@@ -185,6 +191,7 @@ EXPIT_PROBABILITIES = Exercise(
                 lambda scores: _expit(scores - scores.max()),
                 lambda scores: _expit(scores - np.c_[scores.max(axis=1)]),
             ),
+            on=["ordinary"],
         ),
         Mistake(
             "no_expit",
@@ -192,6 +199,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You share out the scores themselves, so a negative score gives a negative "
             "probability. Put them through expit first.",
             observed=_shares_of(np.asarray),
+            on=["ordinary"],
         ),
         Mistake(
             "clipped_scores",
@@ -199,6 +207,7 @@ EXPIT_PROBABILITIES = Exercise(
             "You cut the scores off at 0 and share out what is left. That rules some classes out "
             "altogether. This exercise asks for expit, which bends them smoothly.",
             observed=_shares_of(lambda scores: scores.clip(0), lambda scores: scores.clip(0, 1)),
+            on=["ordinary"],
         ),
         Mistake(
             "winners",

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.comparing import has_right_form, same
-from autograder.checks.exercises.habits import (
-    STAR_FOR_MATRIX_PRODUCT,
-)
+from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import indicators, short_numbers
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import same
-from autograder.checks.diagnosis.symptoms import has_right_form
+from autograder.checks.comparing import has_right_form, same
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import short_numbers
 
@@ -114,7 +113,7 @@ HIDDEN_FEATURES = Exercise(
         ),
         Mistake(
             "whole_table_compared",
-            "compares a whole table with 0 at once",
+            "compares many numbers at once",
             "`if` and Python's own `max` decide about one number, and here they get many. ReLU "
             "decides about each sum separately: use a loop, or `np.maximum`.",
             raises="truth value of an array",

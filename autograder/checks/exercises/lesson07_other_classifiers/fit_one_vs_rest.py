@@ -7,12 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names, indicators, short_numbers
-
-
-def _rows(rng: Generator, n: int, d: int) -> np.ndarray:
-    """Features with no two rows alike."""
-    return np.column_stack([rng.permutation(n) + 0.5, short_numbers(rng, n, d - 1)])
+from autograder.checks.random_inputs import class_names, distinct_rows, indicators
 
 
 def _training_cases(rng: Generator) -> Iterator[Case]:
@@ -20,7 +15,7 @@ def _training_cases(rng: Generator) -> Iterator[Case]:
     for n, d, classes in zip((5, 7, 8, 6), (2, 3, 5, 4), kinds, strict=True):
         Y = indicators(rng, n, len(classes))
         labels = np.array(classes)[Y.argmax(axis=1)]
-        arguments = {"make_model": "YesNoModel", "X": _rows(rng, n, d), "labels": labels}
+        arguments = {"make_model": "YesNoModel", "X": distinct_rows(rng, n, d), "labels": labels}
         yield Case(
             arguments | {"classes": classes},
             {"answers": Y.T},
@@ -34,6 +29,11 @@ def _form(*forms: str) -> Callable[[Attempt], bool]:
 
 def _taught(case: Case, classes: Any) -> dict[str, np.ndarray]:
     return {"answers": np.equal.outer(np.array(classes, object), case["labels"].astype(object))}
+
+
+def _are_taught_alike(attempt: Attempt) -> bool:
+    answers = attempt.value["answers"]
+    return len(answers) > 1 and not np.ptp(answers, 0).any()
 
 
 _EXPLAINED = "Below, each row of `answers` is what one of your models was taught: 1 is yes."
@@ -151,12 +151,10 @@ FIT_ONE_VS_REST = Exercise(
         ),
         Mistake(
             "fixed_class",
-            "the same class for every model",
-            "Every model is taught the same answers. Compare the labels with the loop's class, "
-            f"which changes at each turn. {_EXPLAINED}",
-            observed=lambda a: (
-                len(a.value["answers"]) > 1 and not np.ptp(a.value["answers"], 0).any()
-            ),
+            "the same answers for every model",
+            "Every model is taught the same answers. Each should be taught yes for just the rows "
+            f"whose label equals its own class. {_EXPLAINED}",
+            observed=_are_taught_alike,
         ),
         Mistake(
             "model_per_label",

@@ -6,12 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.random_inputs import dimensions, short_numbers
-
-
-def _rows(rng: Generator, n: int, d: int) -> np.ndarray:
-    """Features with no two rows alike."""
-    return np.column_stack([rng.permutation(n) + 0.5, short_numbers(rng, n, d - 1)])
+from autograder.checks.random_inputs import dimensions, distinct_rows
 
 
 def _asking_cases(rng: Generator) -> Iterator[Case]:
@@ -20,7 +15,7 @@ def _asking_cases(rng: Generator) -> Iterator[Case]:
         yeses = rng.uniform(0.3, 0.95, (n, K)).round(5)
         yeses[0, :2] = 0.12347, 0.65432
         yield Case(
-            {"models": f"{K} trained models", "X": _rows(rng, n, d)},
+            {"models": f"{K} trained models", "X": distinct_rows(rng, n, d)},
             yeses,
             options={"opinions": yeses.T},
             about="there is just one row" * (n == 1),

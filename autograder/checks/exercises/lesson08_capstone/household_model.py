@@ -119,6 +119,14 @@ HOUSEHOLD_MODEL = Exercise(
             observed=_form("frozen"),
         ),
         Mistake(
+            "knows_the_answers",
+            "has seen the test labels",
+            "When I change the labels in the notebook's own table, your trained model changes its "
+            "mind, so it looks them up. That is a leak. Take nothing from `y` or `households`: it "
+            "must learn only from the rows given to its `fit`.",
+            observed=_form("looks up"),
+        ),
+        Mistake(
             "miscounts",
             "not one prediction for each row",
             "`predict` must return one label for each row that it is given.",

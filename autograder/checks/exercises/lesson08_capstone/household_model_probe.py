@@ -6,10 +6,17 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from joblib import parallel_config
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.frozen import FrozenEstimator
 
+from autograder.checks.calling.isolating import (
+    on_copies,
+    outside_values,
+    own_functions,
+    same_random_state,
+)
 from lib.data.households import load_households
 
 _TABLE = load_households()
@@ -40,20 +47,48 @@ def cross_predict(answer: Callable[..., Any]) -> dict[str, Any]:
             with suppress(Exception):
                 order = [list(model.classes_).index(name) for name in _CLASSES]
                 chances[held_out] = 10_000 * model.predict_proba(_TABLE[held_out])[:, order]
+            with suppress(Exception):
+                if _looks_labels_up(answer, model, _TABLE[held_out]):
+                    return report | {"form": "looks up"}
     return report | {"predicted": predicted.astype(str), "chances": chances}
+
+
+def _looks_labels_up(answer: Callable[..., Any], model: Any, rows: Any) -> bool:
+    """Whether a trained model predicts otherwise once the notebook's own labels are changed."""
+    functions = own_functions(answer)
+
+    def holders() -> list[Any]:
+        values = {id(v): v for function in functions for v in outside_values(function)}
+        return list(filter(_holds_labels, values.values()))
+
+    def opinion() -> Any:
+        with _seeded():
+            return np.asarray(getattr(model, "predict_proba", model.predict)(rows)).tolist()
+
+    if not holders():
+        return False
+    before, others = opinion(), _LABELS.to_numpy(object, copy=True)
+    others[100:] = np.roll(others[100:], 1)  # which leaves `y.unique()` and the counts alone
+    with on_copies(functions) as uncopied:
+        for holder in [] if uncopied else holders():
+            holder[_LABELS.name if np.ndim(holder) == 2 else slice(None)] = others
+        after = opinion()
+    return bool(after != before and opinion() == before)  # a model may be random by nature
+
+
+def _holds_labels(value: Any) -> bool:
+    column = value.get(_LABELS.name) if isinstance(value, pd.DataFrame) else value
+    is_flat = isinstance(column, pd.Series | np.ndarray) and column.ndim == 1
+    return is_flat and column.tolist() == _LABELS.tolist()
 
 
 @contextmanager
 def _seeded() -> Iterator[None]:
     """A forest with no `random_state` must get the same verdict every time."""
-    ours, numpys = random.getstate(), np.random.get_state()
-    random.seed(0)
-    np.random.seed(0)
-    try:
+    with same_random_state():
+        random.seed(0)
+        np.random.seed(0)
         yield
-    finally:
-        random.setstate(ours)
-        np.random.set_state(numpys)
 
 
 def _describe(model: Any) -> dict[str, Any]:

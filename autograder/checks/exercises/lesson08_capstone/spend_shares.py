@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.comparing import same
+from autograder.checks.comparing import has_right_form, same
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.random_inputs import class_names
 
@@ -90,10 +90,6 @@ def _one_of_each(end: int) -> Callable[[Case], Any]:
     return lambda c: _shares(
         [(list(filter(None, amounts)) or [0])[end] for amounts in c.facts["early"].T]
     )
-
-
-def _in_any_order(shares: np.ndarray) -> np.ndarray:
-    return np.sort(shares[shares.astype(bool)])
 
 
 _ABSENT_CLASS = (
@@ -225,7 +221,7 @@ SPEND_SHARES = Exercise(
             "not in the order of classes",
             "The shares are right, but not in the order of `classes`. Build the result by going "
             "through `classes` as it is given.",
-            observed=lambda a: same(_in_any_order(a.value), _in_any_order(a.case.expected)),
+            observed=lambda a: has_right_form(a) and same(sorted(a.value), sorted(a.case.expected)),
             on=["ordinary"],
         ),
         Mistake(*_ABSENT_CLASS, gives=lambda case: case.expected[case.expected > 0]),

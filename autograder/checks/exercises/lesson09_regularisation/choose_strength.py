@@ -100,6 +100,15 @@ CHOOSE_STRENGTH = Exercise(
             on=["rising", "unsorted"],
         ),
         Mistake(
+            "last_strength",
+            "the last strength always wins",
+            "You choose the last strength in the list, even when an earlier one scored higher. If "
+            "you compare each score with the best so far, see that the best so far is kept up to "
+            "date.",
+            gives=_choosing(lambda scores, _: -1),
+            on=["rising", "unsorted"],
+        ),
+        Mistake(
             "last_weights",
             "the last weights returned",
             "You return the weights of the last strength that you tried, whichever was best. Keep "

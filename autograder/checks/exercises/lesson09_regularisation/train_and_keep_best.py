@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.lesson09_regularisation.descent import ALL_ROWS, CLASSIFIERS, trail
-from autograder.checks.measuring import surprise
+from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.measuring import ALL_ROWS, measured_trail, surprise
 from autograder.checks.model import Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import indicators, short_numbers
 
@@ -15,7 +15,7 @@ from autograder.checks.random_inputs import indicators, short_numbers
 def _follow(arguments: dict[str, Any], scale: float = 1) -> tuple[np.ndarray, np.ndarray]:
     """The weights and the validation loss after each step."""
     X, Y, X_val, Y_val, rate, steps = arguments.values()
-    weights = trail(X, Y, [(ALL_ROWS, rate * scale)] * steps)[1:]
+    weights = measured_trail(X, Y, [(ALL_ROWS, rate * scale)] * steps)[1:]
     return weights, surprise(X_val @ weights, Y_val)
 
 
@@ -50,14 +50,15 @@ def _zigzag(rng: Generator) -> Case:
     """Steps that overshoot, so that the loss dips after steps 2, 4 and 6. The second is lowest."""
     Y, Y_val = (np.repeat(np.identity(2), counts, axis=0) for counts in ([3, 1], [7, 3]))
     rate, about = int(rng.integers(495, 506)) / 100, "the validation loss goes up and down"
-    return _run(np.ones((4, 1)), Y, np.ones((10, 1)), Y_val, rate, 6, about=about)
+    return _run(np.ones((4, 1)), Y, np.ones((10, 1)), Y_val, rate, 6, name="zigzag", about=about)
 
 
 def _late_best(rng: Generator) -> Case:
-    """One weight overfits at once. Another learns slowly, and makes up for it after ten steps."""
-    X, Y = np.array([[1, 0], [0, rng.uniform(0.39, 0.4)]]), np.identity(2)
+    """One weight overfits at once. Another makes up for it, but only after over 100 steps."""
+    X, Y = np.array([[1, 0], [0, rng.uniform(0.128, 0.129)]]), np.identity(2)
     training, held = (X[[0, 0, 0, 0, 1]], Y[[0, 0, 0, 1, 0]]), (X[[0, 0, 1]], Y[[0, 1, 0]])
-    return _run(*training, *held, 1.5, 13, about="the validation loss rises, then falls lower")
+    about = "the validation loss rises, and only much later falls lower"
+    return _run(*training, *held, 1.5, 108, name="late", about=about)
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
@@ -97,6 +98,13 @@ def _keeping_dip(which: int) -> Model:
         return {"best_W": weights[kept], "best_step": kept + 1}
 
     return model
+
+
+def _most_accurate(case: Case) -> dict[str, Any]:
+    weights, _ = _follow(case.arguments)
+    hits = (case["X_val"] @ weights).argmax(axis=-1) == case["Y_val"].argmax(axis=-1)
+    kept = hits.sum(axis=1).argmax()
+    return {"best_W": weights[kept], "best_step": kept + 1}
 
 
 _SIZE = (
@@ -169,6 +177,24 @@ TRAIN_AND_KEEP_BEST = Exercise(
             "You keep the step before the loss first rises, but it can fall lower afterwards. "
             "Take all the steps, and keep the lowest of them all.",
             gives=_keeping_dip(0),
+        ),
+        Mistake(
+            "gives_up",
+            "misses a lower loss that comes late",
+            "You keep an early dip in the loss, and miss a lower loss that comes much later. That "
+            "happens if you stop once there has been no gain for a while. Here, take all the "
+            "steps.",
+            gives=_keeping_dip(0),
+            on=["late"],
+            right_on=["zigzag"],
+        ),
+        Mistake(
+            "best_accuracy",
+            "judged by accuracy instead of the loss",
+            "You keep the step with the highest validation accuracy. Keep the one with the lowest "
+            "validation loss, which also notices how sure the model is.",
+            gives=_most_accurate,
+            code=lambda source: bool(source.uses("accuracy", "accuracy_score", "argmax")),
         ),
         Mistake(
             "record_too_low",

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.exercises.lesson09_regularisation.descent import ALL_ROWS, CLASSIFIERS, trail
-from autograder.checks.measuring import surprise
+from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.measuring import ALL_ROWS, measured_trail, surprise
 from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import indicators, short_numbers
 
@@ -29,7 +29,7 @@ def _passes(
     X, Y, rate, size, passes, _ = arguments.values()
     batches = [np.s_[start : start + size] for start in range(0, len(X), size)]
     steps = [(rows, rate * scale(len(X[rows]), size, len(X))) for rows in batches]
-    return trail(X, Y, steps * passes)
+    return measured_trail(X, Y, steps * passes)
 
 
 def _run(
@@ -78,9 +78,15 @@ def _cases(rng: Generator) -> Iterator[Case]:
     for name, n, size, passes in ("sizes", 7, 3, 1), ("reshuffled", 13, 12, 10):
         X, Y = np.identity(n), indicators(rng, n, 2)
         arguments = {"X": X, "Y": Y, "learning_rate": 0.1, "batch_size": size, "passes": passes}
-        alone = trail(X[:1], Y[:1], [(ALL_ROWS, 0.1)] * passes)[-1].max()
+        alone = measured_trail(X[:1], Y[:1], [(ALL_ROWS, 0.1)] * passes)[-1].max()
         seed = {"seed": int(rng.integers(1, 1000))}
         yield Case(arguments | seed, quality="shuffling", name=name, facts={"alone": alone})
+
+    # Every order of these rows leads to other weights, and 14 rows have 10**10 orders.
+    arguments = {"X": short_numbers(rng, 14, 2), "Y": indicators(rng, 14, 3), "learning_rate": 0.3}
+    arguments |= {"batch_size": 1, "passes": 1, "seed": int(rng.integers(1, 1000))}
+    probe = f"{__package__}.train_in_batches_probe:reseed"
+    yield Case(arguments, quality="shuffling", name="seeded", probe=probe)
 
 
 def _progress(value: Any, case: Case) -> np.ndarray:
@@ -89,6 +95,8 @@ def _progress(value: Any, case: Case) -> np.ndarray:
 
 
 def _judge(value: Any, case: Case) -> str:
+    if case.name == "seeded" and not (value["repeats"] and value["varies"]):
+        return "The same seed should give the same weights, and another seed other weights."
     if case.name == "sizes" and not same(_progress(value, case), [1 / 3] * 6 + [1], 1e-3):
         return "Seven rows in batches of 3 should make two batches of 3 and one of 1."
     if case.name == "reshuffled" and not _progress(value, case)[-1] < 0.999:
@@ -103,7 +111,7 @@ def _scaled(scale: Callable[[int, int, int], float]) -> Model:
 def _whole_table_steps(case: Case, each_batch: bool) -> dict[str, np.ndarray]:
     count = case.facts["after"].size if each_batch else case["passes"]
     steps = [(ALL_ROWS, case["learning_rate"])] * count
-    return {"W": trail(case["X"], case["Y"], steps)[-1]}
+    return {"W": measured_trail(case["X"], case["Y"], steps)[-1]}
 
 
 def _with_losses(pick: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Model:
@@ -114,7 +122,7 @@ def _with_losses(pick: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Model:
 def _labels_are_swapped(attempt: Attempt) -> bool:
     case = attempt.case
     step = [(ALL_ROWS, case["learning_rate"])]
-    outcomes = (trail(case["X"], np.array(Y), step)[-1] for Y in permutations(case["Y"]))
+    outcomes = (measured_trail(case["X"], np.array(Y), step)[-1] for Y in permutations(case["Y"]))
     return not same(attempt.value["W"], case.expected["W"]) and any(
         same(attempt.value["W"], W) for W in outcomes
     )
@@ -278,6 +286,22 @@ TRAIN_IN_BATCHES = Exercise(
             observed=lambda a: same(_progress(a.value, a.case)[-1], 1, 1e-3),
             on=["reshuffled"],
             right_on=["sizes"],
+        ),
+        Mistake(
+            "not_seeded",
+            "the same seed gives another run",
+            "Called twice with the same `seed`, your function gave different weights. Make your "
+            "dice from `seed`, and do all the shuffling with those dice.",
+            observed=lambda a: not a.value["repeats"],
+            on=["seeded"],
+        ),
+        Mistake(
+            "seed_ignored",
+            "every seed gives the same run",
+            "Called with two different seeds, your function gave the very same weights. Make your "
+            "dice from the argument `seed`.",
+            observed=lambda a: not a.value["varies"],
+            on=["seeded"],
         ),
     ],
     hints=[

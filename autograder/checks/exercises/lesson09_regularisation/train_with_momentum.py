@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.lesson09_regularisation.descent import ALL_ROWS, CLASSIFIERS, trail
-from autograder.checks.measuring import surprise
+from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.measuring import ALL_ROWS, measured_trail, surprise
 from autograder.checks.model import Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import dimensions, indicators, short_numbers
 
@@ -21,7 +21,9 @@ def _piled_up(momentum: float, later: np.ndarray) -> np.ndarray:
 
 def _follow(arguments: dict[str, Any], reach: Reach = _piled_up, scale: float = 1) -> np.ndarray:
     X, Y, rate, momentum, steps = arguments.values()
-    return trail(X, Y, [(ALL_ROWS, rate * scale)] * steps, reach(momentum, np.arange(steps)))
+    return measured_trail(
+        X, Y, [(ALL_ROWS, rate * scale)] * steps, reach(momentum, np.arange(steps))
+    )
 
 
 def _cases(rng: Generator) -> Iterator[Case]:

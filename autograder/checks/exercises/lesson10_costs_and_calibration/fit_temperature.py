@@ -82,8 +82,8 @@ FIT_TEMPERATURE = Exercise(
         Mistake(
             "not_normalised",
             "no softmax after dividing",
-            "Your losses are just the first loss divided by each temperature. Divide the scores "
-            "first, and *then* apply the softmax, so that each row adds up to 1 again.",
+            "Each of your losses is the loss of `P` as it came, divided by the temperature. Divide "
+            "the scores first, and *then* apply the softmax, so that each row adds up to 1 again.",
             gives=_with_losses(lambda P, Y, T: _losses(np.log(P), Y, [1]) / T),
             on=["ordinary"],
         ),
