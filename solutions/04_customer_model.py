@@ -350,7 +350,8 @@ lib.guess(
 
 # %%
 with lib.needs("fit_customer_model"):
-    figures.many_splits([trial(X, y, seed) for seed in range(50)])
+    habits_trials = [trial(X, y, seed) for seed in range(50)]
+    figures.many_splits(habits_trials)
 
 # %% [markdown]
 # The model loses 27 times, ties 12 times and wins 11 times. Its average accuracy is 0.472, against the baseline's 0.478.
@@ -426,7 +427,8 @@ lib.guess(
 
 # %%
 with lib.needs("fit_customer_model"):
-    figures.many_splits([trial(X_better, y, seed) for seed in range(50)])
+    better_trials = [trial(X_better, y, seed) for seed in range(50)]
+    figures.many_splits(better_trials)
 
 # %% [markdown]
 # All 50, with an average accuracy of 0.735. Even the unluckiest shuffle is far ahead of the baseline. *That* is what a real improvement looks like.

@@ -24,13 +24,18 @@ def handout(file: Path, lessons: tuple[str, ...], standalone: bool, class_dir: P
     if file.suffix.lower() != ".zip":
         raise CourseError(f"The handout is a ZIP file, but {file} doesn't end in .zip.")
     from autograder.archive import zipped
-    from autograder.handout.material import gather
+    from autograder.handout.material import course_material
     from autograder.handout.project import project_files
     from autograder.handout.standalone import standalone_files
 
     if class_dir is None and ClassFolder(usual_class_dir()).config_file.exists():
         class_dir = usual_class_dir()
-    material = gather(class_dir, lessons)
+    if class_dir:
+        from autograder.handout.from_class import class_material  # nbgrader is slow to load
+
+        material = class_material(ClassFolder(class_dir.resolve()), lessons)
+    else:
+        material = course_material(lessons)
     files = standalone_files(material) if standalone else project_files(material)
     write_whole(file, zipped(files))
     count, origin = len(material.lessons), class_dir.resolve() if class_dir else "the course"

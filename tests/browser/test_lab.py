@@ -18,71 +18,82 @@ from tests.grading import making
 expect.set_options(timeout=90_000)
 
 
-def test_a_learner_fixes_a_mistake_plays_comes_back_and_starts_again(page, tmp_path):
-    with course_started(page, tmp_path, "2", opens="02_gradient"):
-        assert "Nbgrader" not in page.locator("#jp-MainMenu").inner_text()
-        answer(page, "descend", "return W - learning_rate * slopes")
-        answer(page, "gradient", "return X.T @ (P - Y)")
-        menu(page, "Run", "Run All Cells")
-        verdict = cell(page, "check(gradient)").locator(".jp-OutputArea")
-        expect(verdict).to_contain_text("times too big")
-        expect(verdict).not_to_contain_text("Traceback")
-
-        answer(page, "gradient", "return X.T @ (P - Y) / len(X)")
-        expect(run(page, "check(gradient)")).to_contain_text("is right")
-        _choose_with_the_keyboard(page)
-
-        widget = run(page, "play_with_one_step")
-        widget.locator(".noUi-handle").first.wait_for()
-        wait_until_idle(page)
-        widget.locator(".noUi-handle").first.press("ArrowRight")
-        picture = widget.locator("img:visible")
-        expect(picture).to_have_attribute("alt", re.compile("^One step takes"))
-        played = picture.get_attribute("src")
-        expect(widget.get_by_text("This is a saved picture")).to_be_hidden()
-        assert page.locator(".jp-Notification-Toast-default, .jp-Dialog").count() == 0
-
-        save(page)
-        menu(page, "File", "Close and Shut Down Notebook…")
-        page.locator(".jp-Dialog .jp-mod-accept").click()
-        page.locator(".jp-Launcher").wait_for()
-        open_lesson(page, "02_gradient")
-        widget = cell(page, "play_with_one_step")
-        expect(widget.locator("img:visible")).to_have_attribute("src", played)
-        expect(widget.get_by_text("This is a saved picture")).to_be_visible()
-        expect(widget.get_by_text("Error displaying widget")).to_be_hidden()
-        _choose_with_the_keyboard(page)
-
-        menu(page, "Run", "Run All Cells")
-        widget.locator(".noUi-handle").first.wait_for()
-        wait_until_idle(page)
-        save(page)
-        _in_terminal(page, "course fresh 2")
-        page.locator(".lm-TabBar-tab", has_text="02_gradient").click()
-        # JupyterLab asks first if it thinks that the notebook has unsaved changes.
-        page.add_locator_handler(page.locator(".jp-Dialog .jp-mod-accept"), lambda ok: ok.click())
-        menu(page, "File", "Reload Notebook from Disk")
-        expect(cell(page, "def gradient(")).to_contain_text("NotImplementedError")
-        expect(run(page, "check(gradient)")).to_contain_text("NameError")
-
-
-def test_a_learner_resumes_and_writes_an_answer_about_dollars(page, tmp_path):
+def test_a_learners_evening(page, tmp_path):
     begun = making.untouched("05_confusion_matrix")
     making.find(begun, "precision_per_class")["execution_count"] = 1
     making.save(begun, tmp_path / "my-work/05_confusion_matrix.ipynb")
     with course_started(page, tmp_path, opens="05_confusion_matrix"):
-        expect(page.locator(".jp-CodeCell", has_text="def precision_per_class")).to_be_in_viewport()
-        written = page.locator(f"{NOTEBOOK} .jp-MarkdownCell", has_text="YOUR ANSWER HERE")
-        written.scroll_into_view_if_needed()
-        written.get_by_text("YOUR ANSWER HERE").last.dblclick()
-        expect(written.locator(".cm-content")).to_be_focused()
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.type("A box costs $20 and an email $0 or so.")
-        page.keyboard.press("Control+Enter")
-        shown = page.locator(f"{NOTEBOOK} .jp-Cell.jp-mod-active .jp-RenderedMarkdown")
-        expect(shown).to_have_text("A box costs $20 and an email $0 or so.")
-        expect(page.locator(f"{NOTEBOOK} mjx-container").first).to_be_attached()
-        expect(shown.locator("mjx-container")).to_have_count(0)
+        assert "Nbgrader" not in page.locator("#jp-MainMenu").inner_text()
+        _resume_and_write_about_dollars(page)
+        open_lesson(page, "02_gradient")
+        _fix_a_mistake_and_play(page)
+        _close_and_come_back(page)
+        _start_again(page)
+
+
+def _resume_and_write_about_dollars(page):
+    expect(page.locator(".jp-CodeCell", has_text="def precision_per_class")).to_be_in_viewport()
+    written = page.locator(f"{NOTEBOOK} .jp-MarkdownCell", has_text="YOUR ANSWER HERE")
+    written.scroll_into_view_if_needed()
+    written.get_by_text("YOUR ANSWER HERE").last.dblclick()
+    expect(written.locator(".cm-content")).to_be_focused()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("A box costs $20 and an email $0 or so.")
+    page.keyboard.press("Control+Enter")
+    shown = page.locator(f"{NOTEBOOK} .jp-Cell.jp-mod-active .jp-RenderedMarkdown")
+    expect(shown).to_have_text("A box costs $20 and an email $0 or so.")
+    expect(page.locator(f"{NOTEBOOK} mjx-container").first).to_be_attached()
+    expect(shown.locator("mjx-container")).to_have_count(0)
+
+
+def _fix_a_mistake_and_play(page):
+    answer(page, "descend", "return W - learning_rate * slopes")
+    answer(page, "gradient", "return X.T @ (P - Y)")
+    menu(page, "Run", "Run All Cells")
+    verdict = cell(page, "check(gradient)").locator(".jp-OutputArea")
+    expect(verdict).to_contain_text("times too big")
+    expect(verdict).not_to_contain_text("Traceback")
+
+    answer(page, "gradient", "return X.T @ (P - Y) / len(X)")
+    expect(run(page, "check(gradient)")).to_contain_text("is right")
+    _choose_with_the_keyboard(page)
+
+    widget = run(page, "play_with_one_step")
+    widget.locator(".noUi-handle").first.wait_for()
+    wait_until_idle(page)
+    widget.locator(".noUi-handle").first.press("ArrowRight")
+    picture = widget.locator("img:visible")
+    expect(picture).to_have_attribute("alt", re.compile("^One step takes"))
+    expect(widget.get_by_text("This is a saved picture")).to_be_hidden()
+    assert page.locator(".jp-Notification-Toast-default, .jp-Dialog").count() == 0
+
+
+def _close_and_come_back(page):
+    played = cell(page, "play_with_one_step").locator("img:visible").get_attribute("src")
+    save(page)
+    menu(page, "File", "Close and Shut Down Notebook…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    page.locator(".lm-TabBar-tab", has_text="02_gradient").wait_for(state="detached")
+    open_lesson(page, "02_gradient")
+    widget = cell(page, "play_with_one_step")
+    expect(widget.locator("img:visible")).to_have_attribute("src", played)
+    expect(widget.get_by_text("This is a saved picture")).to_be_visible()
+    expect(widget.get_by_text("Error displaying widget")).to_be_hidden()
+    _choose_with_the_keyboard(page)
+
+
+def _start_again(page):
+    run(page, "import lib")
+    run(page, "def gradient(")
+    expect(run(page, "check(gradient)")).to_contain_text("is right")
+    save(page)
+    _in_terminal(page, "course fresh 2")
+    page.locator(".lm-TabBar-tab", has_text="02_gradient").click()
+    # JupyterLab asks first if it thinks that the notebook has unsaved changes.
+    page.add_locator_handler(page.locator(".jp-Dialog .jp-mod-accept"), lambda ok: ok.click())
+    menu(page, "File", "Reload Notebook from Disk")
+    expect(cell(page, "def gradient(")).to_contain_text("NotImplementedError")
+    expect(run(page, "check(gradient)")).to_contain_text("NameError")
 
 
 def _choose_with_the_keyboard(page):

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 
 from autograder.lessons import PACKAGE, SOLUTIONS, lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, run, save, solved
+from tests.study.commands import course
 
 LESSON = "02_gradient"
 
@@ -24,7 +25,7 @@ def install(project, target):
     return lambda *words, **options: run(sys.executable, "-c", *words, **settings, **options)
 
 
-def course(python, *words, **options):
+def installed_course(python, *words, **options):
     return python("from autograder.cli import main; main()", *words, **options)
 
 
@@ -41,13 +42,15 @@ def squeezed(text):
 def handout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("instructor")
     python = install(PACKAGE.parent, folder / "site")
-    course(python, "handout", "handout.zip")
+    installed_course(python, "handout", "handout.zip")
     return folder / "handout.zip"
 
 
 def test_a_checkout_gives_the_same_handout_as_the_wheel(handout, tmp_path):
-    run("course", "handout", "handout.zip", cwd=tmp_path)
-    assert contents(tmp_path / "handout.zip").keys() | {"LICENSE"} == contents(handout).keys()
+    course("handout", "handout.zip")
+    ours, theirs = contents(tmp_path / "handout.zip"), contents(handout)
+    assert ours.keys() | {"LICENSE"} == theirs.keys()
+    assert {name for name in ours if ours[name] != theirs[name]} <= {"pyproject.toml"}
 
 
 def test_it_asks_for_what_its_code_imports_and_nothing_of_the_instructors(handout):
@@ -84,25 +87,11 @@ def assert_no_answer_in(files):
         assert [block for block in hidden if squeezed(block) in text] == [], name
 
 
-def test_a_student_installs_it_and_has_lessons_checks_and_hints(handout, tmp_path):
-    python = install(handout, tmp_path / "site")
-    course(python, "start", "--no-lab")
-    assert sorted(path.stem for path in tmp_path.glob("my-work/*.ipynb")) == lesson_names()
-    imports = "import lib; from autograder import check, hint; print(lib.__file__)"
-    shown = python(
-        f"{imports}; hint('gradient')\n{SUMMED_GRADIENT}\ncheck(gradient)", succeeds=False
-    )
-    assert str(tmp_path / "site") in shown and "Hint 1" in shown and "times too big" in shown
-    assert "holds no solutions" in course(python, "solution", "2", succeeds=False)
-    for lesson in lesson_names()[1:]:
-        (tmp_path / "my-work" / f"{lesson}.ipynb").unlink()
-    assert "Next: write `one_hot`" in course(python, "progress")
-
-
-def test_the_next_lessons_handout_replaces_an_older_one_and_all_is_still_marked(tmp_path):
+def test_a_student_installs_one_handout_then_the_next_and_all_is_still_marked(tmp_path):
     for number in "12":
-        run("course", "handout", f"{number}.zip", "--lesson", number, cwd=tmp_path)
-    course(install(tmp_path / "1.zip", tmp_path / "site"), "start", "--no-lab")
+        course("handout", f"{number}.zip", "--lesson", number)
+    python = install(tmp_path / "1.zip", tmp_path / "site")
+    installed_course(python, "start", "--no-lab")
     save(solved("01_one_hot"), tmp_path / "my-work/01_one_hot.ipynb")
 
     project = tmp_path / "multiclass-course"
@@ -111,9 +100,16 @@ def test_the_next_lessons_handout_replaces_an_older_one_and_all_is_still_marked(
         zipped.extractall(tmp_path)
     python = install(project, tmp_path / "site")
     assert not list(tmp_path.glob("site/**/01_one_hot.ipynb"))
-    assert f"{LESSON}.ipynb is new" in course(python, "update")
-    shown = course(python, "progress")
+    assert f"{LESSON}.ipynb is new" in installed_course(python, "update")
+    shown = installed_course(python, "progress")
     assert re.search(r"01_one_hot +8/8", shown) and "Next: write `gradient`" in shown
+
+    imports = "import lib; from autograder import check, hint; print(lib.__file__)"
+    shown = python(
+        f"{imports}; hint('gradient')\n{SUMMED_GRADIENT}\ncheck(gradient)", succeeds=False
+    )
+    assert str(tmp_path / "site") in shown and "Hint 1" in shown and "times too big" in shown
+    assert "holds no solutions" in installed_course(python, "solution", "2", succeeds=False)
 
 
 def test_a_class_handout_has_the_instructors_edits_and_files_but_no_secret(classroom, tmp_path):
@@ -121,7 +117,7 @@ def test_a_class_handout_has_the_instructors_edits_and_files_but_no_secret(class
     notebook = add(json.loads(source.read_bytes()), "Due on Friday.", cell_type="markdown")
     save(notebook, source)
     save(b"1,2", source.with_name("extra.csv"))
-    run("course", "handout", tmp_path / "handout.zip", "--class-dir", classroom)
+    course("handout", tmp_path / "handout.zip", "--class-dir", classroom)
     files = contents(tmp_path / "handout.zip")
     assert b"Due on Friday." in files[f"notebooks/{LESSON}.ipynb"]
     assert files["notebooks/extra.csv"] == b"1,2"
@@ -134,7 +130,7 @@ def test_a_class_handout_has_the_instructors_edits_and_files_but_no_secret(class
 
 
 def refusal(file, class_dir):
-    return run("course", "handout", file, "--class-dir", class_dir, succeeds=False)
+    return course("handout", file, "--class-dir", class_dir, succeeds=False)
 
 
 def test_a_wrong_name_or_folder_is_refused_and_nothing_is_written(tmp_path):
@@ -144,6 +140,6 @@ def test_a_wrong_name_or_folder_is_refused_and_nothing_is_written(tmp_path):
 
 
 def test_only_the_chosen_lessons_are_handed_out(tmp_path):
-    run("course", "handout", "some.zip", "--lesson", "4", "--lesson", LESSON, cwd=tmp_path)
+    course("handout", "some.zip", "--lesson", "4", "--lesson", LESSON)
     notebooks = [name for name in contents(tmp_path / "some.zip") if name.endswith(".ipynb")]
     assert notebooks == [f"notebooks/{LESSON}.ipynb", "notebooks/04_customer_model.ipynb"]

@@ -5,6 +5,8 @@ import io
 import json
 import lzma
 import re
+import shutil
+from contextlib import chdir
 from zipfile import ZipFile
 
 import nbformat
@@ -12,14 +14,16 @@ import pytest
 
 from autograder.authoring.build import execute
 from autograder.lessons import lesson_names
-from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, run, save, solved
+from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, rows, save, solved
 from tests.handout.test_project import assert_no_answer_in
+from tests.study.commands import course
 
 LESSON = "02_gradient"
 
 
 def standalone(folder, *options):
-    run("course", "handout", "all.zip", "--standalone", *options, cwd=folder)
+    with chdir(folder):
+        course("handout", "all.zip", "--standalone", *options)
     with ZipFile(folder / "all.zip") as zipped:
         return {name.removesuffix(".ipynb"): zipped.read(name) for name in zipped.namelist()}
 
@@ -65,6 +69,7 @@ def test_checks_hints_and_a_class_file_work_from_the_notebook_alone(classroom, t
     (content,) = standalone(tmp_path, "--lesson", "2", "--class-dir", classroom).values()
     notebook = json.loads(content)
     find(notebook, "gradient")["source"] = SUMMED_GRADIENT
+    del notebook["cells"][notebook["cells"].index(find(notebook, "test_descend")) + 1 :]
     add(notebook, "hint('descend'); print(lib.__file__, open('data/extra.csv').read())")
     shown = outputs_of(notebook)
     for text in "course-tools-", "Hint 1", "times too big", "carried,along":
@@ -72,16 +77,35 @@ def test_checks_hints_and_a_class_file_work_from_the_notebook_alone(classroom, t
     assert set(re.findall(r'"ename": "(\w+)"', shown)) == {"CheckFailed", "NotAttempted"}
 
 
-def test_it_is_graded_like_any_other_and_its_tools_are_not_shown(notebooks, classroom):
+@pytest.fixture(scope="module")
+def graded(notebooks, new_classroom):
+    """A class that has handed in standalone notebooks, and its rows of grades.csv."""
+    classroom = new_classroom()
     tools, set_up = json.loads(notebooks[LESSON])["cells"][1:3]
-    assert 'import lib  # Not found? Run the "Course tools" cell' in set_up["source"]
     for student, metadata in ("ada", tools["metadata"]), ("bo", {}):
         notebook = solved(LESSON)
         notebook["cells"][1:2] = [tools | {"metadata": metadata}, set_up]
         hand_in(classroom, student, LESSON, notebook)
-    for row in grade(classroom).values():
+    return classroom, grade(classroom).values()
+
+
+def test_it_is_graded_like_any_other_and_its_tools_are_not_shown(notebooks, graded):
+    classroom, grades = graded
+    assert b"import lib  # Not found?" in notebooks[LESSON]
+    for row in grades:
         assert (row["status"], row["note"], row["auto_score"]) == ("graded", "", row["auto_max"])
     for folder in "autograded", "feedback":
         for path in classroom.glob(f"{folder}/*/*/{LESSON}.*"):
             assert b"_unpack_course_tools" not in path.read_bytes()
             assert b"Not found?" not in path.read_bytes()
+
+
+def test_handing_out_an_edited_lesson_shows_that_its_grades_are_out_of_date(graded, tmp_path):
+    classroom = shutil.copytree(graded[0], tmp_path / "class")
+    source = classroom / "source" / LESSON / f"{LESSON}.ipynb"
+    notebook = json.loads(source.read_bytes())
+    find(notebook, "test_gradient")["metadata"]["nbgrader"]["points"] += 1
+    save(notebook, source)
+    assert {row["final"] for row in rows(classroom / "grades.csv")} == {"yes"}
+    standalone(tmp_path, "--lesson", "2", "--class-dir", classroom)
+    assert {row["final"] for row in rows(classroom / "grades.csv")} == {"no"}

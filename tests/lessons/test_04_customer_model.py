@@ -20,8 +20,8 @@ def lesson(work_through):
         interval="lib.verdict(y_test, predicted).interval",
         same_as_by_hand="all(fit_customer_model(X_train, y_train).predict(X_test) == predicted)",
         forest="[forest.score(X_train, y_train), forest.score(X_test, y_test)]",
-        habits="[trial(X, y, seed) for seed in range(50)]",
-        better="[trial(X_better, y, seed) for seed in range(50)]",
+        habits="habits_trials",
+        better="better_trials",
         played=f"[trial(X_better[names], y, 1)[0] for names in {CHOICES}]",
         views="customers.groupby(y)[browsing].mean().loc[classes].to_numpy()",
     )

@@ -1,7 +1,8 @@
 import re
 
 from autograder.lessons import lesson_names
-from tests.grading.making import SUMMED_GRADIENT, add, find, run, save, solved, untouched
+from tests.grading.making import SUMMED_GRADIENT, add, find, save, solved, untouched
+from tests.study.commands import course
 
 UNDER_THE_STUB = """def descend(W, slopes, learning_rate):
     raise NotImplementedError()
@@ -20,7 +21,7 @@ def test_progress_shows_each_state_and_the_first_thing_to_do(tmp_path):
     }
     paths = [save(content, tmp_path / f"{name}.ipynb") for name, content in notebooks.items()]
     before = [path.read_bytes() for path in paths]
-    shown = run("course", "progress", ".", cwd=tmp_path)
+    shown = course("progress", tmp_path)
     for line in (
         r"softmax +(\d+)/\1 +done",
         r"gradient +0/\d+ +to fix: summed instead of averaging",
@@ -29,7 +30,7 @@ def test_progress_shows_each_state_and_the_first_thing_to_do(tmp_path):
         r"04_customer_model can't be marked: the file is missing",
         r"confusion_counts +0/\d+ +not attempted yet",
         r"not written yet",
-        r"Next: fix `gradient` in 02_gradient.ipynb",
+        r"Next: fix `gradient` in .*02_gradient.ipynb",
         r"times too big",
     ):
         assert re.search(line, shown), shown
@@ -43,7 +44,7 @@ def test_the_course_can_be_finished_without_its_optional_exercises(tmp_path):
             stretch = "train_with_momentum"
             find(notebook, stretch)["source"] = find(untouched(lesson), stretch)["source"]
         save(notebook, tmp_path / "my-work" / f"{lesson}.ipynb")
-    shown = run("course", "progress", cwd=tmp_path)
+    shown = course("progress", tmp_path / "my-work")
     assert re.search(r"train_with_momentum +optional +not attempted yet", shown), shown
     assert re.search(r"(\d+) of \1 exercises done, (\d+)/\2 points", shown), shown
     assert "You have finished the course" in shown

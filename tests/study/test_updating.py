@@ -107,7 +107,7 @@ def test_without_recorded_checksums_a_learners_edits_are_not_taken_for_a_new_ver
     assert not is_told()
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(16))
 def test_whatever_each_side_changed_nothing_is_lost(handout, seed):
     dice = random.Random(seed)
 

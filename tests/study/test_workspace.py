@@ -69,8 +69,11 @@ def test_a_worked_solution_keeps_added_notes_and_is_replaced_when_damaged():
 
 
 @pytest.mark.parametrize("lesson", ["2", "02", "02_gradient", NAME])
-def test_a_lesson_is_not_taken_for_a_folder(lesson):
-    course("start", lesson, "--no-lab")
+def test_start_opens_the_lesson_named_and_takes_it_for_no_folder(lesson, monkeypatch):
+    opened = []
+    monkeypatch.setattr("autograder.study.lab.open_lab", lambda *given: opened.append(given))
+    course("start", lesson, "--port", "8890")
+    assert opened == [(LESSON, ["--port", "8890"])]
     assert list(Path().iterdir()) == [Path("my-work")]
 
 

@@ -1,0 +1,25 @@
+"""Gather a class's own lessons and checks, releasing first any lesson that has been edited."""
+
+from autograder.checks.class_checks import check_files
+from autograder.class_folder import ClassFolder
+from autograder.classroom.lock import only_grader
+from autograder.classroom.publishing import publish_class
+from autograder.classroom.releasing import release_changed_lessons
+from autograder.errors import CourseError
+from autograder.grading.gradebook.connect import load_config
+from autograder.handout.material import Material, chosen_lessons, files_in
+
+
+def class_material(folder: ClassFolder, wanted: tuple[str, ...]) -> Material:
+    config = load_config(folder)
+    lessons = chosen_lessons(wanted, folder.lessons())
+    with only_grader(folder):
+        refused = release_changed_lessons(folder, config, lessons)
+        if (folder.root / "grades.csv").exists():  # an edited lesson puts its grades out of date
+            publish_class(folder)
+    if refused:
+        raise CourseError("\n".join(refused.values()))
+    return Material(
+        {lesson: files_in(folder.release(lesson).parent) for lesson in lessons},
+        {f"autograder/bundled/checks/{path.name}": path for path in check_files(folder.checks)},
+    )
