@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import FrameType
 
+IMPORTS = ast.Import, ast.ImportFrom
+
 
 def describe_reused_names(frames: list[FrameType]) -> list[str]:
     """A sentence for each variable that this code uses, and that a later cell has replaced."""
@@ -23,7 +25,9 @@ def describe_reused_names(frames: list[FrameType]) -> list[str]:
     for name, (made, original) in first.items():
         number, statement = last[name]
         code = ast.unparse(statement)
-        if code != ast.unparse(original) and not isinstance(statement, ast.FunctionDef):
+        imported_again = all(isinstance(s, IMPORTS) for s in (original, statement))
+        harmless = imported_again or isinstance(statement, ast.FunctionDef)
+        if code != ast.unparse(original) and not harmless:
             sentences.append(
                 f"It uses `{name}`, which was set in cell [{made}] and then replaced "
                 f"in cell [{number}], by `{code.splitlines()[0][:80]}`."

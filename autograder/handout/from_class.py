@@ -15,8 +15,7 @@ def class_material(folder: ClassFolder, wanted: tuple[str, ...]) -> Material:
     lessons = chosen_lessons(wanted, folder.lessons())
     with only_grader(folder):
         refused = release_changed_lessons(folder, config, lessons)
-        if (folder.root / "grades.csv").exists():  # an edited lesson puts its grades out of date
-            publish_class(folder)
+        publish_class(folder)  # an edited lesson puts its grades out of date
     if refused:
         raise CourseError("\n".join(refused.values()))
     return Material(

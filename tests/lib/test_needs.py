@@ -1,11 +1,14 @@
 """What `lib.needs` says in a real kernel, when a learner does what learners do."""
 
+from contextlib import suppress
+
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 import lib
+from autograder import check
 from autograder.authoring.build import execute
 
 SET_UP = """
@@ -48,6 +51,11 @@ STORIES = {
         ["returned None"],
         "replaced",
     ),
+    "imported again": (
+        ["from lib.figures.results import np, require_shape", DEF + "pass"],
+        ["returned None"],
+        "replaced",
+    ),
     "function's name reused": (["recall = recall(counts)"], ["uses `recall`"], "Finish"),
     "many warnings": (
         [
@@ -78,6 +86,24 @@ def notes(outputs):
 
 def test_a_name_tried_out_before_the_lesson_uses_it_is_no_cause_for_a_note(outputs):
     assert outputs[:2] == [[], []]
+
+
+def test_a_result_is_doubted_for_as_long_as_its_answer_fails_its_check(monkeypatch):
+    def descend(W, slopes, learning_rate):
+        return W + sign * learning_rate * slopes
+
+    def notes_after_a_check():
+        shown = []
+        monkeypatch.setattr("lib.style.display", lambda forms, **_: shown.append(forms))
+        with suppress(AssertionError):
+            check(descend)
+        exec("with lib.needs('descend'): descend(1, 1, 1)", {"lib": lib, "descend": descend})
+        return [forms["text/plain"].splitlines()[-1] for forms in shown]
+
+    sign = 1
+    assert notes_after_a_check() == ["Your `descend` hasn't passed its check yet."]
+    sign = -1
+    assert notes_after_a_check() == []
 
 
 def test_an_answer_that_changes_its_arguments_spoils_none_of_the_lessons_variables():
