@@ -9,9 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
-from tests.classroom.making import Instructor
 from tests.export.importers import canvas_addressee, canvas_cells, moodle_addressee, moodle_grades
-from tests.grading.making import SUMMED_GRADIENT, find, save, solved
+from tests.grading.making import SUMMED_GRADIENT, find, grade, save, solved
 from tests.intake.making import GRADIENT, NOTEBOOK, PDF, TRAINING, work, zipped
 
 CANVAS = (
@@ -30,12 +29,8 @@ def signed(signature, **answers):
     return json.dumps(notebook).encode()
 
 
-@pytest.fixture(scope="module")
-def take(launcher):
-    def grade_download(classroom, files):
-        Instructor(classroom, launcher).grade(save(zipped(files), classroom.parent / "work.zip"))
-
-    return grade_download
+def take(classroom, files):
+    grade(classroom, save(zipped(files), classroom.parent / "download.zip"))
 
 
 def course(classroom, *arguments, succeeds=True):
@@ -66,7 +61,7 @@ def signatures(files, addressee=str):
 
 
 @pytest.fixture(scope="module")
-def canvas_class(new_classroom, take):
+def canvas_class(new_classroom):
     classroom = new_classroom()
     download = {
         f"doejane_LATE_4021_88213_{GRADIENT}-1.ipynb": signed("A"),
@@ -122,7 +117,7 @@ def test_nothing_to_export_or_return(canvas_class, tmp_path):
     assert "another name" in course(canvas_class, "export", roster, "-o", roster, succeeds=False)
 
 
-def test_moodle_groups_and_work_that_is_not_graded_yet(classroom, take):
+def test_moodle_groups_and_work_that_is_not_graded_yet(classroom):
     files = {
         f"Team Red_1_assignsubmission_file/{NOTEBOOK}": signed("A"),
         f"2_4_assignsubmission_file/{NOTEBOOK}": signed("B"),
@@ -149,7 +144,7 @@ def test_moodle_groups_and_work_that_is_not_graded_yet(classroom, take):
     assert signatures(returned(classroom)[1], moodle_addressee) == {"4": "B"}
 
 
-def test_brightspace_work_that_format_1_took_in(classroom, take):
+def test_brightspace_work_that_format_1_took_in(classroom):
     jane, rick = (
         "5512-9034 - Jane Doe - Feb 5, 2027 115 PM",
         "5513-9034 - Roe Rick 10123- Feb 5, 2027 900 AM",
@@ -170,7 +165,7 @@ def test_brightspace_work_that_format_1_took_in(classroom, take):
     assert signatures(returned(classroom)[1]) == expected
 
 
-def test_blackboard(classroom, take):
+def test_blackboard(classroom):
     attempt = "Lab 2_{}_attempt_2027-02-0{}-11-49-03{}".format
     files = {
         attempt("jdoe", 4, f"_{NOTEBOOK}"): signed("X", gradient=SUMMED_GRADIENT),

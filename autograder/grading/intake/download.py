@@ -13,7 +13,13 @@ from typing import TypeVar
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candidates, choose
-from autograder.grading.intake.entries import ZIP_DAMAGE, Entry, disk_entries, zip_entries
+from autograder.grading.intake.entries import (
+    ZIP_DAMAGE,
+    Entry,
+    disk_entries,
+    unpacked_once,
+    zip_entries,
+)
 from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
@@ -73,7 +79,7 @@ def _opened(source: Path, folder: ClassFolder) -> Iterator[Iterable[Entry]]:
         except ZIP_DAMAGE as error:
             raise CourseError(f"{source} is damaged or cut off. Download it again.") from error
         with archive:
-            yield zip_entries(archive)
+            yield unpacked_once(zip_entries(archive))
     elif place == root:
         yield disk_entries(folder.submitted.resolve(), ())
     else:

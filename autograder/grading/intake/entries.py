@@ -8,7 +8,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from itertools import accumulate
 from pathlib import Path
 
 from autograder.grading.intake.reading import MAX_BYTES, TOO_BIG, Unreadable, read_capped, read_file
@@ -17,6 +18,7 @@ MAX_FOLDER_DEPTH = 30
 MAX_NESTING = 3
 MAX_MEMBERS = 5_000
 MAX_UNPACKED_BYTES = 200_000_000
+MAX_KEPT_BYTES = 100_000_000
 TOO_MANY = f"the archive holds more than {MAX_MEMBERS:,} files"
 OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".npz")
 UTF8_NAME, ENCRYPTED = 0x800, 0x1  # flags of a ZIP member
@@ -96,6 +98,12 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
         for parts, info in members
         if parts not in parents or info.file_size
     ]
+
+
+def unpacked_once(entries: list[Entry]) -> Iterator[Entry]:
+    """Each file is read to match it and again to store it, so the first ones stay in memory."""
+    for entry, total in zip(entries, accumulate(entry.size for entry in entries), strict=True):
+        yield replace(entry, read=cache(entry.read)) if total <= MAX_KEPT_BYTES else entry
 
 
 def split_path(name: str) -> tuple[str, ...]:
