@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.grading.answer_digests import answer_digests
 from autograder.grading.judge.notes import notes_on
+from autograder.grading.judge.other_versions import reconsider
 from autograder.grading.judge.scores import Score, judge
 from autograder.grading.marked_cells import marked_cells
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Cell, Mark, Note, Notebook
@@ -19,7 +20,7 @@ from autograder.grading.run.notebook_run import Surroundings, runs
 NOT_IN_COPY = "This question wasn't in your copy of the notebook."
 WORKED_ELSEWHERE = "worked_elsewhere"
 OTHER_VERSIONS = (
-    "This passed its check in your notebook, but it crashes in the grader, whose libraries may "
+    "This passed its check in your notebook, but it fails in the grader, whose libraries may "
     "differ from yours. So a person gives it its score. Here is what the grader saw:"
 )
 
@@ -46,15 +47,10 @@ def mark_notebook(
     surroundings = Surroundings(launcher, files | assignment.files)
     with closing(runs(repaired.cells, surroundings, allowance)) as tries:
         judged = judge(tries, [cell for cell in assignment.cells if cell.is_test])
-    crashed = [test for test, score in judged.scores.items() if score.crashed]
-    may_be_right = []
-    if crashed and is_standalone(notebook["cells"]):
+    if is_standalone(notebook["cells"]):
         as_on_colab = replace(surroundings, older_libraries=True)
         with closing(runs(repaired.cells, as_on_colab, allowance)) as tries:
-            again = judge(tries, crashed).scores
-        judged.scores |= {test: s for test, s in again.items() if not s.crashed}
-        ticked = {cell.origin for cell in repaired.cells if cell.shows_a_tick}
-        may_be_right = [test for test in crashed if again[test].crashed and test in ticked]
+            judged.scores = reconsider(judged.scores, repaired.cells, tries)
 
     shown = [cell for cell in repaired.cells if not cell.is_spare]
     tracked = {cell.origin: cell for cell in shown if cell.origin and cell.is_tracked}
@@ -62,8 +58,7 @@ def mark_notebook(
     for cell in assignment.cells:
         if cell.is_test:
             exercise = assignment.exercise_of[cell.grade_id]
-            mark = _test_mark(cell, exercise, judged.scores[cell], repaired)
-            marks.append(_worked_elsewhere(mark) if cell in may_be_right else mark)
+            marks.append(_test_mark(cell, exercise, judged.scores[cell], repaired))
         elif cell.is_marked_by_hand:
             if cell.is_answer and not tracked[cell].is_own:
                 blank.add(cell.grade_id)
@@ -83,18 +78,20 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
     if not (verdict := score.failure and score.failure.verdict):
         return replace(mark, message=score.plain_message)
     mark = replace(mark, message=verdict.message)
+    if score.in_doubt:
+        return _worked_elsewhere(mark)
     if verdict.status == "not_attempted":
         return replace(mark, mistake=NOT_ATTEMPTED, label="not attempted")
     return replace(mark, mistake=verdict.mistake or "", label=verdict.label)
 
 
 def _worked_elsewhere(mark: Mark) -> Mark:
-    """A ✓ earns nothing, but the crash may be due to our libraries, so a person decides."""
+    """A ✓ earns nothing, but the failure may be due to our libraries, so a person decides."""
     return replace(
         mark,
         auto_score=None,
         mistake=WORKED_ELSEWHERE,
-        label="passed its check, but crashes in the grader",
+        label="passed its check, but fails in the grader",
         message=f"{OTHER_VERSIONS}\n\n{mark.message}",
     )
 
@@ -128,7 +125,9 @@ def _for_a_marker(marks: list[Mark], blank: set[str]) -> list[Note]:
         if mark.mistake == NOT_GIVEN and mark.max_score:
             notes.append(Note(f"{mark.exercise} was added after this copy was handed out"))
         elif mark.mistake == WORKED_ELSEWHERE:
-            text = f"{mark.exercise} may be right with other libraries, so a marker must score it"
+            text = (
+                f"{mark.exercise} may be right with other libraries, so it has no automatic score"
+            )
             notes.append(Note(text, "attention"))
         elif mark.auto_score is None and mark.cell in blank:
             notes.append(Note(f"{mark.cell} is blank, but the answer may be in another cell"))

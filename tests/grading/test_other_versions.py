@@ -9,7 +9,7 @@ import pytest
 from autograder.authoring.build import execute
 from autograder.grading.repair.syntax import unwrapped
 from autograder.handout.standalone import with_tools
-from tests.grading.making import assignment_of, faults, find, solved
+from tests.grading.making import assignment_of, faults, find, grade, gradebook, hand_in, solved
 
 SHOP, COSTS, GRADIENT = "04_customer_model", "10_costs_and_calibration", "02_gradient"
 FIT = "def fit_customer_model(X, y):\n    return make_pipeline(StandardScaler(), {}).fit(X, y)"
@@ -76,12 +76,26 @@ def test_a_wrong_one_is_told_its_own_mistake(mark):
     ("make", "outputs", "score"),
     [(standalone, [TICK], None), (standalone, [], 0), (solved, [TICK], 0)],
 )
-def test_a_crash_under_a_tick_from_elsewhere_goes_to_a_marker(mark, make, outputs, score):
-    notebook = make(GRADIENT, gradient="def gradient(X, P, Y):\n    return np.gone(X, P, Y)")
+@pytest.mark.parametrize("result", ["np.gone(X, P, Y)", "X.T @ P"])
+def test_a_failure_under_a_tick_from_elsewhere_goes_to_a_marker(mark, make, outputs, score, result):
+    notebook = make(GRADIENT, gradient=f"def gradient(X, P, Y):\n    return {result}")
     find(notebook, "test_gradient")["outputs"] = outputs
     first = mark(notebook, assignment_of(GRADIENT)).marks[0]
     assert (first.exercise, first.auto_score) == ("gradient", score)
     assert first.needs_marker == (score is None)
+
+
+def test_such_a_total_is_final_once_a_marker_has_scored_it(classroom):
+    notebook = standalone(GRADIENT, gradient="def gradient(X, P, Y):\n    import not_here")
+    find(notebook, "test_gradient")["outputs"] = [TICK]
+    hand_in(classroom, "ada", GRADIENT, notebook)
+    held = grade(classroom)["ada"]
+    with gradebook(classroom) as book:
+        book.find_grade("test_gradient", GRADIENT, GRADIENT, "ada").manual_score = 1
+        book.db.commit()
+    scored = grade(classroom)["ada"]
+    assert (held["final"], scored["final"]) == ("no", "yes")
+    assert float(scored["total"]) == float(held["total"]) + 1
 
 
 @pytest.mark.parametrize(

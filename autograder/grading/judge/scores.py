@@ -22,16 +22,11 @@ class Score:
     failure: Failure | None = None  # of a check
     plain_message: str = ""
     plain_result: CellResult | None = None
+    in_doubt: bool = False  # it may be right with other libraries, so a person must decide
 
     @property
     def is_full(self) -> bool:
         return not (self.failure or self.plain_message)
-
-    @property
-    def crashed(self) -> bool:
-        """Whether an answer raised an error on the inputs that the student saw."""
-        errors = self.failure.errors if self.failure else []
-        return any(name != "NotImplementedError" for name, _ in errors)
 
 
 @dataclass
