@@ -23,7 +23,6 @@ dependencies:
   - pandas>=2.2,<4
   - platformdirs>=4,<5
   - psutil>=6,<8
-  - pygments>=2.18,<3
   - python-dateutil>=2.9,<5
   - requests>=2.32,<3
   - rich>=14,<16

@@ -210,6 +210,7 @@ CASES = {
         set(),
     ),
     "slow": (right_after("sum(i * i for i in range(2 * 10**6))"), "graded", set()),
+    "asks-its-name": (right_after("import getpass", "getpass.getuser()"), "graded", set()),
     "draws": (with_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"), "graded", set()),
     "byte-order-mark": (b"\xef\xbb\xbf" + json.dumps(solved(LESSON)).encode(), "graded", set()),
     "everything-at-once": (

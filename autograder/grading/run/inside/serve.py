@@ -64,7 +64,7 @@ class Requests:
 
 def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> None:
     here = str(Path.cwd())
-    os.environ.update(HOME=here, TMPDIR=here)
+    os.environ.update(HOME=here, TMPDIR=here, USER="student")
     tempfile.tempdir = here
     sys.path.insert(0, here)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # the watchdog interrupts with this
