@@ -8,7 +8,7 @@ from jupyterlab.labapp import LabApp
 
 from autograder.study.workspace import FOLDER_VARIABLE
 
-# For this one server: no news pop-up, no menus for instructors, and one small extension of ours.
+# For this one server: a quiet log, no news pop-up, no menus for instructors, and our extension.
 SETTINGS = Path(__file__).with_name("jupyter")
 
 
@@ -23,7 +23,6 @@ def open_lab(notebook: Path, arguments: list[str]) -> None:
     # On the lessons' small tables, threads that wait for each other can be ten times slower.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     options = [
-        "--ServerApp.log_level=WARN",  # its address is still shown
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}",
         f"--LabApp.extra_labextensions_path={SETTINGS / 'labextensions'}",
