@@ -20,17 +20,17 @@ def use_class_checks(folder: Path) -> None:
     """From now on, also know the exercises in this folder. They win over ours of the same name."""
     global _folder
     _folder = folder.resolve()
-    _class_checks.cache_clear()
+    class_checks.cache_clear()
 
 
 def exercises() -> dict[str, Exercise]:
-    return _course_exercises() | _class_checks().exercises
+    return _course_exercises() | class_checks().exercises
 
 
 def find_exercise(name: str, quality: str | None = None) -> Exercise:
     """Raises a ValueError that says why there is no such check."""
     exercise = exercises().get(name)
-    for text, problem in _class_checks().broken:
+    for text, problem in class_checks().broken:
         if exercise is None or f'"{name}"' in text.replace("'", '"'):
             raise ValueError(f"The check for {name} can't be used, because of {problem}")
     if exercise is None:
@@ -59,5 +59,5 @@ def _course_exercises() -> dict[str, Exercise]:
 
 
 @cache
-def _class_checks() -> ClassChecks:
+def class_checks() -> ClassChecks:
     return read_class_checks(_folder)

@@ -15,8 +15,7 @@ from autograder.lessons import find_lesson
 @class_dir_option
 def verify(wanted: tuple[str, ...], class_dir: Path) -> None:
     """Try your model answers against your checks, and list mistakes that can't be reached."""
-    from autograder.checks.catalogue import use_class_checks
-    from autograder.checks.class_checks import read_class_checks
+    from autograder.checks.catalogue import class_checks, use_class_checks
     from autograder.verify.model_answers import checked_in, failures
     from autograder.verify.unreachable import unreachable_mistakes
 
@@ -24,7 +23,7 @@ def verify(wanted: tuple[str, ...], class_dir: Path) -> None:
     if not folder.config_file.is_file():
         raise CourseError(f"{folder.root} isn't a class folder: it has no nbgrader_config.py.")
     use_class_checks(folder.checks)
-    own = read_class_checks(folder.checks)
+    own = class_checks()
     problems = [problem for _, problem in own.broken]
     lessons = [find_lesson(text, folder.lessons()) for text in wanted]
     tried: set[str] = set()

@@ -223,14 +223,6 @@ WRONG = {
             return pd.json_normalize(r.json())
             """,
         ],
-        "returns_none": [
-            """
-            try:
-                return pd.DataFrame(requests.get(url).json()["customers"])
-            except KeyError:
-                print("no customers")
-            """
-        ],
         "not_a_dataframe": [
             """
             response = requests.get(url)
@@ -324,6 +316,12 @@ WRONG = {
             'return pd.DataFrame(requests.get(url)["data"])',
         ],
         "returns_none": [
+            """
+            try:
+                return pd.DataFrame(requests.get(url).json()["customers"])
+            except KeyError:
+                print("no customers")
+            """,
             'print(pd.DataFrame(requests.get(url).json()["data"]))',
         ],
         "raises_error": [

@@ -148,7 +148,7 @@ WRONG = {
         "step_without_brackets": [nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h")],
         "one_sided": [
             nudging(FORWARD + " / 2"),
-            nudging("up = W + E; slopes[place] = (loss(up) - loss(up - E)) / (2 * h)"),
+            nudging("V = W + E; up = loss(V); V -= E; slopes[place] = (up - loss(V)) / (2 * h)"),
         ],
         "not_restored": [
             nudging(IN_PLACE),

@@ -1,4 +1,4 @@
-"""Every model-written answer gets its verdict, on public and on hidden inputs."""
+"""Every model-written answer gets its verdict, and a right one passes hidden inputs too."""
 
 import json
 import pkgutil
@@ -20,7 +20,7 @@ def verdict_on(answer, secret=None):
     def call(request):
         return json.loads(json.dumps(perform(function, json.loads(json.dumps(request)))))
 
-    return examine(answer.exercise, call, secret=secret, explain=not secret, strict=True)
+    return examine(answer.exercise, call, secret=secret, strict=True)
 
 
 def listed_ids(name):
@@ -39,9 +39,10 @@ def test_answer_is_judged_and_named(answer, capfd):
     public = verdict_on(answer)
     assert public.status == ("right" if answer.right else "wrong"), public.message
     assert is_told_its_mistake(answer, public), public.message
+    # The grader tries the hidden inputs only on an answer that passes the public ones.
     exercise = exercises()[answer.exercise]
-    if draw_cases(exercise, "a secret") != draw_cases(exercise, None):
-        assert verdict_on(answer, "a secret").status == public.status
+    if answer.right and draw_cases(exercise, "a secret") != draw_cases(exercise, None):
+        assert verdict_on(answer, "a secret").status == "right"
     assert capfd.readouterr() == ("", "")
 
 

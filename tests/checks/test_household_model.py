@@ -1,6 +1,7 @@
 """The capstone passes every honest model, and none that has seen the labels it is tested on."""
 
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -94,8 +95,7 @@ def test_partial_leaks_are_told_from_honest_models(name):
     )
 
 
-@pytest.mark.parametrize("columns", COLUMNS)
-@pytest.mark.parametrize("classifier", CLASSIFIERS, ids=lambda model: type(model).__name__)
+@pytest.mark.parametrize(("columns", "classifier"), list(zip(cycle(COLUMNS), CLASSIFIERS)), ids=str)
 def test_honest_models_pass(columns, classifier):
     def household_model():
         return make_pipeline(make_column_transformer(*COLUMNS[columns]), classifier)

@@ -31,6 +31,9 @@ def kernel():
     manager, client = start_new_kernel()
     kernel = Kernel(manager, client)
     kernel.run("import numpy as np\nfrom autograder import check")
+    # It looks often, so that no test waits, but says nothing of a check that is merely slow.
+    kernel.run("""from autograder.checks import watchdog
+watchdog.SECONDS_BETWEEN_LOOKS, watchdog.LOOKS_BEFORE_NOTICE = 0.05, None""")
     yield kernel
     client.stop_channels()
     manager.shutdown_kernel(now=True)
@@ -112,7 +115,7 @@ check(descend)""")
 
 def test_a_slow_loop_that_fills_its_list_under_another_name_is_left_alone(kernel):
     printed, error = kernel.run("""import time
-wait = iter([0.7])
+wait = iter([0.2])
 def descend(W, slopes, learning_rate):
     done = []
     add = done.append
@@ -125,6 +128,8 @@ check(descend)""")
 
 def test_a_long_check_says_where_it_is_and_stop_shows_only_the_learners_line(kernel):
     source = "def descend(W, slopes, learning_rate):\n    while W.any(): W = W * 1\ncheck(descend)"
+    kernel.run("watchdog.LOOKS_BEFORE_NOTICE = 6")
     printed, error = kernel.run(source, stop_on="still running")
+    kernel.run("watchdog.LOOKS_BEFORE_NOTICE = None")
     assert "line 2, in descend" in printed
     assert "was stopped" in error and "line 2, in descend" in error and len(error.split("\n")) < 8

@@ -66,7 +66,9 @@ MERELY_SEEN = {"empty_class_value", "never_updated", "fixed_class"}
 @pytest.mark.parametrize("name", exercises())
 def test_a_result_spoilt_at_random_is_given_no_cause(name):
     cases = cases_by_request(exercises()[name])
-    spoilers = [(nudged, case) for case in cases.values() if case.expected is not None]
+    # Going wrong on one edge case alone is what gives a loose predicate least to go on.
+    edges = {case.about: case for case in cases.values() if case.expected is not None}
+    spoilers = [(nudged, case) for case in edges.values()]
     spoilers += [(np.zeros_like, None), (lambda a: a[..., None], None)] if spoilers else []
     causes = {m.id for m in exercises()[name].mistakes if not m.like} - MERELY_SEEN
     for spoil, only in spoilers:

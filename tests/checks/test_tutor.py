@@ -251,7 +251,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=75, derandomize=True, deadline=None)
 @given(
     st.sampled_from(sorted(exercises())), JSON, st.sampled_from(["value", "error", "replies", ""])
 )

@@ -50,9 +50,10 @@ class Edit:
     def overruled_lines(self) -> list[Line]:
         """The lines that make a value which this edit stops using, or has to rework."""
         still_read = names_in(ast.parse(self.text), ast.Load)
-        overruled = set(names_in(self.node, ast.Load)).difference(still_read)
-        if self.kind.reworks and isinstance(self.node, ast.Name):
-            overruled.add(self.node.id)
+        overruled = set(names_in(self.node, ast.Load))
+        is_reworked = self.kind.reworks and isinstance(self.node, ast.Name)
+        if not (is_reworked or overruled.isdisjoint(still_read)):
+            return []
         statements = (node for node in self.definition.parents if isinstance(node, ast.Assign))
         return [
             self.definition.line(statement)

@@ -45,6 +45,10 @@ def _scale(attempt: Attempt) -> float:
     return scale if same(got / scale, wanted, attempt.case.tolerance) else np.nan
 
 
+def _is_one_sided(attempt: Attempt) -> bool:
+    return attempt.value["one_sided"] and abs(_scale(attempt) - 0.5) < 0.01
+
+
 def _step_too_large(attempt: Attempt) -> bool:
     got, wanted = attempt.value["slopes"], attempt.case.expected["slopes"]
     return (
@@ -177,11 +181,20 @@ NUMERICAL_GRADIENT = Exercise(
         ),
         Mistake(
             "one_sided",
+            "the second nudge only undoes the first",
+            "Your slopes are half the right size. Your second nudge only takes the weight back to "
+            "where it started, so the two points are one nudge apart, and not two.",
+            observed=_is_one_sided,
+            mended_by=[("_a -= _h", "_a -= 2 * _h")],
+            on=["ordinary"],
+        ),
+        Mistake(
+            "one_sided",
             "nudged one way only, and half the slope",
             "Your slopes are half the right size. `loss` only ever sees a weight where it started "
             "or on one side of that, so your two points are one nudge apart, and not two. If you "
             "meant to go both ways: taking a nudge off again only gets you back to the start.",
-            observed=lambda a: a.value["one_sided"] and abs(_scale(a) - 0.5) < 0.01,
+            observed=_is_one_sided,
             code=lambda source: bool(source.find("_ / (2 * _)", "_ / (_ * 2)", "_ / 2")),
             on=["ordinary"],
         ),

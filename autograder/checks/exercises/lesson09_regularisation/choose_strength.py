@@ -53,6 +53,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
     )
     yield _search(rng, [large, huge], [5, 5], 1, name="tie", about=about)
     yield _search(rng, [middle], [4], 0, about="there is one strength")
+    yield _search(rng, [large, middle, small], [5, 3, 2], 0, name="falling", clue=True)
 
 
 def _choosing(pick: Callable[[np.ndarray, np.ndarray], Any]) -> Model:
@@ -106,7 +107,7 @@ CHOOSE_STRENGTH = Exercise(
             "you compare each score with the best so far, see that the best so far is kept up to "
             "date.",
             gives=_choosing(lambda scores, _: -1),
-            on=["rising", "unsorted"],
+            on=["rising", "unsorted", "falling"],
         ),
         Mistake(
             "last_weights",
