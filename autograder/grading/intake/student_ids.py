@@ -66,19 +66,18 @@ class _StudentsByName:
     """Finds the students of an LMS by what an instructor may call a file of theirs."""
 
     def __init__(self, known: Origins) -> None:
-        self._ids: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._by_id: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
         for student, origins in known.items():
             for origin in (origin for origin in origins.values() if origin.lms):
-                self._ids["id", _folded(student)].add(student)
-                self._ids[
-                    "canvas" if origin.lms == "canvas" else "name", name_key(origin.name)
-                ].add(student)
+                self._by_id[_folded(student)].add(student)
+                self._by_name[name_key(origin.name)].add(student)
 
     def find(self, text: str) -> list[str]:
         for name in filter(name_key, (text, without_labels(text))):
-            keys = [("name", name_key(name)), *(("canvas", s) for s in canvas_spellings(name))]
-            by_name = {student for key in keys for student in self._ids[key]}
-            if found := self._ids["id", _folded(name)] or by_name:
+            spellings = name_key(name), *canvas_spellings(name)
+            named = {student for spelling in spellings for student in self._by_name[spelling]}
+            if found := self._by_id[_folded(name)] or named:
                 return sorted(found)
         return []
 
