@@ -53,6 +53,11 @@ class ClassFolder:
                 f'run: course init --no-lessons "{self.root}"'
             )
 
+    def require_class(self) -> None:
+        self.refuse_another_course()
+        if not self.is_class():
+            raise CourseError(f"{self.root} isn't a class folder: it has no nbgrader_config.py.")
+
     def lessons(self) -> list[str]:
         names = (path.name for path in self.root.glob("source/[!.]*"))
         return sorted(name for name in names if self.notebooks(name))

@@ -29,16 +29,15 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
     from autograder.classroom.create import add_lessons, create_class, new_lessons
     from autograder.classroom.lock import only_grader
     from autograder.classroom.next_term import copy_class
+    from autograder.classroom.publishing import publish_class
     from autograder.classroom.releasing import release_changed_lessons
     from autograder.grading.gradebook.connect import load_config
 
     if wanted and no_lessons:
         raise click.UsageError("Give --lesson or --no-lessons, not both.")
-    solutions_folder()
-    folder, chosen = (
-        ClassFolder(directory.resolve()),
-        [find_lesson(w, lesson_names()) for w in wanted],
-    )
+    solutions_folder()  # refuses an installation that has none
+    folder = ClassFolder(directory.resolve())
+    chosen = [find_lesson(text, lesson_names()) for text in wanted]
     if earlier:
         copy_class(ClassFolder(earlier.resolve()), folder)
     with only_grader(folder):
@@ -46,6 +45,7 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
         had_lessons = bool(folder.lessons())
         added = [] if no_lessons else add_lessons(folder, chosen or new_lessons(folder))
         refused = release_changed_lessons(folder, load_config(folder))
+        publish_class(folder)  # an edited lesson puts its grades out of date
     if added and had_lessons:
         click.echo(f"Added {', '.join(added)}.")
     if refused:

@@ -53,9 +53,7 @@ def create_class(folder: ClassFolder) -> None:
     if not folder.is_class():
         write_whole(folder.config_file, settings + OUR_SETTINGS.encode())
     folder.submitted.mkdir(exist_ok=True)
-    gradebook = folder.root / "gradebook.db"
-    if not gradebook.exists() and "db_url" not in load_config(folder).CourseDirectory:
-        create_gradebook(gradebook)
+    create_gradebook(load_config(folder))
 
 
 def new_lessons(folder: ClassFolder) -> list[str]:

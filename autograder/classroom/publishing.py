@@ -12,15 +12,18 @@ from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades, lessons_with_work
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.saving import save_late_penalties
+from autograder.grading.gradebook.stored import graded_lessons
 from autograder.grading.gradebook.versions import ClassWork, find_work
 from autograder.grading.model import Record
 from autograder.grading.receipts import complete_receipts
 
 
 def publish_class(folder: ClassFolder) -> list[Record]:
-    """Write the feedback, the report and the tables. The caller holds the class's lock."""
+    """Write the feedback, the report and the tables, if there are grades. Hold the class's lock."""
     config = load_config(folder)
     with open_gradebook(config) as gradebook:
+        if not graded_lessons(gradebook):
+            return []
         return publish_grades(folder, gradebook, config, find_work(folder))[0]
 
 

@@ -20,7 +20,7 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
 
     from autograder.grading.gradebook.connect import load_config
 
-    load_config(ClassFolder(class_dir))
+    load_config(ClassFolder(class_dir))  # so that a bad setting is told here, not in a server's log
     os.chdir(class_dir)  # Formgrader reads nbgrader_config.py from here
     options = "--LabApp.default_url=/formgrader", "--allow-root"
     extension = "--ServerApp.jpserver_extensions=autograder.marking.formgrader=True"
@@ -42,10 +42,10 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
 )
 def sheets(lesson: str, markers: str, marked_too: bool, class_dir: Path, output: Path) -> None:
     """Write spreadsheets of the answers that wait for a marker, without students' names."""
-    from autograder.grading.gradebook.connect import load_config
     from autograder.marking.sheets.handing_out import hand_out
 
-    load_config(folder := ClassFolder(class_dir))
+    folder = ClassFolder(class_dir)
+    folder.require_class()
     lesson = find_lesson(lesson, folder.lessons())
     names = [name for name in markers.split(",") if name.strip()]
     done = hand_out(folder, lesson, names, output, marked_too)
@@ -71,10 +71,10 @@ def marks(paths: tuple[Path, ...], replace: bool, class_dir: Path) -> None:
     """Record the marks in filled-in sheets, or in a folder of them, and update the feedback."""
     from autograder.classroom.lock import only_grader
     from autograder.classroom.publishing import publish_class
-    from autograder.grading.gradebook.connect import load_config
     from autograder.marking.sheets.taking_back import take_back
 
-    load_config(folder := ClassFolder(class_dir.resolve()))
+    folder = ClassFolder(class_dir.resolve())
+    folder.require_class()
     with only_grader(folder):
         done = take_back(folder, paths, replace)
         records = publish_class(folder)

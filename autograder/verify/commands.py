@@ -20,8 +20,7 @@ def verify(wanted: tuple[str, ...], class_dir: Path) -> None:
     from autograder.verify.unreachable import unreachable_mistakes
 
     folder = ClassFolder(class_dir.resolve())
-    if not folder.config_file.is_file():
-        raise CourseError(f"{folder.root} isn't a class folder: it has no nbgrader_config.py.")
+    folder.require_class()
     use_class_checks(folder.checks)
     own = class_checks()
     problems = [problem for _, problem in own.broken]

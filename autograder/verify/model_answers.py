@@ -1,10 +1,12 @@
 """Run a source notebook in a real kernel, and try its answers on many more hidden inputs."""
 
 import shutil
+import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
@@ -31,6 +33,7 @@ def failures(path: Path, checks: Path) -> list[str]:
         if cell.cell_type == "code":
             cells[f"Cell {number}"] = nbformat.v4.new_code_cell(cell.source)
             cells[f"Cell {number}, with another secret"] = _with_more_secrets(cell.source)
+    ensure_event_loop(prefer_selector_loop=True)  # with Windows' usual loop, zmq prints a warning
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         shutil.copytree(path.parent, scratch, dirs_exist_ok=True)
         NotebookClient(
@@ -39,7 +42,7 @@ def failures(path: Path, checks: Path) -> list[str]:
             timeout=CELL_SECONDS,
             interrupt_on_timeout=True,
             error_on_timeout=STOP,
-        ).execute(cwd=scratch)
+        ).execute(cwd=scratch, stderr=subprocess.DEVNULL)  # the kernel's own log
     found: dict[str, str] = {}
     for place, cell in cells.items():
         for error in (output for output in cell.outputs if output.output_type == "error"):

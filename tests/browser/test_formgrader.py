@@ -7,8 +7,9 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from tests.browser.serving import course_server, keep_to_loopback
+from tests.classroom.making import course
 from tests.feedback.making import MARKUP, PIXEL, outputs_holding, shown
-from tests.grading.making import add, grade, rows, run, save, solved
+from tests.grading.making import add, grade, rows, save, solved
 
 LESSON, QUESTION = "05_confusion_matrix", "recall_or_precision"
 ANSWER = "Recall, since missed < wasted."
@@ -115,9 +116,7 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
             f"manage_students/{eve}/{LESSON}",
         ):
             visit(page, f"{formgrader}/{listing}")
-        texts = {student: visit(page, link) for student, link in submission.items()}
-        assert MARKUP[0] in texts[eve]
-        visit(page, submission[eve])
+        assert MARKUP[0] in visit(page, submission[eve])
         assert page.locator(f"img[src$='{PIXEL}']").count() > 0
 
         assert ANSWER in visit(page, submission[jane])
@@ -133,7 +132,7 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
 
     roster, filled = tmp_path / "roster.csv", tmp_path / "filled.csv"
     roster.write_text(WORKSHEET, encoding="utf-8")
-    run("course", "export", roster, "--lesson", LESSON, "--class-dir", classroom, "-o", filled)
+    course("export", roster, "--lesson", LESSON, "--class-dir", classroom, "-o", filled)
     total, most = float(grades[jane]["auto_score"]) + 2, float(grades[jane]["max_score"])
     marked, unmarked = (row["Grade"] for row in rows(filled))
     assert (float(marked), unmarked) == (round(100 * total / most, 2), "")

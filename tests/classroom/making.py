@@ -1,16 +1,26 @@
 """A small plain nbgrader lesson, and an instructor who runs commands in this process."""
 
 import json
+import logging
+from contextlib import chdir, contextmanager, suppress
 from datetime import datetime
+from functools import cache
+from io import StringIO
+from unittest.mock import patch
 
 from click.testing import CliRunner
+from jupyter_core.application import NoStart
+from nbgrader.apps import NbGraderApp
 
 from autograder.class_folder import ClassFolder
+from autograder.classroom import plugins
 from autograder.classroom.grade import grade_class
 from autograder.classroom.summary import short_summary
 from autograder.cli import main
 from autograder.grading.gradebook.records import read_records
+from autograder.grading.run import launchers
 from tests.grading.making import find, gradebook, new_cell, save
+from tests.launching import shared_launcher
 
 LESSON, DUE = "sums", datetime(2027, 2, 5, 12)
 RIGHT, WRONG = "def double(x):\n    return 2 * x", "def double(x):\n    return x"
@@ -45,10 +55,51 @@ def small_lesson(title="Doubling numbers, the long way round"):
     return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
 
 
+@contextmanager
+def _no_new_launcher():
+    """A command that grades borrows the tests' launcher, and leaves it open."""
+
+    def borrowed(_):
+        return shared_launcher()
+
+    with (
+        patch.object(launchers.Confined, "close"),
+        patch.object(launchers, "Confined", borrowed),
+        patch.object(plugins, "Confined", borrowed),
+    ):
+        yield
+
+
 def course(*arguments, succeeds=True):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    with _no_new_launcher():
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert succeeds in (None, result.exit_code == 0), result.output
     return result.output
+
+
+def nbgrader(*arguments, cwd, succeeds=True):
+    """Run an nbgrader command in this process, since importing nbgrader takes seconds."""
+    app, log, status = NbGraderApp.instance(), StringIO(), 0
+    try:
+        with chdir(cwd), _no_new_launcher(), suppress(NoStart):
+            app.initialize(list(map(str, arguments)))
+            app.init_logging(logging.StreamHandler, [log], color=False, subapps=True)
+            app.start()
+    except SystemExit as stop:
+        status = stop.code
+    finally:
+        app.reset()
+    assert succeeds == (not status), log.getvalue()
+    return log.getvalue()
+
+
+@cache
+def started_class(place):
+    folder = ClassFolder(place / "small-class")
+    course("init", folder.root, "--no-lessons")
+    save(small_lesson(), folder.source(LESSON))
+    course("init", folder.root, "--no-lessons")
+    return folder.root
 
 
 def snapshot(root):
@@ -58,12 +109,6 @@ def snapshot(root):
 class Instructor:
     def __init__(self, root, launcher):
         self.root, self.folder, self.launcher = root, ClassFolder(root), launcher
-
-    def start(self):
-        course("init", self.root, "--no-lessons")
-        save(small_lesson(), self.folder.source(LESSON))
-        course("init", self.root, "--no-lessons")
-        return self
 
     def run(self, *arguments, **options):
         return course(*arguments, "--class-dir", self.root, **options)

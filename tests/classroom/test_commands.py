@@ -6,7 +6,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from autograder.grading.run.launchers import Unconfined
 from autograder.lessons import find_lesson
+from tests.classroom.making import Instructor, course
 from tests.grading.making import SUMMED_GRADIENT, add, grade, hand_in, lost, run, save, solved
 
 LESSON = "02_gradient"
@@ -19,15 +21,16 @@ NOT_LINUX = (
 
 
 @pytest.mark.parametrize("name", ["missing", "empty"])
-def test_nothing_to_grade_is_a_one_line_error(tmp_path, name):
+def test_nothing_to_grade_is_a_one_line_error(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
-    printed = run("course", "grade", name, "--class-dir", "class", cwd=tmp_path, succeeds=False)
+    printed = course("grade", name, "--class-dir", "class", succeeds=False)
     assert printed.count("\n") == 1 and name in printed
     assert not (tmp_path / "class").exists()
 
 
 def test_a_path_that_nbgrader_would_misread_is_refused(tmp_path):
-    assert "'['" in run("course", "init", "Fall [2027]", cwd=tmp_path, succeeds=False)
+    assert "'['" in course("init", tmp_path / "Fall [2027]", succeeds=False)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -39,14 +42,13 @@ def test_grade_makes_a_class_with_secrets_of_its_own_that_init_keeps(tmp_path, c
     save(solved(LESSON), tmp_path / "inbox" / "ada" / "mine.ipynb")
     assert grade(tmp_path / "new", tmp_path / "inbox")["ada"]["lesson"] == LESSON
     first = secrets(tmp_path / "new")
-    run("course", "init", tmp_path / "new")
+    course("init", tmp_path / "new")
     assert len(first) == 3 and first == secrets(tmp_path / "new")
     assert not first & secrets(classroom)
 
 
 def test_without_confinement_grading_must_be_asked_for_and_needs_no_fork(classroom):
-    crashing = add(solved(LESSON, gradient=SUMMED_GRADIENT), "import os; os._exit(0)")
-    hand_in(classroom, "ada", LESSON, crashing)
+    hand_in(classroom, "ada", LESSON, solved(LESSON, gradient=SUMMED_GRADIENT))
     command = [sys.executable, "-c", NOT_LINUX, "grade", "--class-dir", classroom]
     assert "--no-sandbox" in run(*command, succeeds=False)
     assert not (classroom / "grades.csv").exists()

@@ -2,17 +2,17 @@
 
 import json
 import shutil
-from pathlib import Path
+from importlib.resources import files
 
-import nbgrader
 import pytest
+from sqlalchemy import text
 
 from autograder.grading.model import Hold
-from tests.classroom.making import Instructor, course, snapshot
-from tests.grading.making import find, gradebook, run, save
+from tests.classroom.making import Instructor, course, nbgrader, snapshot
+from tests.grading.making import find, gradebook, save
 
 # What `nbgrader quickstart` copies, and two students' work on it.
-GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+GUIDE = files("nbgrader") / "docs" / "source" / "user_guide"
 SETTINGS = b'c = get_config()\nc.IncludeHeaderFooter.header = "source/header.ipynb"\n'
 # nbgrader gives this a final 0, where we leave it to a marker.
 WRITING_BESIDE_A_BLANK = "bitdiddle", "sum_of_squares_application"
@@ -27,7 +27,7 @@ def quickstart(root):
 
 
 def table(root):
-    """The assignment's cells and everyone's scores, by nbgrader's own API."""
+    """The assignment's cells, everyone's scores and the schema's version, by nbgrader's own API."""
     with gradebook(root) as book:
         assignment = book.find_assignment("ps1")
         cells = {
@@ -49,7 +49,8 @@ def table(root):
             for notebook in submission.notebooks
             for comment in notebook.comments
         }
-        return cells, scores, comments
+        version = book.db.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
+        return cells, scores, comments, version
 
 
 def released(root):
@@ -61,11 +62,11 @@ def released(root):
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
     root = quickstart(tmp_path_factory.mktemp("stock"))
-    run("nbgrader", "generate_assignment", "ps1", cwd=root)
+    nbgrader("generate_assignment", "ps1", cwd=root)
     half = json.loads((root / "release" / "ps1" / "problem1.ipynb").read_bytes())
     find(half, "squares")["source"] = "def squares(n):\n    return [i * i for i in range(1, n + 1)]"
     save(half, root / "submitted" / "half" / "ps1" / "problem1.ipynb")
-    run("nbgrader", "autograde", "ps1", cwd=root)
+    nbgrader("autograde", "ps1", cwd=root)
     return root
 
 
@@ -96,7 +97,7 @@ def test_releasing_and_grading_fill_the_gradebook_as_nbgrader_does(stock, tmp_pa
     assert table(ours.root) == table(stock)
     assert ours.standing("half", "ps1") == (1, 13, Hold.UNMARKED)
 
-    run("nbgrader", "autograde", "ps1", "--force", cwd=ours.root)
+    nbgrader("autograde", "ps1", "--force", cwd=ours.root)
     assert table(ours.root) == table(stock)
     assert "(3 unchanged)" in ours.grade()
 

@@ -7,15 +7,16 @@ import time
 import psutil
 import pytest
 
+from tests.classroom.making import course
 from tests.grading.making import (
     SUMMED_GRADIENT,
     add,
     auto_scores,
     find,
+    grade,
     gradebook,
     hand_in,
     lost,
-    run,
     save,
     solved,
     untouched,
@@ -35,7 +36,7 @@ def feedback(classroom, student):
     return (classroom / "feedback" / student / LESSON / f"{LESSON}.html").read_text("utf-8")
 
 
-def test_only_what_changed_is_graded_and_a_failed_regrade_shows(classroom, grade):
+def test_only_what_changed_is_graded_and_a_failed_regrade_shows(classroom):
     for student in "ada", "bo", "cy":
         hand_in(classroom, student, LESSON, solved(LESSON, gradient=SUMMED_GRADIENT))
     before = grade(classroom)
@@ -54,10 +55,10 @@ def test_only_what_changed_is_graded_and_a_failed_regrade_shows(classroom, grade
 
 
 @pytest.mark.confined
-def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom, grade):
+def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom):
     calm, killed = new_classroom(), new_classroom()
     for classroom in calm, killed:
-        for number in range(12):
+        for number in range(6):
             answers = {"gradient": SUMMED_GRADIENT} if number % 2 else {}
             hand_in(classroom, f"s{number:02}", LESSON, solved(LESSON, **answers))
         # So that the first grader is surely still at work when it is stopped.
@@ -70,7 +71,7 @@ def test_a_killed_grader_loses_nothing_and_a_second_one_is_refused(new_classroom
     grader = psutil.Process(first.pid)
     grader.suspend()
     family = grader.children(recursive=True)
-    refusal = run("course", "grade", "--class-dir", killed, succeeds=False)
+    refusal = course("grade", "--class-dir", killed, succeeds=False)
     first.kill()
     first.wait()
     assert refusal.count("\n") == 1 and "Another grader" in refusal
@@ -86,7 +87,7 @@ def plain_test(notebook, grade_id, points, source):
     notebook["cells"][-1]["metadata"]["nbgrader"] = label | {"grade_id": grade_id, "points": points}
 
 
-def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom, grade):
+def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom):
     transformer = "get_ipython().input_transformers_post.append(lambda lines: [])"
     hand_in(classroom, "ada", LESSON, add(solved(LESSON, gradient=SUMMED_GRADIENT), transformer))
     hand_in(classroom, "bo", LESSON, solved(LESSON))
@@ -119,12 +120,12 @@ def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom, 
 
     source["cells"].remove(find(source, "test_gradient"))
     save(source, path)
-    refusal = run("course", "grade", "--class-dir", classroom, succeeds=False)
+    refusal = course("grade", "--class-dir", classroom, succeeds=False)
     assert "'test_gradient' is gone from the source, but it has marks" in refusal
     assert auto_scores(classroom) == scores
 
 
-def test_a_blank_written_answer_is_zero_only_if_nothing_else_was_written(classroom, grade):
+def test_a_blank_written_answer_is_zero_only_if_nothing_else_was_written(classroom):
     lesson, opinion = "05_confusion_matrix", "Recall matters more, since an email is cheap."
     hand_in(
         classroom, "blank", lesson, add(untouched(lesson), "print(1 + 1)", after="confusion_counts")

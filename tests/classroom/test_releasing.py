@@ -11,8 +11,16 @@ from autograder.grading.gradebook.records import read_records
 from autograder.grading.limits import SIDE_FILES_BYTES
 from autograder.grading.model import Hold
 from autograder.lessons import lesson_names
-from tests.classroom.making import LESSON, Instructor, course, labelled, small_lesson, snapshot
-from tests.grading.making import add, find, gradebook, new_cell, run, save
+from tests.classroom.making import (
+    LESSON,
+    Instructor,
+    course,
+    labelled,
+    nbgrader,
+    small_lesson,
+    snapshot,
+)
+from tests.grading.making import add, find, gradebook, new_cell, rows, save
 
 SCRATCH = small_lesson() | {"cells": [new_cell("answer = 42") | {"id": "a"}]}
 
@@ -38,7 +46,7 @@ def test_backups_and_scratch_notebooks_are_named_and_never_released(instructor):
     instructor.set_points(4)
     assert "source/sums/sums backup.ipynb" in instructor.grade()
     assert instructor.standing("ada") == (4, 6)
-    run("nbgrader", "generate_assignment", LESSON, cwd=instructor.root)
+    nbgrader("generate_assignment", LESSON, cwd=instructor.root)
     assert [path.name for path in instructor.root.glob("release/sums/*")] == ["sums.ipynb"]
     assert instructor.standing("ada") == (4, 6)
 
@@ -84,10 +92,18 @@ def test_a_refused_edit_keeps_the_release_and_the_marks(instructor, tmp_path):
     instructor.edit(lambda source: source["cells"].remove(find(source, "why")))
     assert "'why' is gone from the source, but it has marks" in instructor.grade()
     assert "'why' is gone" in instructor.run("handout", tmp_path / "out.zip", succeeds=False)
-    regenerate = "nbgrader", "generate_assignment", LESSON, "--force"
-    assert "'why' is gone" in run(*regenerate, cwd=instructor.root, succeeds=False)
+    regenerate = "generate_assignment", LESSON, "--force"
+    assert "'why' is gone" in nbgrader(*regenerate, cwd=instructor.root, succeeds=False)
     assert snapshot(instructor.root / "release") == released
     assert instructor.standing("ada") == (5, 5, Hold.LESSON_CHANGED)
+
+
+def test_releasing_an_edit_takes_final_out_of_the_tables(instructor):
+    instructor.hand_in("ada")
+    instructor.grade()
+    instructor.set_points(4)
+    course("init", instructor.root, "--no-lessons")
+    assert rows(instructor.root / "grades.csv")[0]["held_because"] == Hold.LESSON_CHANGED
 
 
 def test_a_file_renamed_in_the_source_is_released_again(instructor):

@@ -6,16 +6,15 @@ import shutil
 import sys
 
 import pytest
-from nbgrader.api import get_alembic_version
-from sqlalchemy import text
+from nbgrader.validator import Validator
 
 from autograder.lessons import lesson_names
-from tests.classroom.making import Instructor
+from tests.classroom.making import Instructor, nbgrader
 from tests.grading.making import (
     SUMMED_GRADIENT,
     add,
     auto_scores,
-    gradebook,
+    grade,
     hand_in,
     lost,
     rows,
@@ -26,7 +25,7 @@ from tests.grading.making import (
 )
 
 
-def test_right_and_wrong_answers_scores_equal_stock_nbgraders(new_classroom, grade):
+def test_right_and_wrong_answers_scores_equal_stock_nbgraders(new_classroom):
     lesson = "02_gradient"
     ours, stock = new_classroom(), new_classroom()
     for classroom in ours, stock:
@@ -34,17 +33,11 @@ def test_right_and_wrong_answers_scores_equal_stock_nbgraders(new_classroom, gra
     row = grade(ours)["ada"]
     assert 0 < float(row["auto_score"]) < float(row["auto_max"])
     (stock / "nbgrader_config.py").unlink()
-    run("nbgrader", "autograde", lesson, cwd=stock)
+    nbgrader("autograde", lesson, cwd=stock)
     assert auto_scores(ours) == auto_scores(stock)
 
 
-def test_the_gradebook_is_at_nbgraders_own_version(classroom):
-    with gradebook(classroom) as book:
-        stored = book.db.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
-    assert stored == get_alembic_version()
-
-
-def test_every_lesson_gives_full_marks_when_solved_and_none_when_untouched(classroom, grade):
+def test_every_lesson_gives_full_marks_when_solved_and_none_when_untouched(classroom):
     for lesson in lesson_names():
         hand_in(classroom, "right", lesson, solved(lesson))
         hand_in(classroom, "untouched", lesson, untouched(lesson))
@@ -77,24 +70,24 @@ def test_nbgrader_autograde_repairs_confines_and_judges(classroom, launcher):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
-def test_the_exchange_carries_a_lesson_out_and_its_feedback_back(classroom, tmp_path, grade):
+def test_the_exchange_carries_a_lesson_out_and_its_feedback_back(classroom, tmp_path):
     lesson, me = "02_gradient", getpass.getuser()
     (tmp_path / "exchange").mkdir()
     (tmp_path / "exchange").chmod(0o777)
     exchange = [f"--Exchange.root={tmp_path}/exchange", f"--Exchange.cache={tmp_path}/cache"]
 
     def instructor(*command):
-        return run("nbgrader", *command, lesson, *exchange, cwd=classroom)
+        return nbgrader(*command, lesson, *exchange, cwd=classroom)
 
     def student(*command):
-        return run("nbgrader", *command, lesson, "--course=multiclass", *exchange, cwd=tmp_path)
+        return nbgrader(*command, lesson, "--course=multiclass", *exchange, cwd=tmp_path)
 
     instructor("release_assignment")
     student("fetch_assignment")
     fetched = tmp_path / lesson / f"{lesson}.ipynb"
     assert "secret=" not in fetched.read_text(encoding="utf-8")
     save(solved(lesson, gradient=SUMMED_GRADIENT), fetched)
-    assert "VALIDATION FAILED ON 1 CELL" in run("nbgrader", "validate", fetched, cwd=tmp_path)
+    assert len(Validator().validate(str(fetched))["failed"]) == 1
     student("submit")
     instructor("collect")
     hand_in(classroom, "by-email", lesson, solved(lesson))

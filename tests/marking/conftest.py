@@ -3,13 +3,15 @@ import shutil
 import pytest
 
 from autograder.class_folder import ClassFolder
+from tests.classroom.making import course
 from tests.grading.making import grade, hand_in, solved, untouched
 from tests.marking.making import ANSWERS, LESSON, QUESTION
 
 
 @pytest.fixture(scope="session")
-def graded_class(new_classroom):
-    root = new_classroom()
+def graded_class(tmp_path_factory):
+    root = tmp_path_factory.mktemp("class")
+    course("init", root, "--lesson", 2, "--lesson", 4, "--lesson", 5)
     for student, answer in ANSWERS.items():
         hand_in(root, student, LESSON, solved(LESSON, **{QUESTION: answer}))
     hand_in(root, "blank", LESSON, untouched(LESSON))

@@ -2,10 +2,7 @@
 
 from contextlib import contextmanager
 
-from click.testing import CliRunner
 from openpyxl import load_workbook
-
-from autograder.cli import main
 
 LESSON, QUESTION = "05_confusion_matrix", "recall_or_precision"
 SHEET = f"marking-sheets/{LESSON}.xlsx"
@@ -15,12 +12,6 @@ ANSWERS = {
     "catalina": "#N/A",
     "dmitri": "召回率更重要。\n\n- 第二行",
 }
-
-
-def course(*words, succeeds=True):
-    done = CliRunner().invoke(main, words, catch_exceptions=False)
-    assert (done.exit_code == 0) == succeeds, done.output
-    return done.output
 
 
 @contextmanager

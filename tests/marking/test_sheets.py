@@ -13,8 +13,9 @@ from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
 from autograder.marking.sheets import reading
+from tests.classroom.making import course
 from tests.grading.making import find, grade, gradebook, hand_in, rows, solved
-from tests.marking.making import ANSWERS, LESSON, QUESTION, SHEET, course, editing, fill
+from tests.marking.making import ANSWERS, LESSON, QUESTION, SHEET, editing, fill
 
 COMMENT = "Très bien; “see” https://example.org/a_b,\nand $x^2$"
 

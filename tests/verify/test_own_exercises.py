@@ -7,9 +7,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from autograder.checks.catalogue import exercises
+from autograder.checks.catalogue import exercises, use_class_checks
+from autograder.class_folder import ClassFolder
 from autograder.verify.unreachable import unreachable_mistakes
-from tests.grading.making import find, grade, hand_in, lost, new_cell, run, save, solved
+from tests.classroom.making import course
+from tests.grading.making import find, grade, hand_in, lost, new_cell, save, solved
 from tests.handout.test_project import install
 from tests.handout.test_standalone import outputs_of
 
@@ -26,12 +28,20 @@ def cell(source, grade_id, **role):
     return new_cell(source) | {"id": grade_id, "metadata": metadata}
 
 
+@pytest.fixture
+def classroom(classroom, monkeypatch):
+    """Commands run in it, and its checks are forgotten afterwards."""
+    monkeypatch.chdir(classroom)
+    yield classroom
+    use_class_checks(classroom / "nowhere")
+
+
 def write_exercise(classroom, checks=CHECKS, answer=ANSWER):
     """In a short lesson, so that it runs quickly."""
     source = classroom / "source" / LESSON / f"{LESSON}.ipynb"
     notebook = json.loads(source.read_bytes())
     notebook["cells"] = [
-        next(c for c in notebook["cells"] if c["cell_type"] == "code"),
+        new_cell("import numpy as np\nfrom autograder import check") | {"id": "set-up"},
         cell(answer, "accuracy", solution=True),
         cell(TEST, "test_accuracy", grade=True, locked=True, points=2),
     ]
@@ -40,27 +50,32 @@ def write_exercise(classroom, checks=CHECKS, answer=ANSWER):
     save(b"def run(answer, *a):\n    return answer(*a)", classroom / "checks" / "accuracy_probe.py")
 
 
-@pytest.mark.parametrize("checks", [CHECKS, PROBED], ids=["plain", "with a probe"])
-def test_it_is_verified_handed_out_and_graded(classroom, tmp_path, checks):
-    write_exercise(classroom, checks)
-    assert "the model answers pass" in run("course", "verify", cwd=classroom)
-    run("course", "handout", tmp_path / "s.zip", "--standalone", "--lesson", "5", cwd=classroom)
-    with ZipFile(tmp_path / "s.zip") as zipped:
-        notebook = json.loads(zipped.read(f"{LESSON}.ipynb"))
+def answer_and_grade(classroom, notebook):
+    """The notebook is left with the wrong answer."""
     for student, answer in ("ada", ANSWER.replace("#", "")), ("bo", ERROR_RATE):
         find(notebook, "accuracy")["source"] = re.sub(r".*SOLUTION\n", "", answer)
         hand_in(classroom, student, LESSON, notebook)
-    assert "Count those that agree" in outputs_of(notebook)
     grade(classroom)
     assert (lost(classroom, "ada"), lost(classroom, "bo")) == ({}, {"accuracy": "error_rate"})
 
 
-def test_an_installed_handout_has_the_check(classroom, tmp_path):
+def test_it_is_verified_handed_out_and_graded(classroom, tmp_path):
     write_exercise(classroom)
-    run("course", "handout", tmp_path / "handout.zip", cwd=classroom)
+    assert course("verify") == f"✓ {LESSON}.ipynb: the model answers pass.\n"
+    course("handout", tmp_path / "handout.zip", "--lesson", 5)
     python = install(tmp_path / "handout.zip", tmp_path / "site")
     said = python(f"from autograder import check\n{ERROR_RATE}\ncheck(accuracy)", succeeds=False)
     assert "Count those that agree" in said
+    answer_and_grade(classroom, json.loads(ClassFolder(classroom).release(LESSON).read_bytes()))
+
+
+def test_one_with_a_probe_works_in_a_standalone_notebook_and_in_the_grader(classroom, tmp_path):
+    write_exercise(classroom, PROBED)
+    course("handout", tmp_path / "s.zip", "--standalone", "--lesson", 5)
+    with ZipFile(tmp_path / "s.zip") as zipped:
+        notebook = json.loads(zipped.read(f"{LESSON}.ipynb"))
+    answer_and_grade(classroom, notebook)
+    assert "Count those that agree" in outputs_of(notebook)
 
 
 def test_a_wrong_model_answer_and_unreachable_mistakes_are_listed(classroom):
@@ -71,7 +86,7 @@ def test_a_wrong_model_answer_and_unreachable_mistakes_are_listed(classroom):
         Mistake("nowhere", "", "", raises="KeyError", on=["empty"]),
         Mistake("bare", "", ""),"""
     write_exercise(classroom, CHECKS.replace("mistakes=[", more), ANSWER.replace("mean", "sum"))
-    said = run("course", "verify", cwd=classroom, succeeds=False)
+    said = course("verify", succeeds=False)
     assert "Cell 3: CheckFailed" in said
     reasons = dict(re.findall(r"the mistake '(\w+)' can never be reached: (.*)", said))
     assert reasons.keys() == {"harmless", "error_rate", "typo", "nowhere", "bare"}
@@ -83,9 +98,9 @@ def test_a_wrong_model_answer_and_unreachable_mistakes_are_listed(classroom):
 )
 def test_a_missing_or_broken_check_stops_only_its_own_lesson(classroom, tmp_path, checks, cause):
     write_exercise(classroom, checks)
-    assert cause in run("course", "handout", tmp_path / "h.zip", cwd=classroom, succeeds=False)
+    assert cause in course("handout", tmp_path / "h.zip", succeeds=False)
     assert not (tmp_path / "h.zip").exists()
-    run("course", "handout", tmp_path / "h.zip", "--lesson", "2", cwd=classroom)
+    course("handout", tmp_path / "h.zip", "--lesson", "2")
     hand_in(classroom, "ada", "02_gradient", solved("02_gradient"))
     assert grade(classroom)["ada"]["auto_score"] == "9"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import NullPool, create_engine
+from sqlalchemy import NullPool, create_engine, make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
@@ -25,9 +25,7 @@ LAYOUT = (
 
 def load_config(folder: ClassFolder) -> Config:
     """Refuses any folder but a class folder, so that no command changes another course."""
-    folder.refuse_another_course()
-    if not folder.is_class():
-        raise CourseError(f"{folder.root} isn't a class folder: it has no nbgrader_config.py.")
+    folder.require_class()
     return read_config(folder)
 
 
@@ -47,8 +45,11 @@ def read_config(folder: ClassFolder) -> Config:
     return config
 
 
-def create_gradebook(path: Path) -> None:
+def create_gradebook(config: Config) -> None:
     """As nbgrader would, but whole or not at all, and without seconds in an alembic subprocess."""
+    url = make_url(CourseDirectory(config=config).db_url)
+    if url.drivername != "sqlite" or (path := Path(url.database or "")).exists():
+        return
     from alembic.migration import MigrationContext
     from alembic.script import ScriptDirectory
 
