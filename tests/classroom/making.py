@@ -103,7 +103,8 @@ def started_class(place):
 
 
 def snapshot(root):
-    return {path: path.is_file() and path.read_bytes() for path in root.rglob("*")}
+    paths = (path for path in root.rglob("*") if ".cache" not in path.relative_to(root).parts)
+    return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
 class Instructor:

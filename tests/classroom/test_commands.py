@@ -6,9 +6,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from autograder.grading.run.launchers import Unconfined
 from autograder.lessons import find_lesson
-from tests.classroom.making import Instructor, course
+from tests.classroom.making import course
 from tests.grading.making import SUMMED_GRADIENT, add, grade, hand_in, lost, run, save, solved
 
 LESSON = "02_gradient"

@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 
@@ -120,6 +121,13 @@ def test_a_mark_holds_again_when_the_points_or_the_answer_go_back(instructor):
         instructor.hand_in("ada", notebook)
         instructor.grade()
         assert instructor.standing("ada") == (5, 5, *holds)
+
+
+def test_a_failure_of_the_grader_is_named_as_the_cause(instructor):
+    instructor.hand_in("ada")
+    with patch("autograder.grading.pipeline.mark_notebook", side_effect=RuntimeError):
+        instructor.grade()
+    assert "from no score to 3/5, because the grader had failed on it" in instructor.grade()
 
 
 def test_a_removed_question_is_not_said_to_score_zero(instructor):

@@ -3,7 +3,7 @@ import pytest
 from autograder.export.filling import filled
 from autograder.export.reading import read_roster
 from autograder.export.term import plan_lessons
-from tests.classroom.conftest import instructor, launcher  # noqa: F401
+from tests.classroom.conftest import instructor  # noqa: F401
 
 
 @pytest.fixture

@@ -215,6 +215,13 @@ def test_a_file_that_is_no_sheet_stops_everything_with_its_cause(folder, sheet, 
     assert marks(folder) == {}
 
 
+def test_code_that_waits_for_a_marker_is_sent_to_formgrader(folder):
+    with gradebook(folder.root) as book:
+        book.find_grade("test_recall_per_class", LESSON, LESSON, "annika").auto_score = None
+        book.db.commit()
+    assert "Left out 1 answer (it is code" in course("sheets", "--lesson", "5")
+
+
 def test_a_lesson_with_nothing_to_mark_says_so(folder):
     assert "no answer that is marked by hand" in course("sheets", "--lesson", "2", succeeds=False)
     assert "Nothing has been graded" in course("sheets", "--lesson", "4", succeeds=False)

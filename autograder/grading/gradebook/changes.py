@@ -12,6 +12,7 @@ from sqlalchemy import delete, insert, select
 
 from autograder.grading.gradebook.records import CANNOT_REGRADE, LessonGrades
 from autograder.grading.gradebook.tables import EARLIER_SCORES
+from autograder.grading.gradebook.versions import GRADER_FAILED
 from autograder.grading.model import Record
 
 _CAUSES = "work", "tests", "grader"
@@ -82,7 +83,11 @@ class Change:
         reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
         if old["tests"] != new["tests"] or self.before.max_score != self.after.max_score:
             reasons.append("the lesson's tests or points changed")
-        if old["grader"] != new["grader"]:
+        if GRADER_FAILED in new["grader"]:
+            reasons.append("the grader failed on it")
+        elif GRADER_FAILED in old["grader"]:
+            reasons.append("the grader had failed on it before")
+        elif old["grader"] != new["grader"]:
             reasons.append("the grader was upgraded or its settings changed")
         if self.before.by_markers != self.after.by_markers:
             reasons.append("a marker's score changed")

@@ -12,6 +12,7 @@ from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork, m
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.students import enrol
 from autograder.grading.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, OUTCOMES, SUBMISSIONS
+from autograder.grading.gradebook.versions import GRADER_FAILED
 from autograder.grading.model import Outcome, Record, Versions
 
 Graded = tuple[Outcome, Versions]
@@ -21,7 +22,7 @@ def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
     """One transaction, so that an interruption leaves each grade wholly old or wholly new."""
     by_notebook = defaultdict(list)
     for outcome, versions in graded:
-        versions = replace(versions, grader="") if outcome.try_again else versions
+        versions = replace(versions, grader=GRADER_FAILED) if outcome.try_again else versions
         submission = outcome.submission
         by_notebook[submission.notebook, submission.lesson].append((outcome, versions))
     try:

@@ -18,6 +18,7 @@ from autograder.grading.run.side_files import side_files
 from autograder.lessons import PACKAGE
 
 NOT_HANDED_IN = "this notebook wasn't handed in"
+GRADER_FAILED = "failed"  # in place of the grader's digest, so that the next run tries again
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ def hand_out(
         # By code, since the order of the students would hint at who is who.
         for row in sorted(rows, key=lambda row: row[0]):
             books[next(turns)].setdefault(question, []).append(row)
+    graded = (mark for record in records if record.total is not None for mark in record.marks)
+    done.left_out.update(
+        "it is code: give it a score in Formgrader"
+        for mark in graded
+        if mark.needs_marker and not mark.written and mark.mistake != NOT_GIVEN
+    )
     for path, tabs in books.items():
         write_whole(path, workbook_bytes(tabs))
         done.sheets[path] = sum(map(len, tabs.values()))
@@ -62,7 +68,7 @@ def _paths(directory: Path, lesson: str, markers: list[str]) -> list[Path]:
     if len({ending.casefold() for ending in endings}) < len(endings):
         raise CourseError("Two markers have the same name, so their sheets would too.")
     paths = [directory / f"{lesson}{ending}.xlsx" for ending in endings]
-    for path in filter(Path.exists, paths):
+    if path := next(filter(Path.exists, paths), None):
         raise CourseError(
             f"{path} is there already, and may hold marks. Move it, or name another folder with -o."
         )
