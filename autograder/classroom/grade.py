@@ -13,7 +13,7 @@ from autograder.classroom.lock import only_grader
 from autograder.classroom.publishing import publish_grades
 from autograder.classroom.regrading import Regrading
 from autograder.classroom.releasing import release_changed_lessons
-from autograder.classroom.summary import Round, save_summary
+from autograder.classroom.summary import GradingRun, save_summary
 from autograder.classroom.workers import grading
 from autograder.errors import CourseError
 from autograder.grading.gradebook.changes import forget_earlier_scores
@@ -31,7 +31,7 @@ from autograder.grading.pipeline import Grader
 from autograder.grading.run.launchers import Launcher
 
 
-def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
+def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> GradingRun:
     with only_grader(folder):
         if not folder.is_class():
             # Imported late, since reading the lessons needs Jupytext.
@@ -51,7 +51,7 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Round:
                     publish_grades(folder, gradebook, config, work)
                 raise
             records, changes = publish_grades(folder, gradebook, config, work)
-            done = Round(
+            done = GradingRun(
                 files,
                 records,
                 changes,

@@ -37,7 +37,7 @@ class Regrading:
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, config: Config) -> None:
         self._folder, self._gradebook, self._config = folder, gradebook, config
         self.assignments: dict[tuple[str, str], Assignment] = {}  # by lesson and notebook
-        self._against: dict[tuple[str, str], Versions] = {}
+        self._lesson_versions: dict[tuple[str, str], Versions] = {}
         self._started: dict[Submission, Versions] = {}
 
     def prepare(self, release: Release) -> None:
@@ -52,7 +52,7 @@ class Regrading:
         credit = added_question_credit(self._gradebook, self._config, lesson)
         grader = grader_digest(folder, (limits, editable, credit))
         for name, assignment in release.notebooks.items():
-            self._against[lesson, name] = Versions(tests=release.tests[name], grader=grader)
+            self._lesson_versions[lesson, name] = Versions(tests=release.tests[name], grader=grader)
             given = {path: data for path, data in assignment.files.items() if path not in editable}
             files = given | probe_files(folder.checks)
             self.assignments[lesson, name] = replace(
@@ -65,10 +65,12 @@ class Regrading:
         for item in work:
             submission = item.submission
             student, lesson, name = submission.student.id, submission.lesson, submission.notebook
-            if (lesson, name) not in self._against:
+            if (lesson, name) not in self._lesson_versions:
                 continue
             versions = replace(
-                self._against[lesson, name], work=item.digest, intake=intake_digest(submission)
+                self._lesson_versions[lesson, name],
+                work=item.digest,
+                intake=intake_digest(submission),
             )
             stored = grades.stored.get(student, {}).get(name)
             if not (
@@ -87,14 +89,14 @@ class Regrading:
         saved_at = time.monotonic()
         try:
             for outcome in outcomes:
-                batch.append((self._or_zero(outcome), self._started[outcome.submission]))
+                batch.append((self._zero_if_missing(outcome), self._started[outcome.submission]))
                 if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
                     save_outcomes(self._gradebook, batch)
                     batch, saved_at = [], time.monotonic()
         finally:
             save_outcomes(self._gradebook, batch)
 
-    def _or_zero(self, outcome: Outcome) -> Outcome:
+    def _zero_if_missing(self, outcome: Outcome) -> Outcome:
         """As in nbgrader, one notebook of several that wasn't handed in scores nothing."""
         submission = outcome.submission
         if submission.problem != NOT_HANDED_IN:

@@ -5,6 +5,7 @@ failed. tests/classroom/test_other_courses.py compares what the two make.
 """
 
 import logging
+from collections.abc import Callable
 from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
@@ -38,13 +39,16 @@ def write_student_version(
 ) -> NotebookNode:
     """Return the notebook as nbgrader records it, with its hidden tests still in."""
     with_tests: list[NotebookNode] = []
-    # In place of nbgrader's steps of these names. Its own check of the metadata hides the cause.
-    ours = {
-        "CheckCellMetadata": lambda notebook: (
-            with_tests or MetadataValidator().validate_nb(notebook)
-        ),
-        "SaveCells": lambda notebook: with_tests.append(deepcopy(notebook)),
-    }
+
+    def check_metadata(notebook: NotebookNode) -> None:
+        """nbgrader's own step hides the cause. Of its two runs, the first is enough."""
+        if not with_tests:
+            MetadataValidator().validate_nb(notebook)
+
+    def keep_copy(notebook: NotebookNode) -> None:
+        with_tests.append(deepcopy(notebook))
+
+    ours = {"CheckCellMetadata": check_metadata, "SaveCells": keep_copy}  # in place of nbgrader's
     converter = GenerateAssignment(
         CourseDirectory(config=config), config=config.copy(), log=_SILENT
     )
@@ -68,7 +72,7 @@ def write_student_version(
     return with_tests[0]
 
 
-def _as_step(action: Any) -> Any:
+def _as_step(action: Callable[[NotebookNode], object]) -> Any:
     def step(notebook: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         action(notebook)
         return notebook, resources

@@ -23,7 +23,7 @@ ROUTINE_LINES = {LATE: 10, NOTED: 10, UNUSED_FILES: 3, OTHER_FILES: 0}
 
 
 @dataclass(frozen=True)
-class Round:
+class GradingRun:
     """What one run of `course grade` came to."""
 
     files: list[FileReport]
@@ -35,7 +35,7 @@ class Round:
     unmatched_extensions: list[tuple[str, str]]  # lessons and names
 
 
-def save_summary(done: Round, folder: ClassFolder) -> None:
+def save_summary(done: GradingRun, folder: ClassFolder) -> None:
     """summary.txt is of the last run. changes.txt keeps every change of score."""
     text = _text(_sections(done, folder), whole=True) + _totals(done, folder)
     write_whole(folder.root / "summary.txt", text + "\n")
@@ -45,11 +45,11 @@ def save_summary(done: Round, folder: ClassFolder) -> None:
             log.write(_text({heading: _changes(done)}, whole=True))
 
 
-def short_summary(done: Round, folder: ClassFolder) -> str:
+def short_summary(done: GradingRun, folder: ClassFolder) -> str:
     return _text(_sections(done, folder), whole=False) + _totals(done, folder)
 
 
-def _sections(done: Round, folder: ClassFolder) -> dict[str, list[str]]:
+def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
     # What was graded just now comes first, so that earlier weeks don't crowd it off the screen.
     records = sorted(done.records, key=lambda r: (r.lesson, r.student.id) not in done.graded_now)
     files = defaultdict(list)
@@ -105,7 +105,7 @@ def _needs_a_look(record: Record) -> bool:
     return any(note.kind == "attention" for note in record.notes)
 
 
-def _changes(done: Round) -> list[str]:
+def _changes(done: GradingRun) -> list[str]:
     return [f"{_whose(change.record)}: {change}" for change in done.changes]
 
 
@@ -124,7 +124,7 @@ def _text(sections: dict[str, list[str]], whole: bool) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _totals(done: Round, folder: ClassFolder) -> str:
+def _totals(done: GradingRun, folder: ClassFolder) -> str:
     count = Counter(record.status for record in done.records)
     unchanged = len(done.records) - len(done.graded_now)
     aside = f" ({unchanged} unchanged)" if unchanged else ""

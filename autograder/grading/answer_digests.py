@@ -13,13 +13,13 @@ def answer_digests(cells: list[SubmittedCell], files: dict[str, bytes]) -> dict[
     digests = {}
     for graded in (cell.origin for cell in cells if cell.origin and cell.is_tracked):
         if graded.is_test or graded.is_marked_by_hand:
-            read = [(c.source, c.attachments) for c in own if _bears_on(c, graded)]
+            read = [(c.source, c.attachments) for c in own if _may_affect(c, graded)]
             content = ascii((read, [] if _is_prose(graded) else beside))
             digests[graded.grade_id] = hashlib.sha256(content.encode()).hexdigest()
     return digests
 
 
-def _bears_on(cell: SubmittedCell, graded: LessonCell) -> bool:
+def _may_affect(cell: SubmittedCell, graded: LessonCell) -> bool:
     """Any cell that the student added may go on with an answer, and any code may affect code."""
     if cell.origin is graded or not (cell.origin and cell.origin.is_answer):
         return True

@@ -17,6 +17,9 @@ SETTINGS = b'c = get_config()\nc.IncludeHeaderFooter.header = "source/header.ipy
 # nbgrader gives this a final 0, where we leave it to a marker.
 WRITING_BESIDE_A_BLANK = "bitdiddle", "sum_of_squares_application"
 
+# nbgrader's own autograder sets these off.
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
+
 
 def quickstart(root):
     shutil.copytree(GUIDE / "source" / "ps1", root / "source" / "ps1")

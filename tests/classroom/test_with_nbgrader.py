@@ -25,6 +25,7 @@ from tests.grading.making import (
 )
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from stock nbgrader
 def test_right_and_wrong_answers_scores_equal_stock_nbgraders(new_classroom):
     lesson = "02_gradient"
     ours, stock = new_classroom(), new_classroom()

@@ -24,6 +24,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(points=points, with_mathml=with_mathml, in_words=_hold_in_words)
-TEMPLATES.filters.update(breakable=_breakable)
+TEMPLATES.filters.update(
+    points=points, with_mathml=with_mathml, in_words=_hold_in_words, breakable=_breakable
+)
 TEMPLATES.globals.update(OUTCOMES=OUTCOMES, out_of=out_of)

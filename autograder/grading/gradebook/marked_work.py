@@ -14,7 +14,7 @@ class MarkedWork(NamedTuple):
     points: float
     outdated: bool = False
 
-    def is_behind(self, grade: Any) -> bool:
+    def describes(self, grade: Any) -> bool:
         """Formgrader clears `needs_manual_grade` when a marker confirms an outdated score."""
         return grade.manual_score == self.score and (grade.needs_manual_grade or not self.outdated)
 
@@ -29,4 +29,4 @@ def marked_work(outcome_row: Any, cell: str, grade: Any) -> MarkedWork | None:
     """None if the cell's score was given after the last grading, or it has none."""
     fields = (outcome_row.marked or {}).get(cell)
     marked = MarkedWork(*fields) if fields else None
-    return marked if marked and marked.is_behind(grade) else None
+    return marked if marked and marked.describes(grade) else None

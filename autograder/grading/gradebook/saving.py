@@ -36,7 +36,7 @@ def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
 
 
 def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
-    """Take what nbgrader graded by itself to be of this release, so that a later edit shows."""
+    """Tie the scores that stock nbgrader gave to this release, so that an edit makes them stale."""
     blank = {"status": "graded", "name": "", "lms_id": "", "flagged_late": False}
     blank |= {"notes": [], "details": {}, "marked": {}, "full_penalty": 0.0}
     rows = [

@@ -74,8 +74,8 @@ def _upgraded(row: Any, tests: str, grades: dict[Mark, Any]) -> dict[str, Any]:
 
 
 def _fits(mark: Mark, grade: Any, details: dict[str, list[str]]) -> bool:
-    """That release didn't store which tests a score came from, but a passed one has full points."""
+    """Whether a score is for the present points, which that release didn't record."""
     if mark.cell not in details:
         return not details
-    *_, message = details[mark.cell]
+    *_, message = details[mark.cell]  # a test with no message passed, so it got full points
     return mark.written or bool(message) or grade.auto_score == mark.max_score

@@ -33,7 +33,7 @@ ClassWork = dict[tuple[str, str], dict[str, Work]]  # by lesson and student, the
 
 
 def current_work(folder: ClassFolder, submissions: list[Submission]) -> ClassWork:
-    """Whoever handed in one notebook of a lesson owes the others."""
+    """A student who handed in only some of a lesson's notebooks gets a stand-in for each other."""
     found: defaultdict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
     for submission in submissions:
         found[submission.lesson, submission.student.id][submission.notebook] = submission
@@ -79,7 +79,7 @@ def files_left_out(place: Path, taken: dict[str, bytes]) -> dict[str, int]:
 
 
 def tests_digest(folder: ClassFolder, assignment: Assignment) -> str:
-    """Of all in a released notebook that can change a score, so not of its prose."""
+    """A digest of everything in a released notebook that can change a score."""
     cells = [
         (cell.grade_id, cell.points, cell.cell_type == "code" and cell.full_source)
         for cell in assignment.cells
