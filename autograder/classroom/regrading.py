@@ -37,7 +37,7 @@ class Regrading:
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, config: Config) -> None:
         self._folder, self._gradebook, self._config = folder, gradebook, config
         self.assignments: dict[tuple[str, str], Assignment] = {}  # by lesson and notebook
-        self._lesson_versions: dict[tuple[str, str], Versions] = {}
+        self._versions: dict[tuple[str, str], Versions] = {}
         self._started: dict[Submission, Versions] = {}
 
     def prepare(self, release: Release) -> None:
@@ -52,7 +52,7 @@ class Regrading:
         credit = added_question_credit(self._gradebook, self._config, lesson)
         grader = grader_digest(folder, (limits, editable, credit))
         for name, assignment in release.notebooks.items():
-            self._lesson_versions[lesson, name] = Versions(tests=release.tests[name], grader=grader)
+            self._versions[lesson, name] = Versions(tests=release.tests[name], grader=grader)
             given = {path: data for path, data in assignment.files.items() if path not in editable}
             files = given | probe_files(folder.checks)
             self.assignments[lesson, name] = replace(
@@ -65,10 +65,10 @@ class Regrading:
         for item in work:
             submission = item.submission
             student, lesson, name = submission.student.id, submission.lesson, submission.notebook
-            if (lesson, name) not in self._lesson_versions:
+            if (lesson, name) not in self._versions:
                 continue
             versions = replace(
-                self._lesson_versions[lesson, name],
+                self._versions[lesson, name],
                 work=item.digest,
                 intake=intake_digest(submission),
             )
