@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from autograder.checks.calling.reading import MOST_CHARACTERS, MOST_FUNCTIONS
-from autograder.checks.calling.serialize import decode, encode
+from autograder.checks.calling.serialize import decode, encode, is_large
 from autograder.checks.comparing import as_array, right_results, wrong_parts
 from autograder.checks.model import RESULT, Attempt, Case, Exercise, Failure
 from autograder.checks.source import Definition, Line, Source
@@ -135,16 +135,16 @@ class Answer:
 
     def _judged(self, reply: Any, case: Case) -> Attempt:
         accepted = _accepted(case)
-        for known, attempt in accepted:
-            if known == reply:
-                return attempt
         try:
+            for known, attempt in accepted:
+                if known == reply:
+                    return attempt
             attempt = _attempt(reply, case)
         except Exception:
             return Attempt(case, complaint="What it returned couldn't be read.")
         if attempt.error is None:
             _judge(self.exercise, attempt)
-        if attempt.passed:
+        if attempt.passed and not is_large(reply):
             accepted.append((reply, attempt))
         return attempt
 

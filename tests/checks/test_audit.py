@@ -13,12 +13,16 @@ from tests.checks.slips import lines_blamed, sample
 IMPOSSIBLE = {"notebook_global", "library_routine", "leftover_raise", "parameter_order"}
 IMPOSSIBLE |= {"class_numbers", "examples_as_columns", "rounded"}
 
+# Answers that fit a model or send a request are too slow, or not safe, to edit.
+NOT_EDITED = {"fetch_customers", "fit_customer_model", "household_model", "table_model"}
+
 REPAIRED = re.compile("small change|Moving this line")
 
 
 @pytest.fixture(scope="module")
 def verdicts():
-    found = [(slip, slip.verdict()) for slip in sample(answers_each=1, slips_each=2)]
+    slips = [s for s in sample(answers_each=1, slips_each=2) if s.answer.exercise not in NOT_EDITED]
+    found = [(slip, slip.verdict()) for slip in slips]
     wrong = [(slip, verdict) for slip, verdict in found if verdict.status == "wrong"]
     assert len(wrong) > 45
     return wrong

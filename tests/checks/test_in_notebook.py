@@ -65,18 +65,6 @@ np.random.rand() == np.random.RandomState(0).rand())"""
     assert kernel.run(state) == ("0.0 True False ([],) True True\n", "")
 
 
-def test_a_check_leaves_fitted_estimators_alone(kernel):
-    kernel.run("""
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-scaler, regression = StandardScaler().fit([[0], [2]]), LogisticRegression()
-def fit_customer_model(X_train, y_train):
-    return make_pipeline(scaler, regression).fit(X_train, y_train)""")
-    assert "fit_customer_model" in "".join(kernel.run("check(fit_customer_model)"))
-    assert kernel.run("print(scaler.mean_, hasattr(regression, 'coef_'))")[0] == "[1.] False\n"
-
-
 def test_working_on_copies_turns_down_no_right_answer(kernel):
     printed, error = kernel.run("""
 import threading

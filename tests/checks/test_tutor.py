@@ -207,6 +207,20 @@ def test_qualities_are_judged_apart():
     assert failure("softmax", naive, quality="overflow").mistake == "no_shift"
 
 
+def test_a_check_leaves_fitted_estimators_alone():
+    prelude = """
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        scaler, regression = StandardScaler().fit([[0], [2]]), LogisticRegression()"""
+    source = "return make_pipeline(scaler, regression).fit(X_train, y_train)"
+    function = Answer("fit_customer_model", source, prelude=prelude).define()
+    with pytest.raises(AssertionError, match="reuses one model"):
+        check(function)
+    notebook = function.__globals__
+    assert notebook["scaler"].mean_ == [1] and not hasattr(notebook["regression"], "coef_")
+
+
 def test_a_forbidden_routine_works_again_afterwards():
     from scipy.special import softmax
 

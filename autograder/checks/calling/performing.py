@@ -13,13 +13,13 @@ from autograder.checks.calling.inspecting import describe_code, describe_error
 from autograder.checks.calling.isolating import same_random_state
 from autograder.checks.calling.quiet import quietly
 from autograder.checks.calling.reading import read
-from autograder.checks.calling.serialize import decode, encode, unchanged
+from autograder.checks.calling.serialize import decode, encode, is_large, unchanged
 from autograder.checks.calling.tracing import Tracer
 from autograder.checks.calling.tripwires import forbidding, loaded
 
 Function = Callable[..., Any]
 Data = dict[str, Any]
-BATCH_SECONDS, BATCH_CHARACTERS = 0.2, 20_000
+BATCH_SECONDS = 0.2
 
 
 def perform(function: Function, request: Data) -> Data:
@@ -45,7 +45,7 @@ def _while_quick(function: Function, requests: list[Data]) -> Iterator[Data]:
     started = time.monotonic()
     for request in requests:
         yield (reply := perform(function, request))
-        if time.monotonic() - started > BATCH_SECONDS or len(repr(reply)) > BATCH_CHARACTERS:
+        if time.monotonic() - started > BATCH_SECONDS or is_large(reply):
             return
 
 

@@ -120,6 +120,14 @@ def decode(data: Any) -> Any:
     raise ValueError("not an encoded value")
 
 
+def is_large(data: Any) -> bool:
+    """Whether encoded data is far bigger than the result of a small case."""
+    try:
+        return len(repr(data)) > 20_000
+    except RecursionError:
+        return True
+
+
 def unchanged(old: Any, new: Any) -> bool:
     """Whether a value is still like the deep copy that was made of it."""
     if isinstance(old, np.ndarray) and old.dtype != object and old.shape == new.shape:
