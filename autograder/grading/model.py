@@ -150,7 +150,6 @@ class Record:
     late_penalty: float = 0.0
     lms_id: str = ""
     versions: tuple[Versions, ...] = ()  # of each notebook that has been graded
-    lms_name: str = ""  # the name that came with the work
     notebooks: tuple[str, ...] = ()  # all of the lesson's
     other_holds: tuple[Hold, ...] = ()  # those that the status and the marks don't show
 

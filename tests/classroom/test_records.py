@@ -279,7 +279,6 @@ def test_a_name_corrected_in_manage_students_stays(instructor, tmp_path):
     instructor.set_points(4)
     instructor.grade()
     assert rows(instructor.root / "grades.csv")[0]["name"] == "Sam Roy"
-    assert instructor.record("roysam_41").lms_name == "roysam"
 
 
 def test_rubric_points_hold_only_while_they_add_up_to_the_score(instructor):

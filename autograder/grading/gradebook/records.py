@@ -163,7 +163,6 @@ class LessonGrades:
             late=self._lateness(list(rows.values())).late,
             lms_id=first.lms_id,
             versions=tuple(row.versions or Versions() for row in rows.values() if row.id),
-            lms_name=first.name,
             notebooks=tuple(rows),
         )
         penalties = (
