@@ -154,7 +154,8 @@ class StudentProcess:
                 self.seconds_used += charge
                 request.used += charge
                 request.stop = request.stop or request.overrun(self._process.memory_info().rss)
-                if request.stop:
+                # What a crashed process started may still be holding our pipes open.
+                if request.stop or self._process.status() == psutil.STATUS_ZOMBIE:
                     self._kill()
 
 
