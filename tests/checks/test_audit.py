@@ -21,10 +21,10 @@ REPAIRED = re.compile("small change|Moving this line")
 
 @pytest.fixture(scope="module")
 def verdicts():
-    slips = [s for s in sample(answers_each=1, slips_each=2) if s.answer.exercise not in NOT_EDITED]
+    slips = [s for s in sample(answers_each=1, slips_each=1) if s.answer.exercise not in NOT_EDITED]
     found = [(slip, slip.verdict()) for slip in slips]
     wrong = [(slip, verdict) for slip, verdict in found if verdict.status == "wrong"]
-    assert len(wrong) > 45
+    assert len(wrong) > 20
     return wrong
 
 

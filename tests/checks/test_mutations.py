@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from autograder.checks.calling import perform
+from autograder.checks.calling import perform, performing
 from autograder.checks.catalogue import exercises
 from autograder.checks.examine import examine
 from autograder.lessons import SOLUTIONS
@@ -99,7 +99,9 @@ def worked_solutions():
 
 
 @pytest.mark.parametrize(("function", "imports"), list(worked_solutions()))
-def test_every_mutation_is_caught_or_equivalent(function, imports):
+def test_every_mutation_is_caught_or_equivalent(function, imports, monkeypatch):
+    monkeypatch.setattr(performing, "BATCH_SECONDS", -1)  # so as to stop at the first wrong result
+
     def passes(source):
         variables = {}
         exec(f"{imports}\n{source}", variables)
