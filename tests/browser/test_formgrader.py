@@ -138,7 +138,7 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
     assert (float(marked), unmarked) == (round(100 * total / most, 2), "")
 
     # Formgrader also writes a student's id, which is a folder's name, into its page raw.
-    save(solved(LESSON), tmp_path / "more" / NAME / "work.ipynb")
+    save(solved(LESSON), tmp_path / "more" / NAME.replace("Eve", "Max") / "work.ipynb")
     grades = grade(classroom, tmp_path / "more")
     assert not set("".join(grades)) & set('<>"')
     assert float(grades[jane]["total"]) == total

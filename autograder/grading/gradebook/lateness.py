@@ -1,5 +1,6 @@
 """Due dates and penalties, by nbgrader's late-submission plug-in."""
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -8,6 +9,8 @@ from traitlets.config import Config
 
 # Work known only to be late is somewhere between these.
 _BARELY_AND_VERY_LATE = timedelta(seconds=1), timedelta(days=365)
+# The plug-in would log a line each time that a total is worked out.
+_QUIET = logging.Logger("late penalties", logging.WARNING)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Lateness:
 
 class LatePolicy:
     def __init__(self, config: Config) -> None:
-        assigner = AssignLatePenalties(config=config)
+        assigner = AssignLatePenalties(config=config, log=_QUIET)
         assigner.init_plugin()
         self._plugin = assigner.plugin_inst
 
