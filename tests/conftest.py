@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sysconfig
 
-import nbformat
 import pytest
 from filelock import FileLock
 
@@ -25,28 +24,6 @@ def colab_kernel(tmp_path_factory):
     command = [COLAB_PYTHON, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec.write_text(json.dumps({"argv": command, "display_name": "Colab", "language": "python"}))
     os.environ["JUPYTER_PATH"] = str(spec.parents[2])
-
-
-@pytest.fixture(scope="session")
-def run_solution():
-    """Run a lesson in a real kernel; return the given expressions' values at its end."""
-    from autograder.authoring.build import execute
-    from autograder.authoring.source import read_source
-    from autograder.handout.standalone import with_tools
-    from autograder.lessons import SOLUTIONS
-
-    def run(lesson, **expressions):
-        notebook = read_source(SOLUTIONS / f"{lesson}.py")
-        if COLAB_PYTHON:
-            notebook = nbformat.from_dict(with_tools(notebook, {}, {}))
-        pairs = ", ".join(f"{name!r}: {code}" for name, code in expressions.items())
-        probe = f"import json; print(json.dumps({{{pairs}}}, default=lambda v: v.tolist()))"
-        notebook.cells.append(nbformat.v4.new_code_cell(probe))
-        outputs = [out for cell in execute(notebook).cells for out in cell.get("outputs", [])]
-        assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
-        return json.loads(outputs[-1].text)
-
-    return run
 
 
 @pytest.fixture
