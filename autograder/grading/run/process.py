@@ -17,8 +17,7 @@ from autograder.grading.limits import Limits
 
 TICK = 0.1
 WORKING = psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP
-# Where the system can't tell waiting from running, as on Windows, the clock decides.
-WALL_CLOCK_FACTOR = 8
+WALL_CLOCK_FACTOR = 8  # however busy the processors are, nothing waits longer than this many limits
 LIBRARIES_BYTES = 384 * limits.MB
 
 
@@ -149,14 +148,20 @@ class StudentProcess:
                 earlier, computed = computed, sum(self._process.cpu_times()[:2])
                 if earlier is None or (request := self._request) is None:
                     continue
-                asleep = self._process.status() not in WORKING
+                status = self._status(has_computed=computed > earlier)
+                asleep = status not in WORKING
                 charge = max(computed - earlier, min(now - before, 2 * TICK) if asleep else 0)
                 self.seconds_used += charge
                 request.used += charge
                 request.stop = request.stop or request.overrun(self._process.memory_info().rss)
                 # What a crashed process started may still be holding our pipes open.
-                if request.stop or self._process.status() == psutil.STATUS_ZOMBIE:
+                if request.stop or status == psutil.STATUS_ZOMBIE:
                     self._kill()
+
+    def _status(self, has_computed: bool) -> str:
+        if psutil.WINDOWS:  # which calls every process running
+            return psutil.STATUS_RUNNING if has_computed else psutil.STATUS_SLEEPING
+        return self._process.status()
 
 
 class UnconfinedProcess(StudentProcess):
