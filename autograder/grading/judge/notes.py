@@ -15,14 +15,13 @@ MOST_CELLS_NAMED = 5
 def notes_on(judged: Judged, cells: list[SubmittedCell], assignment: Assignment) -> list[Note]:
     numbers = {cell: number for number, cell in enumerate(cells, 1)}
     lost = {test: s for test, s in judged.scores.items() if test.points and not s.is_full}
-    notes = [
+    return [
         *_forgiven_errors(judged, numbers),
         *_stopped_cells(judged, numbers),
         *_outside_causes(judged, numbers, lost, assignment),
         *_worth_a_look(cells, lost, assignment),
         *_defined_twice(judged, lost, assignment),
     ]
-    return list(dict.fromkeys(notes))
 
 
 def _forgiven_errors(judged: Judged, numbers: dict[SubmittedCell, int]) -> Iterator[Note]:

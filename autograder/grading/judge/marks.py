@@ -1,0 +1,92 @@
+"""Give each graded cell its mark, or leave it without a score for a person to decide."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from autograder.grading.judge.scores import Judged, Score
+from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Mark, Note
+from autograder.grading.repair.assignment import Assignment, LessonCell
+from autograder.grading.repair.recognise import SubmittedCell
+from autograder.grading.repair.restore import Repaired
+from autograder.grading.repair.written import may_be_elsewhere
+
+NOT_IN_COPY = "This question wasn't in your copy of the notebook."
+WORKED_ELSEWHERE = "worked_elsewhere"
+OTHER_VERSIONS = (
+    "This passed its check in your notebook, but it fails in the grader, whose libraries may "
+    "differ from yours. So a person gives it its score. Here is what the grader saw:"
+)
+
+
+def marks_of(judged: Judged, repaired: Repaired, assignment: Assignment) -> list[Mark]:
+    submitted = {cell.origin: cell for cell in repaired.cells}
+    marks = []
+    for cell in assignment.cells:
+        if cell.is_test:
+            exercise = assignment.exercise_of[cell.grade_id]
+            marks.append(_test_mark(cell, exercise, judged.scores[cell], repaired))
+        elif cell.is_marked_by_hand:
+            marks.append(_written_mark(cell, submitted[cell], repaired))
+    return [_with_credit(mark, assignment.unseen_credit) for mark in marks]
+
+
+def notes_for_a_marker(marks: list[Mark], blank: frozenset[str]) -> Iterator[Note]:
+    """Why a mark has no score, where that isn't plain."""
+    for mark in marks:
+        if mark.mistake == NOT_GIVEN and mark.max_score:
+            yield Note(f"{mark.exercise} was added after this copy was handed out")
+        elif mark.mistake == WORKED_ELSEWHERE:
+            doubt = "may be right with other libraries, so it has no automatic score"
+            yield Note(f"{mark.exercise} {doubt}", "attention")
+        elif mark.auto_score is None and mark.cell in blank:
+            yield Note(f"{mark.cell} is blank, but the answer may be in another cell")
+
+
+def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired) -> Mark:
+    mark = Mark(test.grade_id, exercise, test.points, auto_score=score.points)
+    if score.is_full:
+        return mark
+    if test.grade_id in repaired.not_given:
+        return _not_given(mark)
+    if not (verdict := score.failure and score.failure.verdict):
+        return replace(mark, message=score.plain_message)
+    mark = replace(mark, message=verdict.message)
+    if score.in_doubt:
+        return _worked_elsewhere(mark)
+    if verdict.status == "not_attempted":
+        return replace(mark, mistake=NOT_ATTEMPTED, label="not attempted")
+    return replace(mark, mistake=verdict.mistake or "", label=verdict.label)
+
+
+def _worked_elsewhere(mark: Mark) -> Mark:
+    """A ✓ earns nothing, but the failure may be due to our libraries, so a person decides."""
+    return replace(
+        mark,
+        auto_score=None,
+        mistake=WORKED_ELSEWHERE,
+        label="passed its check, but fails in the grader",
+        message=f"{OTHER_VERSIONS}\n\n{mark.message}",
+    )
+
+
+def _written_mark(cell: LessonCell, answer: SubmittedCell, repaired: Repaired) -> Mark:
+    mark = Mark(cell.grade_id, cell.grade_id, cell.points, written=True)
+    if cell.grade_id in repaired.not_given:
+        return _not_given(mark)
+    if cell.is_answer and not answer.is_own and not may_be_elsewhere(answer, repaired.cells):
+        return replace(mark, auto_score=0.0)
+    return mark
+
+
+def _not_given(mark: Mark) -> Mark:
+    """Only the instructor can say what such a question is worth, if it has any points."""
+    score = None if mark.max_score else 0.0
+    return replace(
+        mark, auto_score=score, mistake=NOT_GIVEN, label="added later", message=NOT_IN_COPY
+    )
+
+
+def _with_credit(mark: Mark, share: float | None) -> Mark:
+    if mark.mistake != NOT_GIVEN or share is None:
+        return mark
+    return replace(mark, auto_score=share * mark.max_score)
