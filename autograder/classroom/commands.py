@@ -103,9 +103,9 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     with only_grader(folder):
         before = {record.student.id: record.total for record in read_records(folder, lesson)}
         with open_gradebook(config) as gradebook:
-            granted = grant_extension(gradebook, lesson, student, days)
+            granted = grant_extension(folder, gradebook, lesson, student, days)
         after = {r.student.id: r.total for r in publish_class(folder) if r.lesson == lesson}
-    who = granted.student.id if granted.student else student
+    who = granted.student or student
     if granted.due:
         click.echo(f"{lesson} is now due from {who} on {granted.due:%Y-%m-%d at %H:%M} UTC.")
     else:
@@ -113,6 +113,10 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
         click.echo(f"{who} has {more} for {lesson}, which has no due date here yet.")
     if not granted.student:
         click.echo(f"Nobody in the class is called {who!r} yet. This applies once somebody is.")
+    elif granted.is_waiting and days:
+        click.echo(
+            "No work of theirs is known in this lesson yet. This applies once there is some."
+        )
     elif before.get(who) != after.get(who):
         click.echo(f"Their total changes from {before[who]:g} to {after[who]:g}.")
 

@@ -9,6 +9,7 @@ from autograder.class_folder import ClassFolder
 from autograder.grading.feedback.publish import publish
 from autograder.grading.gradebook.changes import Change, changes_since, put_scores_aside
 from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.extensions import apply_waiting_extensions
 from autograder.grading.gradebook.records import LessonGrades, lessons_with_work
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.saving import save_late_penalties
@@ -31,6 +32,8 @@ def publish_grades(
     folder: ClassFolder, gradebook: Gradebook, config: Config, work: ClassWork
 ) -> tuple[list[Record], list[Change]]:
     """Also return the changes of score that the instructor hasn't been told of."""
+    apply_waiting_extensions(folder, gradebook)  # a worksheet may have shown whose work is whose
+    gradebook.db.commit()
     records, changes = [], []
     for lesson in lessons_with_work(folder, gradebook, work):
         grades = LessonGrades(gradebook, config, load_release(folder, gradebook, lesson))

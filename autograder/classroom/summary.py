@@ -67,7 +67,7 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         "Files that need your attention": files["attention"],
         "Worth a look": _noted(filter(_needs_a_look, graded)),
         "Scores that changed": _changes(done),
-        "Late, and not final until it has a due date and a time from `course times`": [
+        "Late, and not final until `course times` has given the time": [
             _whose(record) for record in records if Hold.LATE_WITHOUT_TIME in record.holds
         ],
         LATE: [
@@ -75,7 +75,7 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
             for r in records
             if r.late and Hold.LATE_WITHOUT_TIME not in r.holds
         ],
-        "Extensions that fit no one student yet": [
+        "Extensions that fit nobody's work yet. If it has come, extend the id that it has here": [
             f"{who}, {lesson}" for lesson, who in done.unmatched_extensions
         ],
         "The answer or its points changed after marking, so to mark again": [

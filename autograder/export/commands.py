@@ -161,12 +161,14 @@ def return_feedback(
 def times(file: Path, lesson: str, class_dir: Path) -> None:
     """Take in the times of late work, from Moodle's worksheet or a table of students and times."""
     from autograder.classroom.lock import only_grader
+    from autograder.classroom.publishing import publish_class
     from autograder.export.times import take_times
 
     folder = ClassFolder(class_dir)
     (results,) = _graded(folder, (lesson,)).values()
     with only_grader(folder):
         done = take_times(folder, file, results)
+        publish_class(folder)
     _show(done.remarks | done.refused)
     click.echo(f"Times taken in: {done.stored}. Run `course grade` to apply any penalties.")
     if done.refused:

@@ -21,7 +21,7 @@ class Filling:
     maximum: float
     pairing: Pairing
     grades: dict[Row, float] = field(default_factory=dict)
-    left_out: int = 0  # submissions whose grade reaches nobody
+    left_out: int = 0  # students with work but no grade, and submissions that fit no student
     # Students, under what the instructor should know of them.
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -57,7 +57,8 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
         if row in pairing.warnings:
             lists[pairing.warnings[row]].append(who)
         filling.grades[row] = grade
-    filling.left_out = len(results) - len({pairing.results[row] for row in filling.grades})
+    unplaced = set(results) - set(pairing.results.values())
+    filling.left_out = len(unplaced) + len(pairing.results) - len(filling.grades)
     return filling
 
 

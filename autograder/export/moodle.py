@@ -23,6 +23,7 @@ from autograder.grading.intake.worksheets import WorksheetFacts
 from autograder.grading.model import Hold
 
 PARTICIPANT = re.compile(r"([^\W\d][^\d,;|\t]*)(\d+)")  # "Participant 771", in any language
+ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 NO = re.compile(
     r"(?i)no|nein|non|não|nee|nej|nei|ei|nie|ne|nē|nem|nu|ez|hayır|tidak|không|нет|ні|не|όχι"
     r"|いいえ|否|아니오|아니요|ไม่|لا|לא|خیر|नहीं"
@@ -164,10 +165,21 @@ class Moodle(Roster):
         late = {r.student for row, r in pairing.results.items() if self._lateness(row, r)}
         is_group_work = self._group_column(list(pairing.results.values())) is not None
         members = self.students if is_group_work else []
+        people: dict[str, list[list[str]]] = {}
+        for row, student in owners.items():
+            address = next((cell for cell in row.cells if ADDRESS.fullmatch(cell)), "")
+            people.setdefault(student, []).append([self.name(row), address])
+        current = [result for result in pairing.results.values() if not self.is_outdated(result)]
         return WorksheetFacts(
-            {r.student: "" if r.student in late else r.upload for r in pairing.results.values()},
+            {r.student: "" if r.student in late else r.upload for r in current},
             {_number(row[self.id_column]): owners.get(row, "") for row in members},
+            people,
+            {r.student: (r.moodle_upload, self.saved) for r in current},
         )
+
+    def is_outdated(self, result: Result) -> bool:
+        """Whether this file was already there before the student's last attempt was taken in."""
+        return result.outdated_until is not None and self.saved <= result.outdated_until
 
     def lessons_it_takes(self, results: dict[str, list[Result]]) -> list[str]:
         found = [
@@ -266,6 +278,8 @@ class Moodle(Roster):
 
     def _lateness(self, row: Row, result: Result) -> str:
         """What to say of a row that is or may be late, and nothing for one that is on time."""
+        if self.is_outdated(result):
+            return OLDER_THAN_THE_WORK
         if self.says_late(row):
             return LATE
         statuses, origin = self._statuses(row), result.origin

@@ -7,6 +7,7 @@ from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.lateness import Lateness, LatePolicy
 from autograder.grading.gradebook.records import WORK_GONE, read_records
 from autograder.grading.intake.records import Origin, read_record
+from autograder.grading.intake.worksheets import read_facts
 from autograder.grading.model import Record
 
 
@@ -16,6 +17,8 @@ class Result:
     origin: Origin
     needs_time_if_late: bool = False  # it has no time, and lateness would cost points
     upload: str = ""  # tells this attempt from the student's others
+    moodle_upload: str = ""  # the last one, even if a correction has replaced it since
+    outdated_until: float | None = None  # a worksheet saved by then is of an earlier attempt
 
     @property
     def student(self) -> str:
@@ -31,6 +34,7 @@ def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Resu
     """By lesson, leaving out those in which nothing was handed in."""
     results: dict[str, list[Result]] = {lesson: [] for lesson in lessons}
     policy = LatePolicy(load_config(folder))
+    facts = {lesson: read_facts(folder, lesson) for lesson in lessons}
     for record in read_records(folder, None if lessons[1:] else lessons[0]):
         if record.lesson in results:
             student = record.student.id
@@ -40,5 +44,9 @@ def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Resu
             upload = intake.stored if intake else ""
             penalty = policy.penalty(student, record.total or 0.0, Lateness(late=True))
             needs_time = record.timestamp is None and penalty != 0
-            results[record.lesson].append(Result(record, origin, needs_time, upload))
+            in_moodle = intake.seen.get("moodle", "") if intake else ""
+            outdated_until = facts[record.lesson].outdated_until(student, in_moodle)
+            results[record.lesson].append(
+                Result(record, origin, needs_time, upload, in_moodle, outdated_until)
+            )
     return {lesson: own for lesson, own in results.items() if own}

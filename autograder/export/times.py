@@ -21,6 +21,7 @@ from autograder.grading.intake.worksheets import add_facts
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
+OUTDATED = "Has handed in again since this worksheet. Download it again"
 IN_MOODLE = "Has an extension in Moodle, which counts here only once you run `course extend`"
 
 
@@ -51,6 +52,7 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
             f'nbgrader db assignment add {lesson} --duedate "2027-02-05 17:00:00 UTC"'
         )
     if rows[0].find(TIME_HEADING) and (worksheet := Moodle.recognise(rows)):
+        worksheet.saved = path.stat().st_mtime
         pairing = pair(worksheet, results)
         _read_worksheet(worksheet, time_column, pairing, times)
         add_facts(folder, lesson, worksheet.facts(pairing))
@@ -91,7 +93,9 @@ def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Tim
     for result, reason in pairing.unpaired.items():
         times.remarks[reason].append(result.student)
     for row, result in pairing.results.items():
-        if worksheet.says_late(row):
+        if worksheet.is_outdated(result):
+            times.refused[OUTDATED].append(worksheet.label(row))
+        elif worksheet.says_late(row):
             times.written[result.student].add(row[column])
             if worksheet.says_extended(row):
                 times.remarks[IN_MOODLE].append(result.student)

@@ -125,7 +125,7 @@ class Versions:
 class Hold(StrEnum):
     """Why a total isn't final. Each value says so to the instructor, with the way out."""
 
-    NEW_WORK = "the latest work isn't graded yet: run `course grade`"
+    NEW_WORK = "new work or a new time has come in: run `course grade`"
     LESSON_CHANGED = "the lesson has changed since this was graded: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
     QUESTION_ADDED = "their copy lacks a question: set AddedQuestions.credit in nbgrader_config.py"

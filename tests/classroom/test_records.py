@@ -236,6 +236,19 @@ def test_a_time_put_beside_late_work_settles_its_penalty(instructor, tmp_path):
         assert book.find_submission(LESSON, "roysam_41").late_submission_penalty == 2
 
 
+def test_a_late_plugin_may_be_a_file_in_the_class_folder(instructor):
+    save(POINT_A_DAY.rpartition("c.Assign")[0].encode(), instructor.root / "by_the_day.py")
+    instructor.configure("c.AssignLatePenalties.plugin_class = 'by_the_day.PointADay'")
+    instructor.set_due_date()
+    instructor.hand_in("ada", time=DUE + timedelta(days=1))
+    instructor.grade()
+    assert instructor.standing("ada") == (2, 5)
+    instructor.configure(POINT_A_DAY.replace("86400", "0"))
+    assert "late penalty in nbgrader_config.py fails" in instructor.run("grade", succeeds=False)
+    instructor.configure("c.AssignLatePenalties.plugin_class = 'mistyped.PointADay'")
+    assert "No module named 'mistyped'" in instructor.run("grade", succeeds=False)
+
+
 def test_a_replacement_without_a_time_does_not_inherit_one(instructor):
     instructor.configure(ZERO_FOR_LATE)
     instructor.set_due_date()
@@ -266,7 +279,7 @@ def test_an_extension_can_come_first_and_go_by_any_name(instructor):
     students = "s1", "s2", "s3", "newcomer"
     for student in students:
         instructor.hand_in(student, time=DUE + timedelta(days=1))
-    assert "fit no one student yet:\n  mistyped, sums\n\n" in instructor.grade()
+    assert "the id that it has here:\n  mistyped, sums\n\n" in instructor.grade()
     assert [instructor.record(student).total for student in students] == [3, 3, 0, 3]
     assert "from 3 to 0" in extend("er@example.org", days=0)
     assert {r["student"]: r["total"] for r in rows(instructor.root / "grades.csv")}["s1"] == "0"

@@ -1,9 +1,13 @@
 """One file gives the times of all the late work."""
 
 import json
+import os
 import zipfile
 
-from tests.classroom.making import LESSON, POINT_A_DAY, RIGHT
+import pytest
+
+from autograder.export.moodle import TIME_HEADING
+from tests.classroom.making import LESSON, POINT_A_DAY, RIGHT, course, small_lesson
 from tests.grading.making import rows, save
 
 WORKSHEET = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)
@@ -78,3 +82,75 @@ Nobody;2027-02-06 10:00
     instructor.grade()
     final = [row for row in rows(instructor.root / "grades.csv") if row["final"] == "yes"]
     assert {row["student"]: row["total"] for row in final} == {"royada_1": "2", "libo_2": "1"}
+
+
+def late_worksheet(path, *people):
+    """Each is `number,name,address`, and then a group for group work. All are 25 hours late."""
+    group = ",Group" * (people[0].count(",") - 2)
+    lines = [f"Identifier,Full name,Email address{group},Status,Grade,Maximum Grade,{TIME_HEADING}"]
+    late = "Submitted for grading - 25 hours late,,5,2027-02-06 13:00 UTC"
+    return save("\n".join(lines + [f"Participant {who},{late}" for who in people]).encode(), path)
+
+
+def totals(instructor, lesson=LESSON):
+    own = [row for row in rows(instructor.root / "grades.csv") if row["lesson"] == lesson]
+    return {row["student"]: row["total"] for row in own if row["final"] == "yes"}
+
+
+@pytest.mark.parametrize("who", ["Li, Bo", "BO@example.org"])
+def test_a_members_extension_counts_for_the_group(instructor, tmp_path, who):
+    instructor.set_due_date()
+    instructor.run("extend", who, "--lesson", LESSON, "--days", 2)
+    take_in(instructor, [f"{g}_assignsubmission_file/sums.ipynb" for g in ("Red_7", "Blue_8")])
+    people = "1,Ada Roy,ada@example.org,Red", "2,Bo Li,bo@example.org,Red", "3,Cy Ng,,Blue"
+    worksheet = late_worksheet(tmp_path / "sheet.csv", *people)
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    assert "Extensions" not in instructor.grade()
+    assert totals(instructor) == {"Red_7": "3", "Blue_8": "1"}
+    said = instructor.run("extend", "Ada Roy", "--lesson", LESSON, "--days", 0)
+    assert "from Red_7" in said and "from 3 to 1" in said
+    take_in(instructor, ["Red_7_assignsubmission_file/sums.ipynb"], f"{RIGHT}  # again")
+    assert "2 left out" in instructor.run("export", worksheet, "-o", tmp_path / "upload.csv")
+
+
+def test_an_extension_follows_a_namesake_to_their_id_in_the_next_lesson(instructor, tmp_path):
+    save(small_lesson("An earlier week, on another subject"), instructor.folder.source("earlier"))
+    course("init", instructor.root, "--no-lessons")
+    instructor.configure(POINT_A_DAY)
+    instructor.set_due_date()
+
+    def hand_in(lesson, *numbers):
+        download = tmp_path / f"{lesson}.zip"
+        with zipfile.ZipFile(download, "w") as archive:
+            for number in numbers:
+                name = f"Sam Lee_{number}_assignsubmission_file/{lesson}.ipynb"
+                archive.writestr(name, json.dumps(instructor.answered(lesson=lesson)))
+        people = (f"{n},Sam Lee,sam{n % 10}@example.org" for n in numbers)
+        return instructor.grade(download), late_worksheet(tmp_path / "sheet.csv", *people)
+
+    _, worksheet = hand_in("earlier", 11, 12)
+    instructor.run("export", worksheet, "-o", tmp_path / "upload.csv", succeeds=False)
+    said = instructor.run("extend", "Sam_Lee_12", "--lesson", LESSON, "--days", 2)
+    assert "No work of theirs" in said
+    summary, worksheet = hand_in(LESSON, 21, 22)
+    assert "the id that it has here:\n  Sam_Lee_12, sums" in summary
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    instructor.grade()
+    assert totals(instructor) == {"Sam_Lee_21": "1", "Sam_Lee_22": "3"}
+
+
+def test_a_worksheet_from_before_a_new_attempt_says_nothing_of_it(instructor, tmp_path):
+    names = [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Ada Roy_1", "Cy Ng_3")]
+    take_in(instructor, names)
+    instructor.set_due_date()
+    worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
+    os.utime(worksheet, (1e9, 1e9))
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3"]
+    take_in(instructor, names[:1], f"{RIGHT}  # a new attempt")
+    assert "older than the work" in instructor.run("export", worksheet, "-o", upload)
+    assert "Ada Roy" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+    assert finals(instructor) == ["Cy_Ng_3"]
+    worksheet.touch()  # downloaded again
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3"]

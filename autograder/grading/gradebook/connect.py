@@ -1,5 +1,6 @@
 """Open a class folder's nbgrader configuration and gradebook."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from sqlalchemy import NullPool, create_engine, make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
+from traitlets.utils.importstring import import_item
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
@@ -30,11 +32,17 @@ def load_config(folder: ClassFolder) -> Config:
 
 
 def read_config(folder: ClassFolder) -> Config:
+    root = str(folder.root.resolve())
+    sys.path.append(root)  # nbgrader's manual puts a plug-in beside the configuration
     try:
         config = PyFileConfigLoader(str(folder.config_file.resolve())).load_config()
+        if isinstance(plugin := config.AssignLatePenalties.get("plugin_class"), str):
+            config.AssignLatePenalties.plugin_class = import_item(plugin)
     except Exception as error:
         raise CourseError(f"{folder.config_file} can't be loaded: {error!r}") from error
-    config.CourseDirectory.root = str(folder.root.resolve())
+    finally:
+        sys.path.remove(root)
+    config.CourseDirectory.root = root
     ours, usual = CourseDirectory(config=config), CourseDirectory()
     for setting in LAYOUT:
         if getattr(ours, setting) != getattr(usual, setting):

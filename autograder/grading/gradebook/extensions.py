@@ -2,31 +2,34 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
+from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.gradebook.tables import WAITING_EXTENSIONS as WAITING
-from autograder.grading.model import Student
+from autograder.grading.intake.spelling import name_key
+from autograder.grading.intake.worksheets import read_facts
 
 
 @dataclass(frozen=True)
 class Extension:
-    student: Student | None  # None if nobody of that name is enrolled yet
+    student: str | None  # the id that has it, perhaps a group's; None if the name fits nobody yet
     due: datetime | None  # None if the lesson has no due date
+    is_waiting: bool  # for work to apply to
 
 
-def grant_extension(gradebook: Gradebook, lesson: str, who: str, days: float) -> Extension:
+def grant_extension(
+    folder: ClassFolder, gradebook: Gradebook, lesson: str, who: str, days: float
+) -> Extension:
     finder = StudentFinder(gradebook)
     found = finder.called(who)
     if len(found) > 1:
         ids = ", ".join(student.id for student in found)
         raise CourseError(f"{who!r} could be any of {ids}. Give the id of the one you mean.")
-    student = found[0] if found else None
-    key = student.id if student else who
+    key = found[0].id if found else who
     due, extension = gradebook.update_or_create_assignment(lesson).duedate, timedelta(days=days)
     for row in gradebook.db.execute(select(WAITING).filter_by(lesson=lesson)).all():
         if row.student == key or (found and finder.called(row.student) == found):
@@ -34,31 +37,63 @@ def grant_extension(gradebook: Gradebook, lesson: str, who: str, days: float) ->
     gradebook.db.execute(
         insert(WAITING), {"lesson": lesson, "student": key, "extension": extension}
     )
-    apply_waiting_extensions(gradebook)
+    apply_waiting_extensions(folder, gradebook)
     gradebook.db.commit()
-    return Extension(student, due + extension if due else None)
+    owner = _owner_of_work(folder, gradebook, finder, lesson, key)
+    return Extension(owner or (key if found else None), due and due + extension, not owner)
 
 
-def apply_waiting_extensions(gradebook: Gradebook) -> None:
-    """Move each to its submission, if that has arrived. The caller commits."""
-    for row, students in _waiting(gradebook):
-        try:
-            (student,) = students
-            gradebook.find_submission(row.lesson, student.id).extension = row.extension or None
-        except (ValueError, MissingEntry):
-            if row.extension:
-                continue
-        gradebook.db.execute(delete(WAITING).filter_by(lesson=row.lesson, student=row.student))
+def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> None:
+    """Move each to its submission, if that has arrived. The caller commits.
+
+    Of several for one submission, as a group's members may have, the longest counts.
+    """
+    if not (rows := gradebook.db.execute(select(WAITING).order_by(WAITING.c.extension)).all()):
+        return
+    finder = StudentFinder(gradebook)
+    for row in rows:
+        if owner := _owner_of_work(folder, gradebook, finder, row.lesson, row.student):
+            gradebook.find_submission(row.lesson, owner).extension = row.extension or None
+        if owner or not row.extension:
+            gradebook.db.execute(delete(WAITING).filter_by(lesson=row.lesson, student=row.student))
 
 
 def unmatched_extensions(gradebook: Gradebook) -> list[tuple[str, str]]:
-    """The lesson and name of each extension that fits no student, or several."""
-    return [(row.lesson, row.student) for row, found in _waiting(gradebook) if len(found) != 1]
-
-
-def _waiting(gradebook: Gradebook) -> list[tuple[Any, list[Student]]]:
-    """Each extension that waits for work, with the students whom it may mean."""
+    """The lesson and name of each that fits no one student, or that others' work came without."""
     if not (rows := gradebook.db.execute(select(WAITING)).all()):
         return []
     finder = StudentFinder(gradebook)
-    return [(row, finder.called(row.student)) for row in rows]
+    return [
+        (row.lesson, row.student)
+        for row in rows
+        if _with_work(gradebook, row.lesson) or len(finder.called(row.student)) != 1
+    ]
+
+
+def _with_work(gradebook: Gradebook, lesson: str) -> set[str]:
+    return {submission.student_id for submission in gradebook.assignment_submissions(lesson)}
+
+
+def _owner_of_work(
+    folder: ClassFolder, gradebook: Gradebook, finder: StudentFinder, lesson: str, who: str
+) -> str | None:
+    """The id under which this person's work in the lesson is graded, if it has arrived.
+
+    That isn't their usual id if they worked in a group, or have a namesake in Moodle. The
+    worksheet says whose work it is: by e-mail address, or by a name that only one person has.
+    """
+    found, with_work = finder.called(who), _with_work(gradebook, lesson)
+    if len(found) > 1:
+        return None
+    name, addresses = who, {who}
+    for student in found:
+        if student.id in with_work:
+            return student.id
+        rows = (read_facts(folder, other).people.get(student.id, []) for other in folder.lessons())
+        name, addresses = student.name, {student.email, *(r[0][1] for r in rows if len(r) == 1)}
+    addresses = {address.casefold() for address in addresses if address}
+    people = [(id, *row) for id, rows in read_facts(folder, lesson).people.items() for row in rows]
+    fits = [id for id, _, address in people if address.casefold() in addresses]
+    if not fits and name and len(finder.called(name)) < 2:
+        fits = [id for id, own, _ in people if name_key(own) == name_key(name)]
+    return fits[0] if len(fits) == 1 and fits[0] in with_work else None

@@ -1,11 +1,15 @@
 """Due dates and penalties, by nbgrader's late-submission plug-in."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
+
+from autograder.errors import CourseError
 
 # Work known only to be late is somewhere between these.
 _BARELY_AND_VERY_LATE = timedelta(seconds=1), timedelta(days=365)
@@ -30,16 +34,25 @@ class Lateness:
 
 class LatePolicy:
     def __init__(self, config: Config) -> None:
-        assigner = AssignLatePenalties(config=config, log=_QUIET)
-        assigner.init_plugin()
+        with _blaming_the_plugin():
+            assigner = AssignLatePenalties(config=config, log=_QUIET)
+            assigner.init_plugin()
         self._plugin = assigner.plugin_inst
 
     def penalty(self, student: str, score: float, lateness: Lateness) -> float | None:
         """For one notebook. None if it depends on how late the work is, and that isn't known."""
         if not lateness.late:
             return 0.0
-        penalties = {
-            self._plugin.late_submission_penalty(student, score, delay.total_seconds()) or 0.0
-            for delay in ([lateness.by] if lateness.by else _BARELY_AND_VERY_LATE)
-        }
-        return min(max(float(penalties.pop()), 0.0), score) if len(penalties) == 1 else None
+        delays = [lateness.by] if lateness.by else _BARELY_AND_VERY_LATE
+        with _blaming_the_plugin():
+            ask = self._plugin.late_submission_penalty
+            penalties = {float(ask(student, score, by.total_seconds()) or 0) for by in delays}
+        return min(max(penalties.pop(), 0.0), score) if len(penalties) == 1 else None
+
+
+@contextmanager
+def _blaming_the_plugin() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise CourseError(f"The late penalty in nbgrader_config.py fails: {error!r}") from error

@@ -143,7 +143,7 @@ class LessonGrades:
         first = next((row for row in rows.values() if row.id), StoredNotebook(()))
         marks = tuple(mark for row in rows.values() for mark in row.marks)
         notes = [
-            replace(note, text=f"{name}.ipynb: {note.text}") if len(rows) > 1 else note
+            _naming(f"{name}.ipynb", note) if len(rows) > 1 else note
             for name, row in rows.items()
             for note in (*row.notes, *_notes_on_marks(row.marks))
         ]
@@ -179,6 +179,10 @@ class LessonGrades:
         first = next((row for row in rows if row.id), StoredNotebook(()))
         flagged = any(row.flagged_late for row in rows)
         return Lateness.of(first.timestamp, self._due, first.extension, flagged)
+
+
+def _naming(file: str, note: Note) -> Note:
+    return note if note.text.startswith(file) else replace(note, text=f"{file}: {note.text}")
 
 
 def _is_new(work: Work, row: StoredNotebook) -> bool:

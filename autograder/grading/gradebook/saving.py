@@ -7,6 +7,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
+from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.extensions import apply_waiting_extensions
 from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork, marked_work
 from autograder.grading.gradebook.records import LessonGrades
@@ -18,7 +19,7 @@ from autograder.grading.model import Outcome, Record, Versions
 Graded = tuple[Outcome, Versions]
 
 
-def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
+def save_outcomes(folder: ClassFolder, gradebook: api.Gradebook, graded: list[Graded]) -> None:
     """One transaction, so that an interruption leaves each grade wholly old or wholly new."""
     by_notebook = defaultdict(list)
     for outcome, versions in graded:
@@ -29,7 +30,7 @@ def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
         enrol(gradebook, [outcome.submission.student for outcome, _ in graded])
         for (name, lesson), batch in by_notebook.items():
             _save(gradebook, gradebook.find_notebook(name, lesson), batch)
-        apply_waiting_extensions(gradebook)
+        apply_waiting_extensions(folder, gradebook)
         gradebook.db.commit()
     finally:
         gradebook.db.rollback()

@@ -17,6 +17,15 @@ class WorksheetFacts:
     on_time: dict[str, str] = field(default_factory=dict)
     # Only for group work. By participant's number: the id of their group, or "" if it has no work.
     participants: dict[str, str] = field(default_factory=dict)
+    # By student or group: the name and the e-mail address in each of their rows.
+    people: dict[str, list[list[str]]] = field(default_factory=dict)
+    # By student: their upload to Moodle when the worksheet was read, and when that file was saved.
+    read_for: dict[str, tuple[str, float]] = field(default_factory=dict)
+
+    def outdated_until(self, student: str, upload: str) -> float | None:
+        """A worksheet saved by this time describes an attempt before this upload."""
+        earlier, saved = self.read_for.get(student, (upload, None))
+        return None if earlier == upload else saved
 
 
 def read_facts(folder: ClassFolder, lesson: str) -> WorksheetFacts:
@@ -29,10 +38,9 @@ def read_facts(folder: ClassFolder, lesson: str) -> WorksheetFacts:
 
 def add_facts(folder: ClassFolder, lesson: str, new: WorksheetFacts) -> None:
     """A worksheet may list only one section of the class, so what is known of the rest stays."""
-    old = read_facts(folder, lesson)
-    facts = WorksheetFacts(old.on_time | new.on_time, old.participants | new.participants)
-    if facts != old:
-        write_whole(_path(folder, lesson), json.dumps(asdict(facts), indent=1) + "\n")
+    old = asdict(read_facts(folder, lesson))
+    facts = {kind: old[kind] | added for kind, added in asdict(new).items()}
+    write_whole(_path(folder, lesson), json.dumps(facts, indent=1) + "\n")
 
 
 def _path(folder: ClassFolder, lesson: str) -> Path:
