@@ -11,10 +11,10 @@ from autograder.grading.repair.restore import Repaired
 from autograder.grading.repair.written import may_be_elsewhere
 
 NOT_IN_COPY = "This question wasn't in your copy of the notebook."
-WORKED_ELSEWHERE = "worked_elsewhere"
 OTHER_VERSIONS = (
-    "This passed its check in your notebook, but it fails in the grader, whose libraries may "
-    "differ from yours. So a person gives it its score. Here is what the grader saw:"
+    "This passed its check in your notebook, but it fails with the grader's versions of the "
+    "libraries. It may well be right with yours, so a person gives it its score. With the "
+    "grader's versions, the check says:"
 )
 
 
@@ -35,9 +35,6 @@ def notes_for_a_marker(marks: list[Mark], blank: frozenset[str]) -> Iterator[Not
     for mark in marks:
         if mark.mistake == NOT_GIVEN and mark.max_score:
             yield Note(f"{mark.exercise} was added after this copy was handed out")
-        elif mark.mistake == WORKED_ELSEWHERE:
-            doubt = "may be right with other libraries, so it has no automatic score"
-            yield Note(f"{mark.exercise} {doubt}", "attention")
         elif mark.auto_score is None and mark.cell in blank:
             yield Note(f"{mark.cell} is blank, but the answer may be in another cell")
 
@@ -63,7 +60,7 @@ def _worked_elsewhere(mark: Mark) -> Mark:
     return replace(
         mark,
         auto_score=None,
-        mistake=WORKED_ELSEWHERE,
+        mistake="worked_elsewhere",
         label="passed its check, but fails in the grader",
         message=f"{OTHER_VERSIONS}\n\n{mark.message}",
     )

@@ -81,6 +81,8 @@ def _worth_a_look(
         if cell.origin and cell.origin in lost and cell.shows_a_tick:
             exercise = assignment.exercise_of[cell.origin.grade_id]
             text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
+            if lost[cell.origin].in_doubt:
+                text += ", perhaps only because its libraries differ, so a person gives the score"
             yield Note(text, "attention", for_student=False)
         if cell.is_own and "### BEGIN SOLUTION" in cell.source:
             yield Note("it holds the markers of a worked solution", "attention", for_student=False)
