@@ -15,7 +15,10 @@ from lib.reused_names import describe_reused_names
 from lib.style import show_note
 
 RUN_ABOVE = "run the cells above, from the top, and then this one"
-RENAME = f"If you reused a name to try something, rename your variable. Then {RUN_ABOVE}."
+RENAME = (
+    "If you reused a name to try something, rename your variable. "
+    f"Then restart the kernel and {RUN_ABOVE}."
+)
 UNLIKE_LESSON = "This result may not be the one that the lesson describes."
 
 
@@ -29,7 +32,7 @@ def needs(*exercises: str) -> Iterator[None]:
         except Exception as error:
             show_note(*_explain(error, exercises))
         else:
-            if reused := describe_reused_names([block]):
+            if reused := describe_reused_names(block):
                 show_note(UNLIKE_LESSON, *reused, RENAME)
             elif wrong := [name for name in exercises if _has_failed(block.f_globals.get(name))]:
                 show_note(UNLIKE_LESSON, f"Your `{wrong[0]}` hasn't passed its check yet.")
@@ -97,8 +100,7 @@ def _explain(error: Exception, exercises: tuple[str, ...]) -> list[str]:
         frame, line = in_notebook[-1]
         code = linecache.getline(frame.f_code.co_filename, line).strip()
         paragraphs.append(f"That was in your `{answer}`" + (f", at `{code}`." if code else "."))
-    lesson_frames = [frame for frame, _ in in_notebook if frame.f_code.co_name not in exercises]
-    if reused := describe_reused_names(lesson_frames):
+    if reused := describe_reused_names(frames[0][0]):
         return [*paragraphs, *reused, RENAME]
     checks = " and ".join(f"`check({name})`" for name in ([answer] if answer else exercises))
     return [

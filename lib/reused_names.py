@@ -4,18 +4,19 @@ import ast
 import dis
 from collections.abc import Iterator
 from contextlib import suppress
-from types import FrameType
+from types import CodeType, FrameType, FunctionType
+from typing import Any
 
 IMPORTS = ast.Import, ast.ImportFrom
 
 
-def describe_reused_names(frames: list[FrameType]) -> list[str]:
+def describe_reused_names(block: FrameType) -> list[str]:
     """A sentence for each variable that this code uses, and that a later cell has replaced."""
-    names = _names_read(frames)
+    names = _names_read(block.f_code, block.f_globals)
     first: dict[str, tuple[int, ast.stmt]] = {}
     last: dict[str, tuple[int, ast.stmt]] = {}
     # The last cell in the history is the one that is running.
-    for number, statement in _statements(frames[0].f_globals.get("In", [])[:-1]):
+    for number, statement in _statements(block.f_globals.get("In", [])[:-1]):
         # A value counts once another cell has used it. Until then, it may be a learner's doodle.
         for name in last.keys() & _names_loaded(statement):
             if last[name][0] < number:
@@ -35,11 +36,24 @@ def describe_reused_names(frames: list[FrameType]) -> list[str]:
     return sentences
 
 
-def _names_read(frames: list[FrameType]) -> set[str]:
-    """The notebook's variables that this code uses and doesn't set for itself."""
-    steps = [step for frame in frames for step in dis.get_instructions(frame.f_code)]
-    read = {step.argval for step in steps if step.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
-    return read - {step.argval for step in steps if step.opname == "STORE_NAME"}
+def _names_read(block: CodeType, variables: dict[str, Any]) -> set[str]:
+    """The variables that a block uses and doesn't set, counting the notebook functions it names."""
+    read: set[str] = set()
+    stored: set[str] = set()
+    waiting = [block]
+    while waiting:
+        code = waiting.pop()
+        waiting += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        for step in dis.get_instructions(code):
+            if step.opname in ("STORE_NAME", "STORE_GLOBAL"):
+                stored.add(step.argval)
+            elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL") and step.argval not in read:
+                read.add(step.argval)
+                value = variables.get(step.argval)
+                # This skips the learner's own answers, which `needs` has wrapped.
+                if isinstance(value, FunctionType) and value.__globals__ is variables:
+                    waiting.append(value.__code__)
+    return read - stored
 
 
 def _statements(history: list[str]) -> Iterator[tuple[int, ast.stmt]]:

@@ -70,6 +70,16 @@ STORIES = {
 }
 
 
+# Ways for a cell to use `X` without naming it in its own top-level code.
+INDIRECT_USES = [
+    "[X for _ in range(2)]",
+    "sum(X for _ in range(2))",
+    "(lambda: X)()",
+    "helper()",
+    "list(map(calls_helper, [0]))",
+]
+
+
 @pytest.fixture(scope="module")
 def outputs():
     """Those of the drawing cell: twice after an early experiment, then after each story."""
@@ -86,6 +96,28 @@ def notes(outputs):
 
 def test_a_name_tried_out_before_the_lesson_uses_it_is_no_cause_for_a_note(outputs):
     assert outputs[:2] == [[], []]
+
+
+def notes_after(cells, use, monkeypatch):
+    shown = []
+    monkeypatch.setattr("lib.style.display", lambda forms, **_: shown.append(forms["text/plain"]))
+    variables = {"lib": lib, "In": []}
+    for cell in [*cells, f"with lib.needs('answer'): {use}"]:
+        variables["In"].append(cell)
+        exec(cell, variables)
+    return "".join(shown)
+
+
+@pytest.mark.parametrize("use", INDIRECT_USES)
+def test_a_replaced_variable_is_noticed_however_deep_the_cell_uses_it(use, monkeypatch):
+    lesson = ["X = 1", "helper = lambda: X", "def calls_helper(_): return helper()"]
+    assert notes_after(lesson, use, monkeypatch) == ""
+    assert "uses `X`" in notes_after([*lesson, "X = 2"], use, monkeypatch)
+
+
+def test_a_learner_may_change_the_variables_that_their_own_answer_uses(monkeypatch):
+    cells = ["columns = [1]", "def answer(): return columns", "columns = [1, 2]"]
+    assert notes_after(cells, "answer()", monkeypatch) == ""
 
 
 def test_a_result_is_doubted_for_as_long_as_its_answer_fails_its_check(monkeypatch):
