@@ -31,9 +31,11 @@ def mark_own_work(
 
 
 def _as_practice(marked: Marked) -> tuple[Mark, ...]:
-    """With no marker to look elsewhere for it, a blank answer is still to be written."""
+    """There is no marker, so only an answer in words can wait for one. The rest is still to do."""
     return tuple(
-        replace(mark, auto_score=0.0) if mark.cell in marked.blank else mark
+        mark
+        if mark.written and mark.cell not in marked.blank
+        else replace(mark, auto_score=mark.auto_score or 0.0)
         for mark in marked.marks
     )
 

@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.grading.feedback.exercises import ExerciseResult, by_exercise, points
+from autograder.grading.model import NOT_GIVEN
 from autograder.lessons import SOLUTIONS, lesson_names
 from autograder.study.practice import mark_own_work
 
@@ -61,7 +62,13 @@ def _tally(results: list[ExerciseResult]) -> str:
     return f"{points(earned)}/{points(sum(result.max_score for result in results))}"
 
 
+def _is_new(result: ExerciseResult) -> bool:
+    return all(mark.mistake == NOT_GIVEN for mark in result.marks)
+
+
 def _state(result: ExerciseResult) -> str:
+    if _is_new(result):
+        return "not in your copy yet"
     if result.written:
         return "not written yet" if result.faults else "written (only a person can mark it)"
     if result.outcome == "untouched":
@@ -72,6 +79,8 @@ def _state(result: ExerciseResult) -> str:
 
 
 def _advice(path: Path, result: ExerciseResult) -> str:
+    if _is_new(result):
+        return f"run `course update`, which adds `{result.name}` to {path}."
     if result.written:
         return f"write your answer to the question in {path}."
     if result.outcome == "untouched":

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from autograder.lessons import NOTEBOOKS, lesson_names
-from tests.grading.making import find
+from tests.grading.making import find, save, solved
 from tests.study.commands import course
 
 NAME = "02_gradient.ipynb"
@@ -173,3 +174,19 @@ def test_a_handout_of_one_lesson_leaves_the_others_alone(handout):
     assert first.read_bytes() == before[first]
     shutil.rmtree("my-work/.originals")
     assert "isn't in the installed handout" in course("fresh", "1", succeeds=False)
+
+
+def test_a_question_that_isnt_in_the_learners_copy_yet_is_not_done(handout):
+    latest = read(handout / NAME)
+    cells = [
+        ("extra", "extra = ...", {"solution": True, "grade": False}),
+        ("test_extra", "assert extra == 1", {"solution": False, "grade": True, "points": 2}),
+    ]
+    for name, source, about in cells:
+        about |= {"grade_id": name, "locked": False, "schema_version": 3}
+        latest.cells.append(new_code_cell(source, metadata={"nbgrader": about}))
+    nbformat.write(latest, handout / NAME)
+    save(solved("02_gradient"), OWN)
+    shown = course("progress", 2)
+    assert re.search(r"extra +0/2 +not in your copy yet", shown), shown
+    assert "Next: run `course update`, which adds `extra`" in shown
