@@ -139,6 +139,8 @@ check(fetch_customers, "errors", secret="set by course init")
 
 # %% [markdown]
 # Try it on the practice shop. `lib.needs` only makes a cell wait politely until your function is ready.
+#
+# To experiment, add your lines under this `with`. Anywhere else the shop is shut, and a request gets a long `ConnectionError`, which just means that nobody answered.
 
 # %%
 with lib.needs("fetch_customers"), lib.practice_shop() as base_url:

@@ -254,7 +254,7 @@ with lib.needs("fit_indicator_regression", "hidden_features"):
 # With the bend at 50, apparel's line becomes a tent, and all 30 customers are recognised.
 #
 # 1. Drag the bend to the left. How far can it go before the first apparel customer is lost?
-# 2. Drag it to the very end. Why does the masking come back?
+# 2. Drag it as far left as it goes. Why does the masking come back?
 #
 # <details><summary>What you should find (click to open)</summary>
 #
@@ -416,7 +416,7 @@ def count_errors(model):
 
 
 # %%
-errors = pd.DataFrame(map(count_errors, textbook.values()), index=textbook)
+errors = pd.DataFrame({name: count_errors(model) for name, model in textbook.items()}).T
 errors
 
 # %%
@@ -425,7 +425,7 @@ methods.vowel_errors(errors / [len(sounds), len(new_sounds)])
 # %% [markdown]
 # You have just reproduced ESL's Table 4.1. The task is hard: a blind guess among 11 vowels is wrong 91% of the time, and the best method here, logistic regression, 51%. QDA makes only 6 errors on the speakers that it learned from, and 244 on new ones. That is why we judge a model on rows that it hasn't seen.
 #
-# Linear regression comes last. Is that masking? Every vowel has 48 training rows, so each should be predicted about 48 times. Count them:
+# Linear regression comes last. Is that masking? Every vowel has 48 training rows, so each should be predicted about 48 times. The vowels are numbered, and `np.bincount` counts how often each number turns up.
 
 # %%
 times_predicted = np.bincount(textbook["linear regression"].predict(sounds))
@@ -574,7 +574,7 @@ forecasts = {
     "nnetsauce's method": forecast(nnetsauce_method),
     "softmax regression": forecast(softmax_regression),
 }
-results = pd.DataFrame(map(judge, forecasts.values()), index=forecasts)
+results = pd.DataFrame({name: judge(P) for name, P in forecasts.items()}).T
 results.round(3)
 
 # %% [markdown]

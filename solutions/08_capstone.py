@@ -190,7 +190,12 @@ print(np.mean(cross_val_predict(favourite_model, with_favourite, y, cv=folds) ==
 #
 # Write `household_model()`. It takes no arguments and returns an **untrained** scikit-learn model, like `habits_model` but better. The check trains it on half of the households and tests it on the other half, then swaps the halves. **To pass, its accuracy must be at least 0.51.**
 #
-# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Softmax regression is welcome, and so are `DecisionTreeClassifier` from `sklearn.tree` and `RandomForestClassifier` from `sklearn.ensemble`. Keep the check down to a few seconds.
+# Your model is given a DataFrame with the eight columns of `X`, and must predict `"meat"`, `"produce"` or `"drugstore"` for each row. You choose the columns, how to prepare them, and the classifier. Keep the check down to a few seconds. Softmax regression is welcome, and so are lesson 7's trees and forests. To try those, put these lines above your `def`:
+#
+# ```python
+# from sklearn.ensemble import RandomForestClassifier
+# from sklearn.tree import DecisionTreeClassifier
+# ```
 #
 # If you give `LogisticRegression` the habit columns, prepare them with `StandardScaler()` in place of `"passthrough"`, or choose the solver that we did. Otherwise their very different sizes slow its training, as in lesson 3, and it warns that it ran out of steps.
 #

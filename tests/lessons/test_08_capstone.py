@@ -82,7 +82,8 @@ def test_the_recipe_survives_an_ordinary_file(tmp_path, monkeypatch, capsys, sep
     table.to_csv("my_customers.csv", sep=separator, encoding=encoding, index=False)
 
     cells = read_source(SOLUTIONS / "08_capstone.py").cells
-    [recipe] = re.findall(r"```python\n(.*?)```", "\n".join(c.source for c in cells), re.DOTALL)
+    section = next(cell.source for cell in cells if "your own table\n" in cell.source)
+    [recipe] = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     set_up = [
         line
         for cell in cells
