@@ -72,6 +72,10 @@ def has_right_form(attempt: Attempt) -> bool:
     )
 
 
+def has_nan_or_inf(attempt: Attempt) -> bool:
+    return any(is_numeric(part) and not np.isfinite(part).all() for part in attempt.parts.values())
+
+
 def nearest_right(attempt: Attempt) -> dict[str, np.ndarray]:
     """For each part, the right result that the attempt's is most like."""
 

@@ -105,7 +105,8 @@ class Mistake:
     raises: str = ""
     # What the answer's code holds: a pattern, or any of several (see syntax.py), or a
     # function that finds a node. That line is shown. With `raises`, it must be a line that failed.
-    # Code can be present and harmless, so pair this with other evidence.
+    # Code can be present and harmless, so pair this with other evidence. The mistake isn't named
+    # if an edit elsewhere puts the answer right with this code still in it.
     code: str | Sequence[str] | Callable[[Source], Any] = ()
     # Edits, each a pattern and its replacement. One of them must make the answer pass every case.
     # Its line is shown. Students receive these, so leave the answer itself out of them.
@@ -147,6 +148,7 @@ class Exercise:
     qualities: tuple[str, ...] = ()  # the most basic first
     # The routines that it rebuilds: "module:function", "module:Class" or a whole "module".
     forbidden: Sequence[str] = ()
+    optional: Sequence[str] = ()  # arguments that a right answer needn't read
     probe: str | None = None  # calls the answer, if its arguments or result aren't plain data
     # Any demand beyond `expected`: given the value and the case, a complaint, or "" if content.
     judge: Callable[[Any, Case], str | None] | None = None

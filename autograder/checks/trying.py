@@ -142,6 +142,7 @@ class Answer:
             attempt = _attempt(reply, case)
         except Exception:
             return Attempt(case, complaint="What it returned couldn't be read.")
+        attempt.unused = tuple(n for n in attempt.unused if n not in self.exercise.optional)
         if attempt.error is None:
             _judge(self.exercise, attempt)
         if attempt.passed and not is_large(reply):

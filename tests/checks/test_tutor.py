@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from autograder import check, hint
 from autograder.checks import calling
 from autograder.checks.calling import perform
+from autograder.checks.calling.inspecting import describe_error
 from autograder.checks.catalogue import exercises
 from autograder.checks.display import block
 from autograder.checks.examine import examine
@@ -100,7 +101,7 @@ def test_the_lines_of_a_wrong_part_are_told_from_those_of_a_right_part():
             W = W - learning_rate * X.T @ (P - Y) / len(X)
         return W, losses"""
     error = failure("train", source)
-    assert "`W` is right" in prose(error) and lines_blamed(str(error)) == {5}
+    assert "`W` is right" in prose(error) and lines_blamed(str(error)) == {2, 5}
 
 
 def test_the_condition_over_a_wrong_part_is_among_its_lines():
@@ -285,3 +286,10 @@ def test_finding_the_exercises_loads_nothing_heavy():
     code = "from autograder import hint; hint('softmax'); import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"scipy", "pandas", "sklearn", "matplotlib", "nbgrader"} & set(loaded)
+
+
+def test_a_key_that_only_the_error_behind_names_is_shown():
+    """scikit-learn 1.6 reports a missing column this way."""
+    error = ValueError("A given column is not a column of the dataframe")
+    error.__cause__ = KeyError("top_category")
+    assert describe_error(error)["text"].endswith("dataframe: 'top_category'")

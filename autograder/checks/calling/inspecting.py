@@ -87,6 +87,9 @@ def describe_error(error: BaseException) -> dict[str, Any]:
     frames = learners_frames(traceback.walk_tb(error.__traceback__))[-3:]
     lines = [describe_line(frame, number) for frame, number in frames]
     text = str(error)
+    # Older versions of scikit-learn name a missing column only in the error behind theirs.
+    if isinstance(error.__cause__, KeyError) and str(error.__cause__) not in text:
+        text += f": {error.__cause__}"
     text = text if len(text) < 400 else text[:395].rpartition(" ")[0] + " ..."
     report: dict[str, Any] = {"kind": type(error).__name__, "text": text}
     if frames:
@@ -129,7 +132,7 @@ def _values(frame: FrameType, code: str, callers: list[FrameType]) -> list[list[
 def _near_name(error: BaseException, frame: FrameType) -> str:
     """A name that exists, and is spelt much like the one that doesn't."""
     if isinstance(error, AttributeError) and error.name:
-        known = dir(error.obj)
+        known = [name for name in dir(error.obj) if not name.startswith("_")]
     elif isinstance(error, NameError) and error.name:
         known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
     else:

@@ -190,7 +190,8 @@ def ignored_argument(inquiry: Inquiry) -> Finding | None:
         for name, parameter in zip(shown.case.arguments, definition.parameters, strict=False):
             first = next((s for s in definition.tree.body if parameter in names_in(s)), None)
             replaced = match(f"{parameter} = _new", first) if first else None
-            if replaced and parameter not in names_in(replaced["_new"]):
+            is_needed = name not in inquiry.exercise.optional
+            if is_needed and replaced and parameter not in names_in(replaced["_new"]):
                 message = f"Your function replaces `{parameter}` before it has looked at it."
                 where = _pointing("What it was given is lost here", definition.line(first))
                 return Finding(f"ignores_{name}", f"ignores {name}", message, where)

@@ -40,15 +40,20 @@ def needs_array(inquiry: Inquiry) -> Finding | None:
     """The answer fails on the lists that the task gives it, and does better with arrays."""
     shown = inquiry.shown
     lists = [name for name, value in shown.case.arguments.items() if _is_flat_list(value)]
-    if not lists or not _does_better(shown, _tried(inquiry, partial(_as_arrays, lists))):
+    if not lists:
         return None
-    for names in (c for size in range(len(lists)) for c in combinations(lists, size + 1)):
+    # After a crash, it may need one argument as an array and another as the list that it is.
+    if not (shown.error or _does_better(shown, _tried(inquiry, partial(_as_arrays, lists)))):
+        return None
+    choices = (c for size in range(len(lists)) for c in combinations(lists, size + 1))
+    better = [c for c in choices if _does_better(shown, _tried(inquiry, partial(_as_arrays, c)))]
+    for names in better:
         converted = _converted(inquiry, partial(_as_arrays, names))
         if not converted.has_wrong_result:
             return _array_finding(names, "is right for NumPy arrays")
-    if _is_one_slip(inquiry):
+    if not better or _is_one_slip(inquiry):
         return None
-    finding = _array_finding(lists, "is written for NumPy arrays")
+    finding = _array_finding(names, "is written for NumPy arrays")
     if both := _with_the_rest(finding, converted):
         return both
     # A crash explains itself, but a list that is compared as a whole silently gives False.
@@ -115,7 +120,7 @@ def other_convention(inquiry: Inquiry) -> Finding | None:
     shown = inquiry.shown
     if inquiry.exercise.probe:
         return None
-    for finding, conversion in _conventions(shown):
+    for finding, conversion in _conventions(inquiry):
         if _does_better(shown, _tried(inquiry, conversion)):
             converted = _converted(inquiry, conversion)
             pairs = zip(inquiry.attempts, converted.attempts, strict=True)
@@ -130,8 +135,8 @@ def other_convention(inquiry: Inquiry) -> Finding | None:
     return None
 
 
-def _conventions(shown: Attempt) -> Iterator[tuple[Finding, Conversion]]:
-    arguments = shown.case.arguments
+def _conventions(inquiry: Inquiry) -> Iterator[tuple[Finding, Conversion]]:
+    arguments = inquiry.shown.case.arguments
     for name in (name for name, value in arguments.items() if _is_one_hot(value)):
         message = (
             f"Your function treats `{name}` as a list of class numbers, as some tutorials do. Here "
@@ -140,7 +145,9 @@ def _conventions(shown: Attempt) -> Iterator[tuple[Finding, Conversion]]:
         finding = Finding("class_numbers", f"one-hot {name} used as class numbers", message)
         yield finding, partial(_as_class_numbers, name)
     # Without a crash, an answer that sorts the classes would also be right for positions.
-    if shown.error and (labels := _labels(arguments)):
+    # Positions come in an array, so it has to crash on words in an array too.
+    labels = _labels(arguments)
+    if labels and inquiry.shown.error and _tried(inquiry, partial(_as_arrays, labels)).error:
         message = (
             f"Your function needs {listed(labels)} to hold numbers that count the "
             "classes off, as some tutorials have them. Here a label can be anything, such as a "

@@ -120,6 +120,7 @@ _MEANINGS = [
         "A function keeps calling itself. Inside a `def`, its name means that very function.",
     ),
 ]
+_NOT_IN_LIBRARY = r"^module |was removed in"
 _SIGNATURE = r"positional argument|keyword-only argument"
 
 
@@ -148,10 +149,24 @@ def unknown_name(inquiry: Inquiry) -> Finding | None:
             )
             label = "uses an undefined name"
             return Finding("undefined_name", label, message, evidence=False, shown=attempt)
-        if error.kind == "AttributeError" and error.text.startswith("module "):
+        if error.kind == "AttributeError" and re.search(_NOT_IN_LIBRARY, error.text):
             message = f"That library has nothing by the name that you use.{near}"
             label = "uses an attribute that doesn't exist"
             return Finding("missing_attribute", label, message, evidence=False, shown=attempt)
+    return None
+
+
+def integer_array(inquiry: Inquiry) -> Finding | None:
+    """The error proves the cause, where an edit could only find a way round it."""
+    for attempt, error in _crashes(inquiry):
+        if re.search(r"Cannot cast ufunc .*dtype\('float.* to dtype\('u?int", error.text):
+            message = (
+                "A result with decimals has to go into an array of integers, which can't hold it. "
+                "An array made from integers, as by `np.zeros_like` or `.copy()`, holds integers "
+                "too. Ask for `dtype=float`, or let the arithmetic make a new array."
+            )
+            label = "stores decimals in an array of integers"
+            return Finding("integer_array", label, message, shown=attempt)
     return None
 
 

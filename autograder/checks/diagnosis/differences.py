@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from autograder.checks.comparing import right_results, wrong_parts
+from autograder.checks.comparing import has_nan_or_inf, right_results, wrong_parts
 from autograder.checks.diagnosis.factors import Pair, explain_factor
-from autograder.checks.diagnosis.finding import Finding, has_nan_or_inf, together
+from autograder.checks.diagnosis.finding import Finding, together
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.diagnosis.known import outcome, plain_models
 from autograder.checks.diagnosis.transformations import LOSSLESS, TRANSFORMATIONS

@@ -11,6 +11,7 @@ from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.model import Attempt, Exercise
 
 _MEANINGS = {"n": "examples", "d": "features", "K": "classes"}
+_AS_IF = "Your numbers come out as if you divided by"  # other arithmetic can come to the same
 _SIGN = Finding("wrong_sign", "wrong sign", "Every number in your result has the opposite sign.")
 
 
@@ -69,16 +70,16 @@ def _candidates(
         factor = _in_words(name)
         message = f"Your numbers are too big by a factor of exactly {factor}."
         yield Finding(f"times_{name}", f"{name} times too big", message), value
-        message = f"You multiply by {factor}, where you should divide by it."
+        message = f"Your numbers come out as if you multiplied by {factor}, instead of dividing."
         yield Finding(f"multiplied_by_{name}", f"multiplied by {name}", message), value**2
         message = f"Your numbers are the right ones divided by {factor}."
         yield Finding(f"over_{name}", f"{name} times too small", message), 1 / value
-        message = f"You divide by one less or one more than {factor}."
+        message = f"{_AS_IF} one less or one more than {factor}."
         finding = Finding(f"{name}_off_by_one", f"{name} off by one", message)
         yield finding, value / (value - 1)
         yield finding, value / (value + 1)
     for right, wrong in permutations(values, 2):
-        message = f"You divide by {_in_words(wrong)}, where it should be {_in_words(right)}."
+        message = f"{_AS_IF} {_in_words(wrong)}, where it should be {_in_words(right)}."
         finding = Finding(f"{wrong}_for_{right}", f"divided by {wrong} instead of {right}", message)
         yield finding, values[right] / values[wrong]
     ratio = abs(reference.ratio())
@@ -86,7 +87,7 @@ def _candidates(
     yield Finding("constant_factor", "off by a constant factor", message, fitted=True), ratio * ones
     for name, value in values.items():
         fixed = value[[pair is reference for pair in pairs]][0] / ratio
-        message = f"You divide by {fixed:.4g} on every input, where it should be {_in_words(name)}."
+        message = f"{_AS_IF} {fixed:.4g} on every input, where it should be {_in_words(name)}."
         label = f"a fixed number in place of {name}"
         yield Finding(f"fixed_{name}", label, message, fitted=True), value / fixed
 

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
-from autograder.checks.comparing import is_numeric
 from autograder.checks.model import RESULT, Attempt, Exercise, Mistake, combined
 
 
@@ -44,10 +41,6 @@ def together(findings: list[Finding]) -> Finding:
 
 def failures(attempts: list[Attempt]) -> list[Attempt]:
     return [attempt for attempt in attempts if not attempt.passed]
-
-
-def has_nan_or_inf(attempt: Attempt) -> bool:
-    return any(is_numeric(part) and not np.isfinite(part).all() for part in attempt.parts.values())
 
 
 def smallest_failure(attempts: list[Attempt]) -> Attempt:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import as_array, has_right_form, named_parts, same
-from autograder.checks.diagnosis.finding import Finding, has_nan_or_inf, smallest_failure
+from autograder.checks.comparing import as_array, has_nan_or_inf, has_right_form, named_parts, same
+from autograder.checks.diagnosis.finding import Finding, smallest_failure
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import quote
 from autograder.checks.model import Attempt, Attempts, Case, Failure, Mistake, Model
 from autograder.checks.repair.search import Extent, try_rewrites
-from autograder.checks.source import Source
+from autograder.checks.source import Definition, Source
 
 
 def known_mistake(inquiry: Inquiry) -> Finding | None:
@@ -40,6 +40,8 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
     if mistake.code:
         error = crashed.error if crashed and mistake.raises else None
         if not (node := _find_code(mistake, inquiry.source, error)):
+            return None
+        if not mistake.mended_by and _is_harmless(mistake, node, inquiry):
             return None
     if mistake.mended_by:
         repair = try_rewrites(inquiry.answer, chosen, mistake.mended_by)
@@ -84,6 +86,18 @@ def _find_code(mistake: Mistake, source: Source, error: Failure | None) -> Any:
     if error:
         found = [n for n in found if not isinstance(n, ast.AST) or source.is_on(n, error.lines)]
     return next(filter(None, found), None)
+
+
+def _is_harmless(mistake: Mistake, node: Any, inquiry: Inquiry) -> bool:
+    """Whether an edit elsewhere puts the answer right, and leaves the suspect code standing."""
+    repair = inquiry.repair if isinstance(node, ast.AST) else None
+    if repair is None or repair.extent < Extent.EVERYTHING:
+        return False
+    within = set(ast.walk(node))
+    if any(edit.after or edit.node in within for edit in repair.edits):
+        return False
+    edited = (Source((Definition(1, edit.text),)) for edit in repair.edits)
+    return all(_find_code(mistake, source, None) for source in edited)
 
 
 def _has_form(attempt: Attempt) -> bool:

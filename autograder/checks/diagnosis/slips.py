@@ -47,10 +47,13 @@ def _slip(repair: Repair) -> Finding:
 def _other_suspects(repair: Repair) -> list[Line]:
     """The lines whose slip the likeliest edit may only be making up for."""
     first, *others = repair.edits
-    if first.after or first.kind is NOTEBOOK_VARIABLE:
+    if first.kind is NOTEBOOK_VARIABLE:
         return []
-    lines = dict.fromkeys([*first.overruled_lines(), *(edit.line for edit in others)])
-    return sorted([line for line in lines if line != first.line][:MOST_OTHER_LINES])
+    steps = [first.after, first] if first.after else [first]
+    doubtful = [line for step in steps for line in step.doubtful_lines()]
+    lines = dict.fromkeys([*doubtful, *(edit.line for edit in others if not edit.after)])
+    shown = {step.line for step in steps}
+    return sorted([line for line in lines if line not in shown][:MOST_OTHER_LINES])
 
 
 def _with_doubt(repair: Repair, advise: bool) -> str:
@@ -61,7 +64,7 @@ def _with_doubt(repair: Repair, advise: bool) -> str:
     lines = "\n".join(map(quote, others))
     return (
         f"I can't be sure which line holds the slip, as one line can make up for another. {cure}"
-        f"\n\nOr that line may be fine, and the slip be "
+        f"\n\nOr that {'code' if repair.edits[0].after else 'line'} may be fine, and the slip be "
         f"{'in one of these' if others[1:] else 'here'}:\n\n{lines}"
     )
 
@@ -69,7 +72,7 @@ def _with_doubt(repair: Repair, advise: bool) -> str:
 def _cure(repair: Repair, advise: bool) -> str:
     edit = repair.edits[0]
     if edit.after:
-        sections = [f"It takes two small changes, and the pair {_outcome(repair)}."]
+        sections = [f"A pair of small changes {_outcome(repair)}."]
         for step in edit.after, edit:
             sections += [quote(step.line), step.kind.advice * advise]
     else:

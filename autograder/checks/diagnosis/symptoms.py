@@ -7,17 +7,18 @@ import numpy as np
 
 from autograder.checks.comparing import (
     agreement,
+    has_nan_or_inf,
     has_right_form,
     is_numeric,
     nearest_right,
     wrong_parts,
 )
-from autograder.checks.diagnosis.finding import Finding, failures, has_nan_or_inf
+from autograder.checks.diagnosis.finding import Finding, failures
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import kind_of, listed, quote
 from autograder.checks.model import RESULT, Attempt, Exercise
 from autograder.checks.repair.slicing import statements_by_part
-from autograder.checks.source import Line
+from autograder.checks.source import Line, names_in
 
 MOST_LINES = 14
 _ARITHMETIC = {
@@ -60,7 +61,7 @@ def _result(exercise: Exercise, shown: Attempt) -> Iterator[str]:
     wanted = nearest_right(shown)
     if not shown.parts:
         form = " and ".join(
-            kind_of(array) if part == RESULT else f"`{part}`" for part, array in wanted.items()
+            _asked_for(array) if part == RESULT else f"`{part}`" for part, array in wanted.items()
         )
         yield f"Your function should return {form}, but returned {kind_of(shown.value)}."
         if isinstance(shown.value, list) and list(wanted) == [RESULT]:
@@ -84,6 +85,13 @@ def _result(exercise: Exercise, shown: Attempt) -> Iterator[str]:
             yield f"{subject} holds {held}, but should hold {needed}."
         else:
             yield f"{subject} {_entries(got, right, shown.case.tolerance)}."
+
+
+def _asked_for(right: np.ndarray) -> str:
+    """A flat result needn't be an array: a task may call it a list or a pair."""
+    if right.ndim != 1:
+        return kind_of(right)
+    return f"{len(right)} {'number' if is_numeric(right) else 'label'}{'s' * (len(right) != 1)}"
 
 
 def _entries(got: np.ndarray, right: np.ndarray, tolerance: float) -> str:
@@ -137,6 +145,10 @@ def _suspects(inquiry: Inquiry) -> tuple[str, list[Line]]:
     if not sound:
         return "", []
     suspects = set().union(*slices.values()).difference(*(slices[part] for part in sound))
+    # One statement may start off both parts, as in `W, losses = ..., []`.
+    theirs = {name for s in suspects for name in names_in(s)}
+    theirs -= {name for part in sound for s in slices[part] for name in names_in(s, ast.Load)}
+    suspects |= {s for part in sound for s in slices[part] if _starts_off(s, theirs)}
     # A sound statement goes wrong under a faulty condition.
     suspects |= {a for s in suspects for a in definition.ancestors(s) if isinstance(a, ast.If)}
     opening = (
@@ -144,3 +156,7 @@ def _suspects(inquiry: Inquiry) -> tuple[str, list[Line]]:
         "so I show only the lines that go into the rest. "
     )
     return opening, sorted(set(map(definition.line, suspects)))
+
+
+def _starts_off(statement: ast.AST, names: set[str]) -> bool:
+    return isinstance(statement, ast.Assign) and bool(names & {*names_in(statement, ast.Store)})

@@ -20,13 +20,13 @@ _FLATTENED = Finding(
 _SQUEEZED = Finding(
     "lost_axis",
     "loses an axis of length 1",
-    "When there is just one row, your result loses that axis. A table with one row is still a "
+    "When there is just one row or one column, your result loses that axis. It should still be a "
     "table.",
 )
 _EXTRA_AXIS = Finding(
     "extra_axis",
     "an extra axis",
-    "Your result has an extra axis of length 1: one pair of brackets too many. NumPy would "
+    "Your result has an extra axis of length 1: compare the two shapes below. NumPy would "
     "broadcast it, and later sums would silently go wrong.",
 )
 _COLLAPSED = Finding(
@@ -38,7 +38,7 @@ _COLLAPSED = Finding(
 _ONE_ROW = Finding(
     "one_row",
     "only one row",
-    "Your result holds just the first or the last of the rows that it should hold.",
+    "Your result holds just the first or the last of the rows or items that it should hold.",
 )
 _ONE_SHORT = Finding(
     "one_short",

@@ -18,7 +18,7 @@ Y_AS_CLASS_NUMBERS = [
         code=[
             f"_[{row}{column}]"
             for row in ("", "_, ")
-            for column in ("Y", "Y[_]", "Y.astype(_)", "int(Y[_])", "list(Y)", "Y.ravel()")
+            for column in ("Y", "Y[_]", "Y.astype(int)", "int(Y[_])", "list(Y)", "Y.ravel()")
         ],
     ),
     Mistake(
@@ -30,13 +30,53 @@ Y_AS_CLASS_NUMBERS = [
     ),
 ]
 
-STAR_FOR_MATRIX_PRODUCT = Mistake(
+_STAR = (
     "elementwise",
     "an elementwise product instead of a matrix product",
     "`*` multiplies two tables entry by entry, so their shapes would have to match. Two tables "
     "side by side in a formula mean a matrix product, which is `@`.",
-    raises="could not be broadcast",
-    code=["_.T * _", "_ * _.T", "_.transpose(...) * _", "X * W"],
+)
+# A `*` is sound beside a plain number, so either `@` must cure it or both sides must be tables.
+STAR_FOR_MATRIX_PRODUCT = [
+    Mistake(*_STAR, raises="could not be broadcast", mended_by=[("_a * _b", "_a @ _b")]),
+    Mistake(
+        *_STAR,
+        raises="could not be broadcast",
+        code=[
+            f"{left} * {right}"
+            for left in ("X", "X.T", "X.transpose()", "_.transpose(X)", "_ * X.T")
+            for right in ("W", "X", "X.T", "Y", "(_ - Y)", "(Y - _)")
+        ],
+    ),
+]
+
+UPHILL = (
+    "steps uphill",
+    "Your weights climb the loss instead of descending it. Check the sign of the step, and that "
+    "the gap is predicted minus true.",
+)
+
+# A shift that is too large breaks the exponentials as surely as no shift does.
+NO_SHIFT = (
+    "no_shift",
+    "breaks down on large scores",
+    "It is right for ordinary scores, but not for ones in the thousands. The exponential of 1000 "
+    "is too large to store, and that of -1000 comes out as 0. Subtracting one number from a whole "
+    "row leaves its probabilities alone. Which number makes the exponentials safe?",
+)
+GLOBAL_SHIFT = (
+    "global_shift",
+    "one shift for the whole matrix",
+    "It copes when all the rows are high, or all are low, but not with both in one table. No one "
+    "shift suits them all, so each row needs its own.",
+)
+
+NUMBERS_ONE_HOT = Mistake(
+    "numbers_one_hot",
+    "a column of numbers is one-hot encoded",
+    "A column of numbers goes to an encoder, which takes each value for a category of its own and "
+    "then meets new ones. Only words should be encoded.",
+    raises=r"Found unknown categories \[(np\.\w+\()?\d",
 )
 
 # Edits that show an array to have taken on the integers of an argument.

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Literal
 
@@ -35,8 +35,11 @@ class Edit:
 
     @property
     def line(self) -> Line:
-        """As the learner wrote it."""
-        line = self.definition.line(self.node)
+        return self._written(self.node)
+
+    def _written(self, node: ast.AST) -> Line:
+        """A node's line as the learner wrote it, before any earlier edit."""
+        line = self.definition.line(node)
         written = self.after.definition if self.after else self.definition
         return line._replace(code=written.lines[line.number - written.first].strip())
 
@@ -49,17 +52,26 @@ class Edit:
 
     def overruled_lines(self) -> list[Line]:
         """The lines that make a value which this edit stops using, or has to rework."""
-        still_read = names_in(ast.parse(self.text), ast.Load)
         overruled = set(names_in(self.node, ast.Load))
-        is_reworked = self.kind.reworks and isinstance(self.node, ast.Name)
-        if not (is_reworked or overruled.isdisjoint(still_read)):
-            return []
+        if not (self.kind.reworks and isinstance(self.node, ast.Name)):
+            overruled.difference_update(names_in(ast.parse(self.text), ast.Load))
         statements = (node for node in self.definition.parents if isinstance(node, ast.Assign))
-        return [
-            self.definition.line(statement)
-            for statement in statements
-            if overruled.intersection(names_in(statement, ast.Store))
-        ]
+        return [self._written(s) for s in statements if overruled & {*names_in(s, ast.Store)}]
+
+    def later_uses(self) -> list[ast.Name]:
+        """Where the variable that the edited statement sets is read, further down."""
+        holders = [self.node, *self.definition.ancestors(self.node)]
+        statement = next((node for node in holders if isinstance(node, ast.Assign)), None)
+        if statement is None:
+            return []
+        names, last = names_in(statement, ast.Store), statement.end_lineno or 0
+        reads = (n for n in self.definition.parents if isinstance(n, ast.Name) and n.id in names)
+        return [n for n in reads if isinstance(n.ctx, ast.Load) and n.lineno > last]
+
+    def doubtful_lines(self) -> list[Line]:
+        """The lines whose slip this edit may only be making up for, before it or after it."""
+        later = self.later_uses()[:1] if self.kind is TRANSPOSE else []
+        return [*self.overruled_lines(), *map(self._written, later)]
 
 
 def _rewrites(*rewrites: tuple[str, ...]) -> Rule:
@@ -82,6 +94,16 @@ NOTEBOOK_VARIABLE = Kind(
     "is given. Wherever you use it, work from the arguments instead.",
     _outside_variable,
 )
+TRANSPOSE = Kind(
+    "a transpose",
+    "Try this with its rows and columns the other way round.",
+    in_place(arithmetic.transpose),
+    reworks=True,
+)
+VARIABLE = Kind(
+    "the choice of variable", "Try a different variable here.", in_place(values.variable)
+)
+UNLIKE_VARIABLE = replace(VARIABLE, rule=in_place(values.unlike_variable))
 # Slips that one misunderstanding often puts in two places.
 REPEATED = [
     Kind(
@@ -127,12 +149,7 @@ COMMON = [
         in_place(arithmetic.order),
     ),
     Kind("an operator", "Try a different operator here.", in_place(arithmetic.operator)),
-    Kind(
-        "a transpose",
-        "Try this with its rows and columns the other way round.",
-        in_place(arithmetic.transpose),
-        reworks=True,
-    ),
+    TRANSPOSE,
     Kind(
         "the choice of routine",
         "This isn't the routine that you need here, though a related one is. Check exactly what "
@@ -298,11 +315,7 @@ _LIKELIEST = [
     Kind("a number", "Try a different value here.", in_place(values.number)),
 ]
 _LIKELY = [
-    Kind(
-        "the choice of variable",
-        "Try a different variable here.",
-        in_place(values.variable),
-    ),
+    VARIABLE,
     Kind(
         "a size",
         "A different size is needed here. Should it count rows or columns, and of what?",
@@ -344,11 +357,7 @@ _LESS_LIKELY = [
         statements.reordered,
         moves=True,
     ),
-    Kind(
-        "the choice of variable",
-        "Try a different variable here.",
-        in_place(values.unlike_variable),
-    ),
+    UNLIKE_VARIABLE,
 ]
 _UNLIKELY = [
     Kind(

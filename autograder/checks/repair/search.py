@@ -15,6 +15,8 @@ from autograder.checks.repair.edits import (
     PLAUSIBLE,
     REPEATED,
     TIERS,
+    UNLIKE_VARIABLE,
+    VARIABLE,
     Edit,
     Kind,
     edits,
@@ -48,7 +50,7 @@ class Extent(IntEnum):
 
 @dataclass(frozen=True)
 class Repair:
-    edits: list[Edit]  # any one will do; each is on a different line, and the likeliest is first
+    edits: list[Edit]  # any one will do; the likeliest is first
     extent: Extent
     shown: Attempt  # a failure that the edits cure
     part: str = ""  # the one that is put right
@@ -60,16 +62,17 @@ def find_repair(answer: Answer, attempts: list[Attempt], thorough: bool) -> Repa
     if trace is None or _has_large_integer(answer.source):
         return None
     scopes, best = search.scopes(trace), None
+    most_steps = max(2000, 5 * trace.steps)
     # With no expected value, the form of a result can't be told from its values.
     futile = ("values" if search.faulty else "") if search.misshapen else "form"
     rounds = [edits([kind for kind in tier if kind.cures != futile], scopes) for tier in TIERS]
     for candidates in [*rounds, search.second_edits(scopes)]:
-        found = search.repair(candidates, max(2000, 5 * trace.steps))
+        found = search.repair(candidates, most_steps)
         if found and (best is None or found.extent > best.extent):
             best = found
         if best and best.extent == Extent.EVERYTHING:
             break
-    return best
+    return best and search.with_rivals(best, scopes, most_steps)
 
 
 def try_rewrites(
@@ -138,6 +141,15 @@ class _Search:
                 edited = Definition(first.definition.first, first.text)
                 scope = replace(scopes[first.place], definition=edited, cleared=())
                 yield from (replace(edit, after=first) for edit in edits(kinds, [scope]))
+
+    def with_rivals(self, repair: Repair, scopes: list[Scope], most_steps: int) -> Repair:
+        """A variable that had to be altered may be sound, and only the wrong one to use later."""
+        uses = repair.edits[0].later_uses()
+        candidates = edits([VARIABLE, UNLIKE_VARIABLE], scopes) if uses else []
+        rival = self.repair((edit for edit in candidates if edit.node in uses), most_steps)
+        if rival is None or rival.extent < repair.extent:
+            return repair
+        return replace(repair, edits=repair.edits + rival.edits)
 
     def repair(self, candidates: Iterable[Edit], most_steps: int) -> Repair | None:
         proven: dict[Line, tuple[Extent, Edit]] = {}  # one edit for each line is enough

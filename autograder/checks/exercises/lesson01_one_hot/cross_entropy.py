@@ -1,5 +1,6 @@
 """The check for `cross_entropy`."""
 
+import ast
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -7,9 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.comparing import has_nan_or_inf
 from autograder.checks.exercises.habits import Y_AS_CLASS_NUMBERS
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.random_inputs import dimensions, indicators
+from autograder.checks.source import Source
 
 
 def _with_losses(rng: Generator, losses: np.ndarray, K: int, **details: Any) -> Case:
@@ -50,6 +53,13 @@ def _padded(epsilon: float, case: Case) -> float:
 def _yes_no_losses(case: Case) -> np.ndarray:
     # The epsilon is for the tiny probabilities, as in most code that has this formula.
     return -np.log(1 - abs(case["Y"] - case["P"]) + 1e-12)
+
+
+def _unmasked_log_of_zeros(source: Source) -> ast.AST | None:
+    """Such a log does no harm if only the true classes' entries are then kept."""
+    masked = {n for mask in source.find_all("Y * _", "_ * Y", "_[_]") for n in ast.walk(mask)}
+    logs = [f"_.log({table}{more})" for table in ("Y", "P * Y", "Y * P") for more in ("", " + _")]
+    return next((log for log in source.find_all(*logs) if log not in masked), None)
 
 
 _LOG_OF_ZERO = (
@@ -215,16 +225,12 @@ CROSS_ENTROPY = Exercise(
             "You take the log of zeros, those in `Y` or those that it leaves in `P * Y`. Get down "
             "to one number for each row, its true class's probability, and take the log of that.",
             observed=lambda a: a.value.dtype == float and (abs(a.value) > a.case.expected).all(),
-            code=[
-                f"_.log({table}{epsilon})"
-                for table in ("Y", "P * Y", "Y * P")
-                for epsilon in ("", " + _")
-            ],
+            code=_unmasked_log_of_zeros,
             on=["ordinary"],
         ),
         Mistake(
             *_LOG_OF_ZERO,
-            observed=lambda a: not np.isfinite(a.value).all(),
+            observed=has_nan_or_inf,
             on=["zero"],
             right_on=["ordinary"],
         ),

@@ -117,10 +117,12 @@ ONE_HOT = Exercise(
             "that list to find its column.",
             raises="cannot be interpreted as an integer",
             code=[
-                "_(classes, ...)",
+                *(f"_.{name}(classes, ...)" for name in ("eye", "identity", "arange", "zeros")),
+                "range(classes)",
                 "_((_, classes), ...)",
                 "_((classes, _), ...)",
-                "_(_, classes)",
+                "_([_, classes], ...)",
+                "_.zeros(_, classes)",
             ],
         ),
         Mistake(

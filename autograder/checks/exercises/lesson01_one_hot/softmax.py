@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import ASK_FOR_FLOATS
+from autograder.checks.exercises.habits import ASK_FOR_FLOATS, GLOBAL_SHIFT, NO_SHIFT
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import dimensions, indicators, probabilities, short_numbers
 
@@ -256,10 +256,7 @@ SOFTMAX = Exercise(
             raises="Cannot cast .* to dtype..int",
         ),
         *_overflow(
-            "no_shift",
-            "overflows on large scores",
-            "The exponential of a score like 1000 is too large to store. Subtracting one number "
-            "from a whole row leaves its probabilities alone. Which number makes it safe?",
+            *NO_SHIFT,
             "high",
         ),
         *_overflow(
@@ -271,10 +268,7 @@ SOFTMAX = Exercise(
             "low",
         ),
         *_overflow(
-            "global_shift",
-            "one shift for the whole matrix",
-            "One shift for the whole matrix leaves a row of much lower scores with exponentials "
-            "that are all 0, and 0 / 0 is `nan`. Each row needs its own shift.",
+            *GLOBAL_SHIFT,
             "high",
             "low",
             "high_and_low",

@@ -111,7 +111,7 @@ GRADIENT = Exercise(
             ],
             on=["d_equals_K"],
         ),
-        STAR_FOR_MATRIX_PRODUCT,
+        *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "not_transposed",
             "X not transposed",

@@ -73,6 +73,7 @@ def _at_zero(all_weights: bool, case: Case) -> dict[str, np.ndarray]:
 def _has_one_index(source: Source) -> bool:
     """Whether it counts through all the weights with one number, and never flattens them."""
     flattens = source.uses("flat", "flatten", "ravel", "reshape", "unravel_index", "divmod")
+    flattens = flattens or source.find("_ // _", "_ % _")
     return not flattens and bool(source.find("range(_.size)", "_.diag(_)", "_.eye(len(_))"))
 
 
@@ -160,8 +161,8 @@ NUMERICAL_GRADIENT = Exercise(
         Mistake(
             "all_at_once",
             "several weights nudged at once",
-            "You nudge a whole row, column or table together, which mixes their slopes. Nudge "
-            "one weight at a time, picked by both its row and its column.",
+            "You nudge several weights together, which mixes their slopes. Nudge one weight at a "
+            "time, picked by both its row and its column.",
             observed=_nudges_several,
             on=["ordinary"],
         ),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
-from autograder.checks.model import Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import class_names, indicators, short_numbers
 
 
@@ -52,12 +52,17 @@ def _named(case: Case, positions: Any) -> np.ndarray:
     return np.array(case["classes"])[positions]
 
 
+def _picks_one_of_two(attempt: Attempt) -> bool:
+    said, case = attempt.value, attempt.case
+    return said.size == len(case["X"]) and set(said.flat) <= {*case["classes"][:2], 0, 1}
+
+
 PREDICT = Exercise(
     "predict",
     _prediction_cases,
     shapes={"X": "n d", "W": "d K", "result": "n"},
     mistakes=[
-        STAR_FOR_MATRIX_PRODUCT,
+        *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "indices",
             "positions instead of labels",
@@ -137,7 +142,7 @@ PREDICT = Exercise(
             "written for two classes",
             "You choose between just two classes, by whether a probability passes a threshold. "
             "There are {K} here, and the one with the highest score wins.",
-            observed=lambda a: set(a.value.flat) <= {*a.case["classes"][:2], 0, 1},
+            observed=_picks_one_of_two,
             code=[f"_ {sign} 0.5" for sign in ("<", "<=", ">", ">=")],
             on=["ordinary"],
         ),

@@ -143,9 +143,9 @@ def _are_losses(value: Any, case: Case) -> bool:
 
 def _keeps_old_losses(attempt: Attempt) -> bool:
     losses, steps = attempt.value["losses"], attempt.case["steps"]
-    return (
-        has_weights(attempt) and losses.size > steps and _are_losses(losses[-steps:], attempt.case)
-    )
+    # A list that starts out full of zeros also has too many.
+    has_more = losses.size > steps and is_numeric(losses) and (losses[:-steps] % 1).all()
+    return bool(has_more) and has_weights(attempt) and _are_losses(losses[-steps:], attempt.case)
 
 
 _ACCUMULATED = "losses_accumulated", "losses accumulated"
@@ -167,7 +167,7 @@ TRAIN = Exercise(
     forbidden=CLASSIFIERS,
     mistakes=[
         *Y_AS_CLASS_NUMBERS,
-        STAR_FOR_MATRIX_PRODUCT,
+        *STAR_FOR_MATRIX_PRODUCT,
         *combinations(),
         Mistake(
             "swapped_results",
@@ -249,9 +249,9 @@ TRAIN = Exercise(
         *OTHER_METHODS,
         Mistake(
             "fixed_steps",
-            "the number of steps is hard-coded",
-            "Your function never reads `steps`, so it takes the same number of steps whatever "
-            "is asked for.",
+            "ignores steps",
+            "Your function never reads `steps`, so it can't take the number of steps that is "
+            "asked for.",
             observed=lambda a: "steps" in a.unused and a.value["losses"].size > 1,
         ),
         Mistake(
@@ -268,7 +268,8 @@ TRAIN = Exercise(
         Mistake(
             "never_updated",
             "the weights never move",
-            "The weights that you return are still all 0, so no step reaches them.",
+            "The weights that you return are still all 0. Print the step inside your loop. Is it "
+            "0, or does it never reach those weights?",
             observed=lambda attempt: same(attempt.value["W"], attempt.case.facts["trail"][0], 0),
             on=["short"],
         ),

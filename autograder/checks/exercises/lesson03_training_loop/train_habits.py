@@ -9,16 +9,13 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.comparing import same
+from autograder.checks.exercises.habits import UPHILL
 from autograder.checks.measuring import ALL_ROWS, measured_slopes, measured_trail
 from autograder.checks.model import Attempt, Attempts, Case, Mistake, Model, combined
 from autograder.checks.source import Source
 
 _PARTS = {
-    "ascent": (
-        "steps uphill",
-        "Your weights climb the loss instead of descending it. Check the sign of the step, and "
-        "that the gap is predicted minus true.",
-    ),
+    "ascent": UPHILL,
     "summed_gradient": (
         "gradient summed instead of averaged",
         "Your steps are exactly {n} times too long, and there are {n} examples. The gradient "
@@ -197,5 +194,6 @@ OTHER_METHODS = [
         observed=lambda a: a.value["losses"].size < a.case["steps"],
         code=_leaves_early,
         on=["tiny_rate", "level"],
+        right_on=["short"],
     ),
 ]

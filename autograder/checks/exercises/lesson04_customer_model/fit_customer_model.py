@@ -1,5 +1,6 @@
 """The check for `fit_customer_model`."""
 
+import ast
 import re
 from functools import cache
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
 from autograder.checks.model import Case, Exercise, Mistake
+from autograder.checks.repair.rules import name_of
+from autograder.checks.source import Source
 
 _FEATURES = ["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]
 
@@ -58,8 +61,11 @@ def _has_step(report: Any, pattern: str) -> bool:
 
 def _is_another_model(report: Any, case: Case) -> bool:
     # Unscaled features can push a true softmax regression's probabilities down to exactly 0.
-    if report["steps"][-1] == "LogisticRegression" and "P" in report:
-        return False
+    *preparation, last = report["steps"]
+    if last == "LogisticRegression" and "P" in report:
+        # With nothing else to bend the odds, it is the solver, which fits one class at a time.
+        is_plain = preparation == ["StandardScaler"] and (report["P"] > 0).all()
+        return is_plain and _weights(report, case) is None
     return _has_step(report, "Discriminant") or _weights(report, case) is None
 
 
@@ -102,7 +108,7 @@ _MODEL_FAULTS = [
         "other_model",
         "not softmax regression",
         "Your model isn't softmax regression. In scikit-learn that is `LogisticRegression`, with "
-        "nothing wrapped round it.",
+        "its default solver and nothing wrapped round it.",
         _is_another_model,
     ),
     Fault(
@@ -186,6 +192,12 @@ def _judge_model(report: Any, case: Case) -> str:
     return ""
 
 
+def _step_without_brackets(source: Source) -> bool:
+    called = {node.func for node in source.walk() if isinstance(node, ast.Call)}
+    kinds = (n for n in source.walk() if re.search("(Scaler|Regression)$", name_of(n)))
+    return not source.definitions or any(kind not in called for kind in kinds)
+
+
 FIT_CUSTOMER_MODEL = Exercise(
     "fit_customer_model",
     lambda rng: [_training_case()],
@@ -205,7 +217,10 @@ FIT_CUSTOMER_MODEL = Exercise(
             "a step without its brackets",
             "A step is missing its round brackets. `StandardScaler` is a kind of thing, and "
             "`StandardScaler()` makes one. The same goes for the regression.",
-            raises="instance instead of|estimator instance|argument: 'self'",
+            # In scikit-learn 1.6, the data ends up as `self`, and lacks what a step would have.
+            raises="instance instead of|estimator instance|argument: 'self'"
+            r"|'(DataFrame|numpy.ndarray)' object has no attribute '(fit|_validate_params)'",
+            code=_step_without_brackets,
         ),
         Mistake(
             "steps_in_a_list",

@@ -228,7 +228,7 @@ def rate_mistakes(measure: str, line: str, other_measure: str, other_line: str) 
         Mistake(
             "empty_class_crashes",
             "divides by zero",
-            f"{nothing}, your function stops with a ZeroDivisionError. Give 0 or nan there.",
+            f"Your function divides by 0 when some counts are 0. {nothing}, give 0 or nan.",
             raises="^ZeroDivisionError",
             right_on=["ordinary"],
         ),

@@ -127,6 +127,13 @@ EXPIT_PROBABILITIES = Exercise(
             gives=lambda c: _expit(c["scores"] / np.c_[c["scores"].sum(axis=1)]),
         ),
         Mistake(
+            "upside_down",
+            "the fraction upside down",
+            "Each of your numbers is 1 over the right one. The row's total goes underneath.",
+            gives=lambda c: 1 / c.expected,
+            on=["ordinary"],
+        ),
+        Mistake(
             "softmax",
             "softmax instead of expit",
             "You use the exponentials of the scores, as softmax does. nnetsauce shares out "

@@ -85,7 +85,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
         "statsmodels.regression.linear_model:RegressionModel",
     ],
     mistakes=[
-        STAR_FOR_MATRIX_PRODUCT,
+        *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "whole_lstsq_result",
             "returned everything that lstsq gives",

@@ -114,8 +114,8 @@ HIDDEN_FEATURES = Exercise(
         Mistake(
             "whole_table_compared",
             "compares many numbers at once",
-            "`if` and Python's own `max` decide about one number, and here they get many. ReLU "
-            "decides about each sum separately: use a loop, or `np.maximum`.",
+            "`if`, `and`, `or` and Python's own `max` decide about one number, and here one of "
+            "them gets many. ReLU decides about each sum separately: use a loop, or `np.maximum`.",
             raises="truth value of an array",
         ),
         Mistake(

@@ -1,5 +1,6 @@
 """The check for `next_character_examples`."""
 
+import ast
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.random import Generator
 from autograder.checks.comparing import same
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import class_names
+from autograder.checks.source import Source
 
 
 def _text_case(text: str, width: int, about: str = "", name: str = "") -> Case:
@@ -68,6 +70,12 @@ _OFF_THE_END = (
 def _ending_at_target(case: Case) -> dict[str, Any]:
     contexts = [*case.expected["contexts"], _whole_windows(case)[-1][1:]]
     return {"contexts": contexts, "targets": [context[-1] for context in contexts]}
+
+
+def _picks_a_character(source: Source) -> ast.AST | None:
+    """From the text itself, as running past the end of a context is another mistake."""
+    picks = (node for node in source.find_all("text[_]") if isinstance(node, ast.Subscript))
+    return next((node for node in picks if not isinstance(node.slice, ast.Slice)), None)
 
 
 NEXT_CHARACTER_EXAMPLES = Exercise(
@@ -191,7 +199,7 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
                 *(partial(_every_few, stride, False) for stride in (2, 3, 5)),
             ],
         ),
-        Mistake(*_OFF_THE_END, raises="string index out of range"),
+        Mistake(*_OFF_THE_END, raises="string index out of range", code=_picks_a_character),
         Mistake(
             *_OFF_THE_END,
             observed=lambda a: (

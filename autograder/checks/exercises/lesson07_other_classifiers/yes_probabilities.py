@@ -87,7 +87,7 @@ YES_PROBABILITIES = Exercise(
             "row_not_table",
             "predict_proba is given one flat row",
             "`predict_proba` takes a table, even for one visitor. Give it the whole of X at once.",
-            raises="needs a 2D table",
+            raises=r"needs a 2D table of rows, not shape \(\d+,\)",
         ),
         Mistake(
             "notebook_model",

@@ -1,5 +1,6 @@
 """The check for `head_to_head`."""
 
+import ast
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from numpy.random import Generator
 
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.random_inputs import class_names
+from autograder.checks.source import Source
 
 
 def _contest(rng: Generator, classes: list[Any], counts: list[int], about: str = "") -> Case:
@@ -42,6 +44,13 @@ def _plus(wins: str = "", losses: str = "") -> Callable[[Case], Any]:
 
 def _counting_only(rows: slice) -> Callable[[Case], Any]:
     return lambda case: np.bincount(case.facts["outcomes"][rows], minlength=2)[:2]
+
+
+def _compares_a_conjunction(source: Source) -> ast.AST | None:
+    """Python reads `a == b & c != d` as `a == (b & c) != d`."""
+    conjunctions = set(source.find_all("_ & _"))
+    comparisons = (node for node in source.walk() if isinstance(node, ast.Compare))
+    return next((c for c in comparisons if conjunctions & {c.left, *c.comparators}), None)
 
 
 HEAD_TO_HEAD = Exercise(
@@ -118,6 +127,7 @@ HEAD_TO_HEAD = Exercise(
             "comparisons without brackets",
             "`&` is worked out before `==` and `!=`, so put each comparison in round brackets.",
             raises="ufunc 'bitwise_and'|for &: '(numpy.)?str",
+            code=_compares_a_conjunction,
         ),
         Mistake(
             "only_the_gap",

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.exercises.habits import NUMBERS_ONE_HOT
 from autograder.checks.exercises.lesson08_capstone.leakage import (
     classes,
     foresees_luck,
@@ -134,9 +135,10 @@ HOUSEHOLD_MODEL = Exercise(
         ),
         Mistake(
             "label_as_feature",
-            "uses the label as a feature",
-            "Your model asks for `top_category` or `favourite_aisle`. Nobody knows those on "
-            "30 June, so they are a leak. Choose from the eight columns of X.",
+            "asks for the label as a column",
+            "Your model asks for `top_category` or `favourite_aisle`, and is given neither. "
+            "Nobody knows those on 30 June, so using them would be a leak. Name only the eight "
+            "columns of X.",
             raises="'top_category'|'favourite_aisle'",
         ),
         Mistake(
@@ -153,13 +155,7 @@ HOUSEHOLD_MODEL = Exercise(
             "column to a OneHotEncoder, or leave it out.",
             raises="could not convert string to float",
         ),
-        Mistake(
-            "numbers_one_hot",
-            "a column of numbers is one-hot encoded",
-            "A column of numbers goes to an encoder, which takes each value for a category of "
-            "its own and then meets new ones. Encode only the column of words.",
-            raises=r"Found unknown categories \[(np\.\w+\()?\d",
-        ),
+        NUMBERS_ONE_HOT,
         Mistake(
             "column_not_in_list",
             "a column name isn't in a list",

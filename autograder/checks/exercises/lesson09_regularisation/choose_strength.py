@@ -54,6 +54,10 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield _search(rng, [large, huge], [5, 5], 1, name="tie", about=about)
     yield _search(rng, [middle], [4], 0, about="there is one strength")
     yield _search(rng, [large, middle, small], [5, 3, 2], 0, name="falling", clue=True)
+    # Any way of settling a tie can agree with another by luck, but not so many times over.
+    for _ in range(3):
+        strengths = [small, huge, large, tiny, middle]
+        yield _search(rng, strengths, [4] * 5, 1, name="tie", about=about, clue=True)
 
 
 def _choosing(pick: Callable[[np.ndarray, np.ndarray], Any]) -> Model:
@@ -98,7 +102,7 @@ CHOOSE_STRENGTH = Exercise(
             "You choose the strength with the *lowest* accuracy. Lower is better for a loss, but "
             "higher is better here.",
             gives=_choosing(lambda scores, _: scores.argmin()),
-            on=["rising", "unsorted"],
+            on=["rising", "unsorted", "falling"],
         ),
         Mistake(
             "last_strength",

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.comparing import same
+from autograder.checks.comparing import has_nan_or_inf, same
+from autograder.checks.exercises.habits import GLOBAL_SHIFT, NO_SHIFT
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.random_inputs import indicators, probabilities, short_numbers
 
@@ -44,10 +45,6 @@ def _log_totals(case: Case) -> np.ndarray:
 
 def _tops(case: Case) -> np.ndarray:
     return case["scores"].max(axis=1, keepdims=True)
-
-
-def _not_finite(attempt: Attempt) -> bool:
-    return not np.isfinite(attempt.value).all()
 
 
 def _has_a_floor(attempt: Attempt) -> bool:
@@ -138,21 +135,14 @@ LOG_SOFTMAX = Exercise(
             right_on=["high"],
         ),
         Mistake(
-            "no_shift",
-            "overflows on large scores",
-            "It is right for ordinary scores, but very high ones give `inf` or `nan`. The "
-            "exponential of 1000 is too large to store. Taking one number from a whole row leaves "
-            "its probabilities alone: which number makes the exponentials safe?",
-            observed=_not_finite,
+            *NO_SHIFT,
+            observed=has_nan_or_inf,
             on=["high"],
             right_on=["ordinary"],
         ),
         Mistake(
-            "global_shift",
-            "one shift for the whole matrix",
-            "It copes when all the rows are high, or all are low, but not with both in one table. "
-            "Each row needs its own shift.",
-            observed=_not_finite,
+            *GLOBAL_SHIFT,
+            observed=has_nan_or_inf,
             on=["mixed"],
             right_on=["ordinary", "high", "low"],
         ),

@@ -52,6 +52,7 @@ PENALISED_GRADIENT = Exercise(
     "penalised_gradient",
     _cases,
     shapes={"X": "n d", "P": "n K", "Y": "n K", "W": "d K", "result": "d K"},
+    optional=["P"],
     mistakes=[
         Mistake(
             "no_penalty",

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.exercises.habits import CLASSIFIERS, UPHILL
 from autograder.checks.measuring import ALL_ROWS, measured_trail, surprise
 from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import indicators, short_numbers
@@ -152,18 +152,16 @@ TRAIN_IN_BATCHES = Exercise(
     mistakes=[
         Mistake(
             "ascent",
-            "steps uphill",
-            "Your weights climb the loss instead of descending it. Check the sign of the step, "
-            "and that the gap is predicted minus true.",
+            *UPHILL,
             gives=_scaled(lambda *_: -1),
             on=_ANY_ORDER,
         ),
         Mistake(
             "short_batch_dropped",
-            "the short last batch dropped",
-            "The rows that are left over after the full batches never get their step. Count the "
-            "batches' starting places right up to the number of rows, and let the last slice be "
-            "short.",
+            "no step for the short last batch",
+            "The rows that are left over after the full batches never get a step of their own. "
+            "Count the batches' starting places right up to the number of rows, and let the last "
+            "slice be short.",
             gives=_scaled(lambda rows, size, n: rows == size),
             on=["alike"],
             right_on=["one_step", "apart"],

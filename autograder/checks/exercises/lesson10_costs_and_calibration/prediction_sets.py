@@ -69,7 +69,8 @@ PREDICTION_SETS = Exercise(
         Mistake(
             "n_for_n_plus_one",
             "n instead of n + 1",
-            "Your `k` is worked out from n. The new row takes a place too, which makes n + 1.",
+            "Your bar is where `k = n // one_in` would put it. The new row takes a place too, so "
+            "the formula has n + 1.",
             gives=_bar(lambda rungs, k, c: rungs[len(rungs) // c["one_in"] - 1]),
             on=_ENOUGH,
         ),

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.exercises.habits import NUMBERS_ONE_HOT
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from autograder.checks.source import Source
 
@@ -130,6 +131,7 @@ TABLE_MODEL = Exercise(
             "filled first, even one that has none yet: new rows may.",
             raises="Input X contains NaN",
         ),
+        NUMBERS_ONE_HOT,
         Mistake(
             "unknown_word",
             "stops at a word that it has never seen",
