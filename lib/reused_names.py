@@ -1,7 +1,8 @@
-"""Find, in a kernel's history, the lesson's variables that a learner has since replaced."""
+"""Find, in a kernel's history, the lesson's variables that a learner has since changed."""
 
 import ast
 import dis
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, FrameType, FunctionType
@@ -11,7 +12,7 @@ IMPORTS = ast.Import, ast.ImportFrom
 
 
 def describe_reused_names(block: FrameType) -> list[str]:
-    """A sentence for each variable that this code uses, and that a later cell has replaced."""
+    """A sentence for each variable that this code uses, and that a later cell has changed."""
     names = _names_read(block.f_code, block.f_globals)
     first: dict[str, tuple[int, ast.stmt]] = {}
     last: dict[str, tuple[int, ast.stmt]] = {}
@@ -30,7 +31,7 @@ def describe_reused_names(block: FrameType) -> list[str]:
         harmless = imported_again or isinstance(statement, ast.FunctionDef)
         if code != ast.unparse(original) and not harmless:
             sentences.append(
-                f"It uses `{name}`, which was set in cell [{made}] and then replaced "
+                f"It uses `{name}`, which was set in cell [{made}] and then changed "
                 f"in cell [{number}], by `{code.splitlines()[0][:80]}`."
             )
     return sentences
@@ -73,8 +74,17 @@ def _names_set(node: ast.AST) -> Iterator[str]:
             yield name
         case ast.alias(name, nickname):
             yield nickname or name
+        case ast.Subscript(table, ctx=ast.Store() | ast.Del()):
+            yield _leading_name(table)
+        case ast.Call(method, keywords=options) if "inplace=True" in map(ast.unparse, options):
+            yield _leading_name(method)
         case ast.comprehension():
             pass  # its variables are its own
         case _:
             for child in ast.iter_child_nodes(node):
                 yield from _names_set(child)
+
+
+def _leading_name(node: ast.expr) -> str:
+    """The `X` of `X.loc` or `X["age"].fillna`."""
+    return re.split(r"\W", ast.unparse(node))[0]

@@ -35,7 +35,7 @@ STORIES = {
         ["NameError", "in your `recall`, at `return np.diag(cuonts)`"],
         "doesn't exist yet",
     ),
-    "no return": ([DEF + "np.diag(counts)"], ["returned None", "check(recall)"], "replaced"),
+    "no return": ([DEF + "np.diag(counts)"], ["returned None", "check(recall)"], "changed"),
     "reused name": (
         ["counts = np.array([[3, 1], [2, 2]])\nrecall(counts)"],
         ["uses `counts`", "by `counts = np.array([[3, 1], [2, 2]])`"],
@@ -49,12 +49,12 @@ STORIES = {
     "reused name, then mended": (
         ["counts = 1", "counts = np.eye(3)", DEF + "pass"],
         ["returned None"],
-        "replaced",
+        "changed",
     ),
     "imported again": (
         ["from lib.figures.results import np, require_shape", DEF + "pass"],
         ["returned None"],
-        "replaced",
+        "changed",
     ),
     "function's name reused": (["recall = recall(counts)"], ["uses `recall`"], "Finish"),
     "many warnings": (
@@ -113,6 +113,16 @@ def test_a_replaced_variable_is_noticed_however_deep_the_cell_uses_it(use, monke
     lesson = ["X = 1", "helper = lambda: X", "def calls_helper(_): return helper()"]
     assert notes_after(lesson, use, monkeypatch) == ""
     assert "uses `X`" in notes_after([*lesson, "X = 2"], use, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["X['b'] = 2", "X.loc[0, 'a'] += 1", "del X['a']", "X.drop(columns='a', inplace=True)"],
+)
+def test_a_table_changed_in_place_is_noticed_until_it_is_made_again(change, monkeypatch):
+    lesson = ["import pandas as pd; X = pd.DataFrame(); X['a'] = [1]", "X.drop(columns='a')"]
+    assert f"by `{change}`" in notes_after([*lesson, change], "len(X)", monkeypatch)
+    assert notes_after([*lesson, change, *lesson], "len(X)", monkeypatch) == ""
 
 
 def test_a_learner_may_change_the_variables_that_their_own_answer_uses(monkeypatch):
