@@ -37,7 +37,7 @@ class Blackboard(Roster):
         return self.header.find(*self.name_headings) or list(reversed(range(self.id_column)))
 
     def pair_by_id(self, results: list[Result]) -> Pairing:
-        rows, pairing = self.index(lambda row: [login_key(row[self.id_column])]), Pairing()
+        rows, pairing = self.by_login(self.id_column), Pairing()
         for result in results:
             if own := rows[login_key(result.origin.key)]:
                 pairing.results |= dict.fromkeys(own, result)

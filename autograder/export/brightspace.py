@@ -45,8 +45,7 @@ class Brightspace(Roster):
         ]
 
     def pair_by_id(self, results: list[Result]) -> Pairing:
-        columns, pairing = self.header.find(*self.login_headings), Pairing()
-        rows = self.index(lambda row: (login_key(row[column]) for column in columns))
+        rows, pairing = self.by_login(*self.header.find(*self.login_headings)), Pairing()
         for result in results:
             if own := rows[login_key(result.origin.student_number)]:
                 pairing.results |= dict.fromkeys(own, result)

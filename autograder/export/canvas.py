@@ -53,7 +53,7 @@ class Canvas(Roster):
 
     def pair_by_id(self, results: list[Result]) -> Pairing:
         """A group hands in one file, which has the group's name and one member's ID."""
-        rows, pairing = self.index(lambda row: [login_key(row[self.id_column])]), Pairing()
+        rows, pairing = self.by_login(self.id_column), Pairing()
         members: defaultdict[str, list[Row]] = defaultdict(list)
         for member, its_group in self.groups.items():
             members[its_group] += rows[member]

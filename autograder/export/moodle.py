@@ -77,9 +77,13 @@ class Moodle(Roster):
         return [row for row in self.rows[1:] if PARTICIPANT.fullmatch(row[self.id_column])]
 
     @cached_property
+    def _is_english(self) -> bool:
+        return bool(self.header.find("Identifier"))
+
+    @cached_property
     def name_columns(self) -> list[int]:
         """None while marking is blind, when the status comes next."""
-        if self.header.find("Identifier"):
+        if self._is_english:
             return [c for c in self.header.find("Full name") if any(r[c] for r in self.students)]
         after = self.id_column + 1
         names = {row[after] for row in self.students}
@@ -116,7 +120,7 @@ class Moodle(Roster):
 
     def _by_number(self, results: list[Result]) -> Pairing:
         """A group, or another assignment's participant, may have the same number as a student."""
-        names = self.index(lambda row: [name_key(self.name(row))])
+        names = self.by_name()
         fits = [(row, result) for result in results for row in self._numbered[result.origin.key]]
 
         def agree(row: Row, name: str) -> bool:
@@ -133,7 +137,7 @@ class Moodle(Roster):
         return Pairing(renamed | agreed)
 
     def _group_column(self, results: list[Result]) -> int | None:
-        if self.header.find("Identifier"):
+        if self._is_english:
             return next(iter(self.header.find("Group")), None)
         names = {_group_key(result.origin.name) for result in results} - {""}
 
@@ -169,7 +173,7 @@ class Moodle(Roster):
         for row, student in owners.items():
             address = next((cell for cell in row.cells if ADDRESS.fullmatch(cell)), "")
             people.setdefault(student, []).append([self.name(row), address])
-        current = [result for result in pairing.results.values() if not self.is_outdated(result)]
+        current = [r for row, r in pairing.results.items() if not self.is_outdated(row, r)]
         return WorksheetFacts(
             {r.student: "" if r.student in late else r.upload for r in current},
             {_number(row[self.id_column]): owners.get(row, "") for row in members},
@@ -177,8 +181,11 @@ class Moodle(Roster):
             {r.student: (r.moodle_upload, self.saved) for r in current},
         )
 
-    def is_outdated(self, result: Result) -> bool:
-        """Whether this file was already there before the student's last attempt was taken in."""
+    def is_outdated(self, row: Row, result: Result) -> bool:
+        """Whether the row is from before the attempt: it shows none, or was read for another."""
+        was_downloaded = result.origin.lms == self.lms and not result.origin.stray
+        if was_downloaded and any(s.startswith("No submission") for s in self._statuses(row)):
+            return True
         return result.outdated_until is not None and self.saved <= result.outdated_until
 
     def lessons_it_takes(self, results: dict[str, list[Result]]) -> list[str]:
@@ -249,7 +256,7 @@ class Moodle(Roster):
     @cached_property
     def _lock_columns(self) -> list[int]:
         """A marking workflow's state may stand between the maximum and this."""
-        by_place = [] if self.header.find("Identifier") else [2, 3]
+        by_place = [] if self._is_english else [2, 3]
         return self.header.find("Grade can be changed") or [
             self._grade_column + n for n in by_place
         ]
@@ -278,16 +285,12 @@ class Moodle(Roster):
 
     def _lateness(self, row: Row, result: Result) -> str:
         """What to say of a row that is or may be late, and nothing for one that is on time."""
-        if self.is_outdated(result):
+        if self.is_outdated(row, result):
             return OLDER_THAN_THE_WORK
         if self.says_late(row):
             return LATE
-        statuses, origin = self._statuses(row), result.origin
-        if not self.header.find("Identifier"):  # it isn't in English
-            return MAY_BE_LATE if any(map(SAYS_A_TIME.search, statuses)) else ""
-        was_downloaded = origin.lms == self.lms and not origin.stray
-        is_absent = any(status.startswith("No submission") for status in statuses)
-        return OLDER_THAN_THE_WORK if was_downloaded and is_absent else ""
+        says_a_time = any(map(SAYS_A_TIME.search, self._statuses(row)))
+        return MAY_BE_LATE if says_a_time and not self._is_english else ""
 
     def upload_rows(self, graded: list[Row]) -> list[Row]:
         return [self.header, *self.students]  # Moodle skips a row that has changed since

@@ -23,7 +23,7 @@ def pair(roster: Roster, results: list[Result]) -> Pairing:
         return pairing  # it is another assignment's, so no name in it is to be trusted
     columns = roster.header.find(*roster.login_headings)
     by_login = roster.index(lambda row: _logins(row, columns))
-    by_name = roster.index(lambda row: [name_key(roster.name(row))])
+    by_name = roster.by_name()
 
     def rows_of(result: Result) -> list[Row]:
         student = result.record.student

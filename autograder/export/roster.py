@@ -15,6 +15,7 @@ from autograder.export.columns import Column, choose_column
 from autograder.export.decimals import decimal_mark
 from autograder.export.results import Result
 from autograder.export.sheet import MAX_TITLE_ROWS, Row, join_rows
+from autograder.grading.intake.spelling import name_key
 from autograder.grading.model import Hold
 
 
@@ -83,6 +84,14 @@ class Roster(ABC):
             for key in set(keys(row)) - {""}:
                 rows[key].append(row)
         return rows
+
+    def by_login(self, *columns: int) -> defaultdict[str, list[Row]]:
+        """The students' rows, under the `login_key` of each of these cells."""
+        return self.index(lambda row: (login_key(row[column]) for column in columns))
+
+    def by_name(self) -> defaultdict[str, list[Row]]:
+        """The students' rows, under the `name_key` of their names."""
+        return self.index(lambda row: [name_key(self.name(row))])
 
     @cached_property
     def decimal_mark(self) -> str | None:

@@ -21,7 +21,7 @@ from autograder.grading.intake.worksheets import add_facts
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
-OUTDATED = "Has handed in again since this worksheet. Download it again"
+OUTDATED = "Handed in after this worksheet was made. Download it again"
 IN_MOODLE = "Has an extension in Moodle, which counts here only once you run `course extend`"
 
 
@@ -93,7 +93,7 @@ def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Tim
     for result, reason in pairing.unpaired.items():
         times.remarks[reason].append(result.student)
     for row, result in pairing.results.items():
-        if worksheet.is_outdated(result):
+        if worksheet.is_outdated(row, result):
             times.refused[OUTDATED].append(worksheet.label(row))
         elif worksheet.says_late(row):
             times.written[result.student].add(row[column])

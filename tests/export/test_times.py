@@ -147,10 +147,11 @@ def test_a_worksheet_from_before_a_new_attempt_says_nothing_of_it(instructor, tm
     os.utime(worksheet, (1e9, 1e9))
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3"]
-    take_in(instructor, names[:1], f"{RIGHT}  # a new attempt")
+    take_in(instructor, [names[0], "Di Fox_4_assignsubmission_file/sums.ipynb"], f"{RIGHT}  # new")
     assert "older than the work" in instructor.run("export", worksheet, "-o", upload)
-    assert "Ada Roy" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+    said = instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+    assert "Ada Roy" in said and "Di Fox" in said
     assert finals(instructor) == ["Cy_Ng_3"]
-    worksheet.touch()  # downloaded again
+    save(WORKSHEET.replace("No submission", "Submitted").encode(), worksheet)
     instructor.run("times", worksheet, "--lesson", LESSON)
-    assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3"]
+    assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3", "Di_Fox_4"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
 from sqlalchemy import delete, insert, select
 
 from autograder.class_folder import ClassFolder
@@ -71,7 +71,8 @@ def unmatched_extensions(gradebook: Gradebook) -> list[tuple[str, str]]:
 
 
 def _with_work(gradebook: Gradebook, lesson: str) -> set[str]:
-    return {submission.student_id for submission in gradebook.assignment_submissions(lesson)}
+    ids = select(SubmittedAssignment.student_id).join(Assignment).where(Assignment.name == lesson)
+    return set(gradebook.db.scalars(ids))
 
 
 def _owner_of_work(
@@ -89,8 +90,11 @@ def _owner_of_work(
     for student in found:
         if student.id in with_work:
             return student.id
-        rows = (read_facts(folder, other).people.get(student.id, []) for other in folder.lessons())
-        name, addresses = student.name, {student.email, *(r[0][1] for r in rows if len(r) == 1)}
+        name = student.name
+        addresses.add(student.email)
+        for other in folder.lessons():
+            rows = read_facts(folder, other).people.get(student.id, [])
+            addresses.update(address for _, address in rows if len(rows) == 1)  # not a group's
     addresses = {address.casefold() for address in addresses if address}
     people = [(id, *row) for id, rows in read_facts(folder, lesson).people.items() for row in rows]
     fits = [id for id, _, address in people if address.casefold() in addresses]

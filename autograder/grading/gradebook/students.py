@@ -1,7 +1,5 @@
 """Students' names, which come with their work and can be corrected in Manage Students."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from typing import Any
 
@@ -9,6 +7,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import insert, select, update
 
 from autograder.grading.gradebook.tables import NOTEBOOKS, OUTCOMES, STUDENTS, SUBMISSIONS
+from autograder.grading.intake.spelling import canvas_spellings, name_key
 from autograder.grading.model import Student
 
 # Formgrader writes names into its pages raw.
@@ -46,17 +45,14 @@ class StudentFinder:
             names[row.student_id] += row.name, row.lms_id, row.lms_id.partition(":")[2]
         self._ids: defaultdict[str, set[str]] = defaultdict(set)
         for student, own in names.items():
-            for words in filter(None, map(_words, own)):
-                self._ids[" ".join(sorted(words))].add(student)
+            for key in filter(None, map(_key, own)):
+                self._ids[key].add(student)
 
     def called(self, text: str) -> list[Student]:
         """Those with this id, else those with this name, e-mail address or id in the LMS."""
         if text in self._students:
             return [self._students[text]]
-        words = _words(text)
-        # Canvas runs a name together from the surname on, as in doejane.
-        joined = ("".join(words[start:] + words[:start]) for start in range(len(words)))
-        keys = [" ".join(sorted(words)), *(re.sub(r"[.-]", "", name) for name in joined)]
+        keys = _key(text), *canvas_spellings(text)
         ids = {student for key in keys for student in self._ids.get(key, ())}
         return [self._students[student] for student in sorted(ids)]
 
@@ -75,7 +71,6 @@ def _name(row: Any) -> str:
     return " ".join(filter(None, [row.first_name, row.last_name])).translate(_FROM_FORMGRADER)
 
 
-def _words(name: str) -> list[str]:
-    """Without case, accents or commas."""
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[\w.@:-]+", "".join(letters).casefold())
+def _key(text: str) -> str:
+    """The order of the words matters in an address, but not in a name."""
+    return text.strip().casefold() if "@" in text else name_key(text)
