@@ -37,7 +37,10 @@ def probabilities(rng: np.random.Generator, n: int, K: int) -> np.ndarray:
 
 def class_names(rng: np.random.Generator, K: int) -> list[str]:
     """Names that are in neither alphabetical order nor, given three or more, its reverse."""
-    return np.roll(sorted(rng.choice(_NAMES, K, replace=False)), 1).tolist()
+    names = np.roll(sorted(rng.choice(_NAMES, K, replace=False)), 1)
+    if K > 3:  # or else sorting them and being off by one would cancel out
+        names[[0, 2]] = names[[2, 0]]
+    return names.tolist()
 
 
 def indicators(rng: np.random.Generator, n: int, K: int) -> np.ndarray:

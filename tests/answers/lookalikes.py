@@ -80,6 +80,7 @@ WRONG = {
         ],
     },
     "predict": {
+        None: ["return np.unique(classes)[np.argmax(X @ W, axis=1) - 1]"],
         "says: should have shape": ["return (softmax(X @ W, axis=1) > 0.5).astype(int)"],
     },
     "next_character_examples": {
