@@ -44,6 +44,13 @@ def test_when_the_surroundings_cost_points_everyone_is_told(mark, source, cause)
     assert [told for text, *told in notes(marked) if cause in text] == [["attention", True]]
 
 
+def test_a_failed_import_is_not_called_a_misspelt_name(mark):
+    notebook = solved(LESSON, gradient=f"import not_here\n{RIGHT} * not_here.one")
+    first = mark(notebook, assignment_of(LESSON)).marks[0]
+    assert first.mistake == "cell_did_not_run"
+    assert "No module named 'not_here'" in first.message
+
+
 def test_a_missing_module_is_not_blamed_for_a_wrong_answer_that_does_not_use_it(mark):
     notebook = add(solved(LESSON, gradient=SUMMED_GRADIENT), "import not_here", before="gradient")
     assert notes(mark(notebook, assignment_of(LESSON))) == []

@@ -9,6 +9,7 @@ from typing import Any
 from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.examine import examine
 from autograder.checks.model import Case, Verdict
+from autograder.grading.judge.causes import QUOTED
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.check_calls import CheckCall
 from autograder.grading.run.notebook_run import NotDefined, NotebookRun
@@ -108,6 +109,7 @@ class Examiner:
             failure.verdict = again.verdict if again and again.verdict else UNSTEADY
             if again:
                 failure.stop, failure.errors = again.stop, again.errors
+                failure.verdict = self._never_made(failure) or failure.verdict
 
     def _first_failure(self, calls: list[CheckCall]) -> Failure | None:
         return next(filter(None, map(partial(self._examine, explain=False), calls)), None)
@@ -131,12 +133,28 @@ class Examiner:
             return failure
         return None if failure.verdict.status == "right" else failure
 
-    def _why_undefined(self, name: str) -> Verdict:
+    def _never_made(self, failure: Failure) -> Verdict | None:
+        """A name is unknown because its line failed, as an import may, and not from a typo."""
+        unknown = (QUOTED.search(text) for kind, text in failure.errors[:1] if kind == "NameError")
+        for name in (found[1] for found in unknown if found):
+            if cause := self._error_in_cell_making(name):
+                message = (
+                    f"✗ {failure.call.exercise} uses `{name}`, but the cell that makes `{name}` "
+                    f"had an error in the grader.\n\n{cause}"
+                )
+                return Verdict("wrong", "cell_did_not_run", "a cell that it needs failed", message)
+        return None
+
+    def _error_in_cell_making(self, name: str) -> str:
         for cell, result in self._run.results.items():
-            if result.errors and cell.is_own and name in self._run.plan.code.names[cell].functions:
-                cause = ": ".join(result.errors[0])[:500]
-                message = f"The cell that defines {name} didn't run. {cause}"
-                return Verdict("wrong", "cell_did_not_run", "the cell didn't run", message)
+            if result.errors and cell.is_own and name in self._run.plan.code.names[cell].binds:
+                return ": ".join(result.errors[0])[:500]
+        return ""
+
+    def _why_undefined(self, name: str) -> Verdict:
+        if cause := self._error_in_cell_making(name):
+            message = f"The cell that defines {name} didn't run. {cause}"
+            return Verdict("wrong", "cell_did_not_run", "the cell didn't run", message)
         message = f"The notebook has no function called {name}. Keep the name that it was given."
         return Verdict("wrong", "not_defined", "no function of that name", message)
 
