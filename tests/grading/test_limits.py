@@ -49,6 +49,7 @@ def test_an_endless_cell_that_no_answer_needs_is_not_waited_for(mark):
     assert "no points depend on it" in texts(marked)[0]
 
 
+@pytest.mark.confined  # a new Python would spend so short a limit on its imports
 def test_an_endless_answer_gets_the_full_time_once(mark, monkeypatch):
     ask, given = StudentProcess.ask, []
 
