@@ -22,7 +22,10 @@ def describe_reused_names(block: FrameType) -> list[str]:
         for name in last.keys() & _names_loaded(statement):
             if last[name][0] < number:
                 first.setdefault(name, last[name])
-        last |= dict.fromkeys(names.intersection(_names_set(statement)), (number, statement))
+        for name in names.intersection(_names_set(statement)):
+            last[name] = number, statement
+            if name in first and ast.dump(first[name][1]) == ast.dump(statement):
+                first[name] = last[name]  # the cell was run again, so it shows a new number
     sentences = []
     for name, (made, original) in first.items():
         number, statement = last[name]

@@ -125,6 +125,12 @@ def test_a_table_changed_in_place_is_noticed_until_it_is_made_again(change, monk
     assert notes_after([*lesson, change, *lesson], "len(X)", monkeypatch) == ""
 
 
+def test_a_cell_that_was_run_again_goes_by_the_number_that_it_now_shows(monkeypatch):
+    lesson = ["X = 1", "X + 1"]
+    note = notes_after([*lesson, *lesson, "X = 2", "X = 2"], "X", monkeypatch)
+    assert "set in cell [2] and then changed in cell [5]" in note
+
+
 def test_a_learner_may_change_the_variables_that_their_own_answer_uses(monkeypatch):
     cells = ["columns = [1]", "def answer(): return columns", "columns = [1, 2]"]
     assert notes_after(cells, "answer()", monkeypatch) == ""
