@@ -543,7 +543,7 @@ with lib.needs("train_in_batches"):
     figures.race(by_size, "pass", finish=0.3)
 
 # %% [markdown]
-# Four passes. Each reads the same 1,797 pictures, but takes 57 rough steps in place of one exact one, and a rough step is nearly as good.
+# About four passes, depending on your shuffle. Each reads the same 1,797 pictures, but takes 57 rough steps in place of one exact one, and a rough step is nearly as good.
 #
 # Why not batches of 1, then? A poll of one person is mostly noise, so the steps jitter. And a computer handles 32 rows at once almost as fast as it handles one. Most people settle between 32 and a few hundred.
 #

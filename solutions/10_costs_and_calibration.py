@@ -544,7 +544,7 @@ for column in ["orders", "first_purchase", "email"]:
 #
 # Write `table_model(X, id_column)`, a function that you can take to work. It looks at the columns of the DataFrame `X`, and returns an **untrained** pipeline that ends in `LogisticRegression`. The pipeline will be given tables with those same columns. It must:
 #
-# - leave out the column named `id_column`, and any column of words in which no value repeats;
+# - leave out the column named `id_column`, and any column of words in which, blanks aside, no value repeats;
 # - use every other column, with the numbers scaled and the words one-hot encoded;
 # - cope with blanks in any column, and with words that it has never seen.
 #
