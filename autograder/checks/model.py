@@ -124,6 +124,10 @@ class Mistake:
     # Not evidence: the id of a general finding, such as "times_n", to be worded this way instead.
     like: str = ""  # in a result of several parts, "losses:times_n"
 
+    @property
+    def models(self) -> list[Model]:
+        return [self.gives] if callable(self.gives) else list(self.gives)
+
 
 def combined(mistakes: Sequence[tuple[str, str, str]]) -> tuple[str, str, str]:
     """The id, label and message for several mistakes at once, given those of each."""

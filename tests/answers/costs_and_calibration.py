@@ -43,7 +43,7 @@ LOGS = "log_softmax(np.log(P) / T, axis=1)"
 PIPELINE = """
     rest = [c for c in X.columns if c != id_column]
     numbers = [c for c in rest if is_numeric_dtype(X[c])]
-    words = [c for c in rest if c not in numbers and not X[c].is_unique]
+    words = [c for c in rest if c not in numbers and not X[c].dropna().is_unique]
     prepare = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), numbers),
         (OneHotEncoder(handle_unknown="ignore"), words),
@@ -98,13 +98,13 @@ RIGHT = {
         ),
         edit(
             PIPELINE,
-            (" and not X[c].is_unique", ""),
+            (" and not X[c].dropna().is_unique", ""),
             ('"ignore"', '"infrequent_if_exist", min_frequency=2'),
         ),
         f"""
         X = X.drop(columns=id_column)
         words = X.select_dtypes(exclude="number")
-        words = words.columns[words.nunique() < len(X)]
+        words = words.columns[words.nunique() < words.count()]
         steps = [("fill", SimpleImputer(), X.select_dtypes("number").columns)]
         prepare = ColumnTransformer([*steps, ("words", {ENCODER}, words)], sparse_threshold=0)
         return Pipeline([("a", prepare), ("b", StandardScaler()), ("c", LogisticRegression())])
@@ -216,8 +216,13 @@ WRONG = {
         "not_a_classifier": [edit(PIPELINE, (", LogisticRegression()", ""))],
         "another_classifier": [edit(PIPELINE, ("LogisticRegression", "DecisionTreeClassifier"))],
         "uses_id": [edit(PIPELINE, (" if c != id_column", ""))],
-        "uses_names": [edit(PIPELINE, (" and not X[c].is_unique", ""))],
-        "number_unused": [edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and not X[c].is_unique"))],
+        "uses_names": [
+            edit(PIPELINE, (" and not X[c].dropna().is_unique", "")),
+            edit(PIPELINE, (".dropna()", "")),
+        ],
+        "number_unused": [
+            edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and not X[c].dropna().is_unique"))
+        ],
         "unscaled": [edit(PIPELINE, (", StandardScaler()", ""))],
         "words_unused": [edit(PIPELINE, (ENCODER, "'drop'"))],
         None: [

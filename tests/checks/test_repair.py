@@ -317,3 +317,8 @@ except AssertionError:
     root = Path(__file__).parents[2]
     run = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
     assert run.stdout.strip() == "3", run.stderr
+
+
+def test_a_sound_variable_is_not_the_only_suspect():
+    source = "totals = counts.sum(axis=0)\nwrong = totals - np.diag(counts)\nreturn wrong / totals"
+    assert lines_blamed(verdict_on("precision_per_class", source, thorough=True).message) == {3, 4}

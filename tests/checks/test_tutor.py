@@ -293,3 +293,13 @@ def test_a_key_that_only_the_error_behind_names_is_shown():
     error = ValueError("A given column is not a column of the dataframe")
     error.__cause__ = KeyError("top_category")
     assert describe_error(error)["text"].endswith("dataframe: 'top_category'")
+
+
+@pytest.mark.parametrize(("when_empty", "in_doubt"), [("np.nan", False), ("1", True)])
+def test_mistake_that_fits_only_ordinary_inputs_says_so(when_empty, in_doubt):
+    source = f"return np.nan_to_num(np.diag(counts) / counts.sum(axis=0), nan={when_empty})"
+    verdict = examine(
+        "recall_per_class", partial(perform, Answer("recall_per_class", source).define())
+    )
+    assert verdict.mistake == "swapped"
+    assert ("That describes your results on ordinary inputs." in verdict.message) == in_doubt

@@ -17,7 +17,7 @@ from autograder.checks.diagnosis import (
 )
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.diagnosis.known import known_mistake
+from autograder.checks.diagnosis.known import known_mistake, mistake_in_part
 
 Rule = Callable[[Inquiry], Finding | None]
 
@@ -46,8 +46,9 @@ def _rules(inquiry: Inquiry) -> Iterator[tuple[Rule, Inquiry]]:
     yield from each(differences.one_difference, conventions.other_convention)
     # An edge case may fail for a second reason, which shouldn't hide the first.
     ordinary = inquiry.without_edge_cases()
-    yield from each(known_mistake, decimals.rounding, differences.one_difference, of=ordinary)
-    yield from each(crashes.integer_array, conventions.other_layout, slips.whole_repair)
+    yield from each(mistake_in_part, decimals.rounding, differences.one_difference, of=ordinary)
+    yield from each(crashes.integer_array, crashes.unknown_option)
+    yield from each(conventions.other_layout, slips.whole_repair)
     yield from each(conduct.namesake_variable, decimals.truncation, differences.any_differences)
     yield from each(differences.any_differences, of=ordinary)
     yield from each(slips.partial_repair, crashes.explain_crash)

@@ -7,7 +7,7 @@ from autograder.checks.comparing import has_right_form, same, sizes
 from autograder.checks.diagnosis.crashes import describe_failure
 from autograder.checks.diagnosis.finding import Finding, smallest_failure
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import listed, quote
+from autograder.checks.display import arguments_named, listed, quote
 from autograder.checks.model import Attempt
 from autograder.checks.source import Line, Source, names_in
 from autograder.checks.syntax import match
@@ -105,9 +105,7 @@ def variable_for_argument(inquiry: Inquiry) -> Finding | None:
     names = _in_use(inquiry, (name for name in outside if not _is_constant(name)))
     if not names:
         return None
-    return _notebook_variable(
-        inquiry, names, f", and never uses its argument {listed(shown.unused)}"
-    )
+    return _notebook_variable(inquiry, names, f", and never uses {arguments_named(shown.unused)}")
 
 
 def fills_notebook_variable(inquiry: Inquiry) -> Finding | None:

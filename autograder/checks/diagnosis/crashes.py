@@ -5,10 +5,12 @@ import re
 
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import quote
+from autograder.checks.display import arguments_named, quote
 from autograder.checks.model import Attempt, Failure
+from autograder.checks.repair.edits import SURPLUS
 from autograder.checks.source import Line, Source
 
+_UNKNOWN_OPTION = r"^TypeError: .*unexpected keyword argument"
 # A pattern for "Kind: text", then the id, the label and what it means. None guesses at a cause.
 _MEANINGS = [
     (
@@ -45,7 +47,14 @@ _MEANINGS = [
         "single number, but here one of them got a whole array.",
     ),
     (
-        r"^IndexError: (only integers|arrays used as)|^TypeError: .*indices must",
+        r"^IndexError: arrays used as",
+        "bad_index",
+        "indexes with something that isn't a position",
+        "An array inside `[...]` must hold whole-number positions, or True and False. Decimals "
+        "won't do, even 0.0 and 1.0, but a comparison such as `== 1` makes True and False of them.",
+    ),
+    (
+        r"^IndexError: only integers|^TypeError: .*indices must",
         "bad_index",
         "indexes with something that isn't a position",
         "What goes inside `[...]` must be a whole-number position. Only a NumPy array, not a "
@@ -89,10 +98,11 @@ _MEANINGS = [
         "A shape is one argument, so it needs brackets of its own: `np.zeros((2, 4))`.",
     ),
     (
-        r"^TypeError: .*unexpected keyword argument",
+        _UNKNOWN_OPTION,
         "unknown_option",
         "gives a routine an option that it doesn't have",
-        "The routine has no option of that name. `help(...)` lists the ones that it has.",
+        "The routine has no option of that name. Check its spelling: `help(...)` lists the options "
+        "that it has.",
     ),
     (
         r"^(AttributeError|TypeError): 'NoneType' object",
@@ -170,6 +180,14 @@ def integer_array(inquiry: Inquiry) -> Finding | None:
     return None
 
 
+def unknown_option(inquiry: Inquiry) -> Finding | None:
+    """The error says more than edits that get round it, unless one finds the routine meant."""
+    if not any(re.search(_UNKNOWN_OPTION, str(error)) for _, error in _crashes(inquiry)[:1]):
+        return None
+    edit = inquiry.repair and inquiry.repair.edits[0]
+    return explain_crash(inquiry) if edit and (edit.after or edit.kind is SURPLUS) else None
+
+
 def explain_crash(inquiry: Inquiry) -> Finding | None:
     for attempt, error in _crashes(inquiry):
         id_, label, meaning = next(
@@ -177,7 +195,8 @@ def explain_crash(inquiry: Inquiry) -> Finding | None:
             ("raises_error", "stops with an error", ""),
         )
         notes = [f"It does have `{error.near}`."] if error.near else []
-        notes += [f"Your function never uses its argument `{name}`." for name in attempt.unused]
+        if attempt.unused:
+            notes.append(f"Your function never uses {arguments_named(attempt.unused)}.")
         return Finding(id_, label, " ".join([meaning, *notes]).strip(), shown=attempt)
     return None
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from autograder.checks.comparing import has_nan_or_inf, right_results, wrong_parts
+from autograder.checks.comparing import has_nan_or_inf, is_numeric, right_results, wrong_parts
 from autograder.checks.diagnosis.factors import Pair, explain_factor
 from autograder.checks.diagnosis.finding import Finding, together
 from autograder.checks.diagnosis.inquiry import Inquiry
@@ -90,7 +90,7 @@ def _routes(
     exercise: Exercise, pairs: list[Pair], lossless: bool = False
 ) -> Iterator[list[Finding]]:
     """The ways to get from each wanted array to the learner's."""
-    if len({entry for pair in pairs for entry in pair.got.flat}) < 2:
+    if _is_constant([pair.got for pair in pairs]):
         return  # there are too many ways to arrive at a constant
     if scaling := explain_factor(exercise, pairs):
         yield scaling
@@ -98,6 +98,12 @@ def _routes(
         transformed = _transformed(pairs, transform)
         if transformed and (scaling := explain_factor(exercise, transformed)) is not None:
             yield [finding, *scaling]
+
+
+def _is_constant(results: list[np.ndarray]) -> bool:
+    """Rounding errors aside: a sum that should be 0 seldom comes to exactly 0."""
+    rounded = (result.round(12) if is_numeric(result) else result for result in results)
+    return len({entry for result in rounded for entry in result.flat}) < 2
 
 
 def _transformed(pairs: list[Pair], transform: Callable[[np.ndarray], np.ndarray]) -> list[Pair]:

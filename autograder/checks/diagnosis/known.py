@@ -24,6 +24,16 @@ def known_mistake(inquiry: Inquiry) -> Finding | None:
     return next(filter(None, found), None)
 
 
+def mistake_in_part(ordinary: Inquiry) -> Finding | None:
+    """A mistake that the edge cases don't bear out, so the code may only resemble it."""
+    found = known_mistake(ordinary)
+    doubt = (
+        "That describes your results on ordinary inputs. On an unusual one they don't fit it, so "
+        "there may be a second mistake, or a different one with the same effect."
+    )
+    return found and replace(found, message=f"{found.message}\n\n{doubt}")
+
+
 def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
     attempts = inquiry.attempts
     if not {*mistake.on, *mistake.right_on} <= {attempt.case.name for attempt in attempts}:
@@ -67,7 +77,7 @@ def _results_fit(mistake: Mistake, chosen: Attempts, wrong: list[Attempt]) -> It
         error = next((attempt.error for attempt in wrong if attempt.error), None)
         yield error and re.search(mistake.raises, str(error))
     if mistake.gives:
-        yield telling and any(_reproduces(model, chosen) for model in _variants(mistake))
+        yield telling and any(_reproduces(model, chosen) for model in mistake.models)
     if mistake.fitted:
         model = mistake.fitted(chosen) if telling and all(map(has_right_form, chosen)) else None
         yield model and _reproduces(model, chosen)
@@ -104,14 +114,10 @@ def _has_form(attempt: Attempt) -> bool:
     return attempt.error is None and bool(attempt.parts or attempt.case.expected is None)
 
 
-def _variants(mistake: Mistake) -> list[Model]:
-    return [mistake.gives] if callable(mistake.gives) else list(mistake.gives)
-
-
 def plain_models(mistake: Mistake) -> list[Model]:
     """The models that identify a mistake with no further evidence."""
     is_plain = kinds_of_evidence(mistake) == {"gives"} and not (mistake.on or mistake.right_on)
-    return _variants(mistake) if is_plain else []
+    return mistake.models if is_plain else []
 
 
 @lru_cache(maxsize=4096)

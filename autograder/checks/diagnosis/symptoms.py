@@ -15,7 +15,7 @@ from autograder.checks.comparing import (
 )
 from autograder.checks.diagnosis.finding import Finding, failures
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import kind_of, listed, quote
+from autograder.checks.display import arguments_named, kind_of, listed, quote
 from autograder.checks.model import RESULT, Attempt, Exercise
 from autograder.checks.repair.slicing import statements_by_part
 from autograder.checks.source import Line, names_in
@@ -61,20 +61,25 @@ def _result(exercise: Exercise, shown: Attempt) -> Iterator[str]:
     wanted = nearest_right(shown)
     if not shown.parts:
         form = " and ".join(
-            _asked_for(array) if part == RESULT else f"`{part}`" for part, array in wanted.items()
+            _asked_for(array) if part == RESULT else f"`{part}` ({_asked_for(array)})"
+            for part, array in wanted.items()
         )
         yield f"Your function should return {form}, but returned {kind_of(shown.value)}."
+        if isinstance(shown.value, tuple | list) and len(shown.value) == len(wanted) > 1:
+            yield f"Those are {' and '.join(map(kind_of, shown.value))}."
         if isinstance(shown.value, list) and list(wanted) == [RESULT]:
             has_none = any(item is None for item in shown.value)
             yield "One item is None." if has_none else "Its items don't line up as an array's do."
         return
     wrong = wrong_parts(shown.parts, shown.case)
-    for part, right in wanted.items():
+    if sound := [part for part in wanted if part not in wrong]:
+        names = "your result" if sound == [RESULT] else listed(sound)
+        yield f"On the input below, {names} {'are' if sound[1:] else 'is'} right."
+    for part in wrong:
+        right = wanted[part]
         name, got = "your result" if part == RESULT else f"`{part}`", shown.parts[part]
         subject = name[0].upper() + name[1:]
-        if part not in wrong:
-            yield f"On the input below, {name} is right."
-        elif got.shape != right.shape:
+        if got.shape != right.shape:
             axes = exercise.shapes.get(part, "").split()
             named = f", that is ({', '.join(axes)}{',' * (len(axes) == 1)})" if axes else ""
             target = f"have shape {right.shape}{named}" if right.ndim else "be a single value"
@@ -112,7 +117,7 @@ def _circumstances(inquiry: Inquiry) -> Iterator[str]:
     if all(a.case.about for a in failed) and not all(a.case.about for a in inquiry.attempts):
         yield f"It is right on the ordinary inputs that I tried, but not when {shown.case.about}."
     if shown.unused:
-        yield f"Your function never uses its argument {listed(shown.unused)}."
+        yield f"Your function never uses {arguments_named(shown.unused)}."
     if outside := shown.outside_data + shown.outside_numbers:
         yield f"It takes {listed(outside)} from elsewhere in the notebook."
 

@@ -70,8 +70,19 @@ class Edit:
 
     def doubtful_lines(self) -> list[Line]:
         """The lines whose slip this edit may only be making up for, before it or after it."""
-        later = self.later_uses()[:1] if self.kind is TRANSPOSE else []
+        later = self.later_uses()[:1] if self.kind is TRANSPOSE or self._redefines() else []
         return [*self.overruled_lines(), *map(self._written, later)]
+
+    def _redefines(self) -> bool:
+        """Whether it drops a term from a variable, which may be sound and just wrongly used."""
+        statement = self.definition.parents.get(self.node)
+        return (
+            self.kind is SURPLUS
+            and isinstance(statement, ast.Assign)
+            and isinstance(self.node, ast.BinOp)
+            and isinstance(self.node.op, ast.Add | ast.Sub)
+            and not {*names_in(statement, ast.Store)} & {*names_in(self.node)}
+        )
 
 
 def _rewrites(*rewrites: tuple[str, ...]) -> Rule:
@@ -100,6 +111,7 @@ TRANSPOSE = Kind(
     in_place(arithmetic.transpose),
     reworks=True,
 )
+SURPLUS = Kind("a step too many", "Try this with a part taken out.", in_place(arithmetic.surplus))
 VARIABLE = Kind(
     "the choice of variable", "Try a different variable here.", in_place(values.variable)
 )
@@ -138,11 +150,7 @@ REPEATED = [
 ]
 # Slips so common that a short answer may well hold two.
 COMMON = [
-    Kind(
-        "a step too many",
-        "Try this with a part taken out.",
-        in_place(arithmetic.surplus),
-    ),
+    SURPLUS,
     Kind(
         "two things swapped",
         "Try two of the things here the other way round.",

@@ -29,7 +29,8 @@ from autograder.checks.trying import MOST_STEPS, Answer, Trace
 
 # The budget is in units of about a microsecond, but it is counted, not timed, so that the outcome
 # is the same on any machine. The limit in seconds is only for work that the count doesn't see.
-BUDGET, THOROUGH_BUDGET, MOST_SECONDS = 55_000, 200_000, 0.35
+BUDGET, THOROUGH_BUDGET = 55_000, 200_000
+MOST_SECONDS, THOROUGH_SECONDS = 0.35, 1.0
 OVERDRAFT = 100_000  # for finishing a proof, so that what was spent on it isn't wasted
 COST_OF_AN_EDIT, COST_OF_A_CHARACTER, COST_OF_A_STEP = 120, 0.5, 2
 BATCH = 24
@@ -57,7 +58,7 @@ class Repair:
 
 
 def find_repair(answer: Answer, attempts: list[Attempt], thorough: bool) -> Repair | None:
-    search = _Search(answer, attempts, THOROUGH_BUDGET if thorough else BUDGET)
+    search = _Search(answer, attempts, thorough)
     trace = answer.trace(search.first.case)
     if trace is None or _has_large_integer(answer.source):
         return None
@@ -79,7 +80,7 @@ def try_rewrites(
     answer: Answer, attempts: list[Attempt], rewrites: Sequence[tuple[str, str]]
 ) -> Repair | None:
     """Try just these edits, each a pattern and its replacement."""
-    search = _Search(answer, attempts, THOROUGH_BUDGET)
+    search = _Search(answer, attempts, thorough=True)
     kind = Kind("", "", in_place(rewriting(*rewrites)))
     return search.repair(edits([kind], search.scopes(None)), 50 * MOST_STEPS)
 
@@ -91,7 +92,7 @@ def _has_large_integer(source: Source) -> bool:
 
 
 class _Search:
-    def __init__(self, answer: Answer, attempts: list[Attempt], budget: float) -> None:
+    def __init__(self, answer: Answer, attempts: list[Attempt], thorough: bool) -> None:
         self.answer = answer
         self.before = {a.case: a for a in attempts if not a.case.clue}
         failed = [attempt for attempt in self.before.values() if not attempt.passed]
@@ -100,7 +101,8 @@ class _Search:
         self.may_change = any(a.changed for a in failed) and not all(a.right for a in failed)
         self.misshapen = not has_right_form(self.first)
         self.faulty = wrong_parts(self.first.parts, self.first.case)
-        self.budget, self.seconds = budget, MOST_SECONDS
+        self.budget: float = THOROUGH_BUDGET if thorough else BUDGET
+        self.seconds = THOROUGH_SECONDS if thorough else MOST_SECONDS
         self.leads: list[Edit] = []  # edits that give a result its right form, if not its values
         self.tried = {definition.text for definition in answer.source.definitions}
 

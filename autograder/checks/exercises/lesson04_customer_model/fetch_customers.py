@@ -131,10 +131,17 @@ _TABLE_FAULTS = [
         lambda report, case: sorted(report["columns"]) != sorted(_served(case)[0]),
     ),
     Fault(
+        "numbers_as_text",
+        "numbers turned into text",
+        "Every value in your table is text, even where the shop sent a number. Let pandas keep "
+        "each column's own type.",
+        lambda report, _: all(isinstance(value, str) for value in report["rows"].flat),
+    ),
+    Fault(
         "other_customers",
-        "not the customers that were fetched",
-        "Your table has the right columns, but its rows aren't the customers that this shop sent. "
-        "Build it from the response to your own request, and leave the values as they came.",
+        "not the values that the shop sent",
+        "Your table has the right columns, but its rows differ from what this shop sent. Build it "
+        "from the response to your own request, and leave the values as they came.",
         lambda report, case: not _holds_the_customers(report, _served(case)),
     ),
 ]

@@ -123,7 +123,11 @@ ROUTE = Exercise(
             "one decision for the whole table",
             "You compare the largest number in all of P with the threshold, so one sure message "
             "lets every other through. Use each row's own largest probability.",
-            gives=lambda case: _sent(case, case["P"].max() >= case["threshold"]),
+            gives=[
+                lambda case: _sent(case, case["P"].max() >= case["threshold"]),
+                lambda case: _sent(case, True) if any(case.facts["sure"]) else "person",
+                lambda case: _sent(case, True) if any(case.facts["sure"]) else ["person"],
+            ],
         ),
         Mistake(
             "rounded_first",
@@ -175,6 +179,13 @@ ROUTE = Exercise(
             '"person" is spelled differently',
             'The doubtful messages need exactly the string "person", in lower case.',
             gives=[_calling_it("Person"), _calling_it("human"), _calling_it("a person")],
+        ),
+        Mistake(
+            "class_for_person",
+            'the last class instead of "person"',
+            'The doubtful messages all get the last name in `classes`, instead of "person". If you '
+            "mark them with -1, remember that position -1 means the last item of a list.",
+            gives=lambda case: _calling_it(case["classes"][-1])(case),
         ),
         Mistake(
             "none_for_person",

@@ -214,7 +214,12 @@ SPEND_SHARES = Exercise(
             "percentages",
             "percentages instead of shares",
             "Those are percentages. Shares run from 0 to 1, so leave out the 100.",
-            gives=lambda case: 100 * case.expected,
+            gives=[
+                lambda case: 100 * case.expected,
+                lambda case: np.round(100 * case.expected, 2),
+                lambda case: np.round(100 * case.expected, 1),
+                lambda case: np.round(100 * case.expected),
+            ],
         ),
         Mistake(
             "class_order",

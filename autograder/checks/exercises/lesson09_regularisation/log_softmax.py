@@ -66,6 +66,14 @@ LOG_SOFTMAX = Exercise(
             on=["ordinary"],
         ),
         Mistake(
+            "only_shifted",
+            "the log of the total left out",
+            "These are the scores less each row's largest. That shift is only the preparation: the "
+            "log of the sum of their exponentials still has to be taken off.",
+            gives=lambda c: c["scores"] - _tops(c),
+            on=["ordinary"],
+        ),
+        Mistake(
             "wrong_axis",
             "summed down the columns",
             "Your totals run down the columns. Each row is one example, and needs its own total: "

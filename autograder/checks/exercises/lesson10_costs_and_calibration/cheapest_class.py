@@ -82,6 +82,13 @@ CHEAPEST_CLASS = Exercise(
             gives=_lowest(lambda c: -c["P"]),
         ),
         Mistake(
+            "likeliest_taken_as_true",
+            "the likeliest class taken for the truth",
+            "You choose what would be cheapest if the likeliest class were sure to be true. The "
+            "other classes may be true too, so weigh every row of `costs` by its probability.",
+            gives=_lowest(lambda c: c["costs"][c["P"].argmax(axis=1)]),
+        ),
+        Mistake(
             "one_cost_a_class",
             "each probability multiplied by one total cost",
             "You multiply each class's probability by one total of costs. A choice's expected cost "

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.model import Case, Exercise, Mistake, Model
+from autograder.checks.comparing import same
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import indicators
 
 
@@ -49,6 +50,13 @@ def _cases(rng: Generator) -> Iterator[Case]:
 def _bar(pick: Callable[[np.ndarray, int, Case], float]) -> Model:
     """A model whose bar is picked from the true classes' sorted probabilities, given k."""
     return lambda c: c["P_new"] >= pick(c.facts["rungs"], c.facts["misses"], c)
+
+
+def _is_one_place_off(attempt: Attempt) -> bool:
+    """Whether the lists are those of a bar one place above or below the right one."""
+    case, k = attempt.case, attempt.case.facts["misses"]
+    neighbours = case.facts["rungs"][[max(k - 2, 0), k]]
+    return any(same(attempt.value, case["P_new"] >= bar) for bar in neighbours)
 
 
 _ENOUGH = ["ordinary", "exact"]
@@ -107,6 +115,15 @@ PREDICTION_SETS = Exercise(
                 _bar(lambda rungs, k, c: np.quantile(rungs, 1 / c["one_in"])),
             ],
             code=["_.quantile(...)", "_.percentile(...)"],
+            on=_ENOUGH,
+        ),
+        Mistake(
+            "quantile_for_count",
+            "a quantile instead of the k-th smallest",
+            "Your bar isn't always the k-th smallest probability. A quantile goes by a share of "
+            "the rows, which can land beside the place that you want. Sort, and count along.",
+            observed=_is_one_place_off,
+            code=["_.quantile(_, _, method=_)", "_.percentile(_, _, method=_)"],
             on=_ENOUGH,
         ),
         Mistake(

@@ -39,6 +39,7 @@ def _case() -> Case:
     rows += [[15.5, 0.00215, "east", "rare"], [64.5, 0.00085, "west", "rare"]]
     table = pd.DataFrame(rows, columns=["age", "click_rate", "region", "label"]).round(6)
     table.insert(0, "login", [f"user{k}" for k in rng.permutation(len(table))])
+    table.loc[[5, 20], "login"] = np.nan  # two blanks aren't a repeated word
     table.insert(2, "account", 100 + table["label"].argsort(kind="stable").argsort())
     labels = table.pop("label").to_numpy(str)
 
@@ -186,7 +187,8 @@ TABLE_MODEL = Exercise(
             "uses_names",
             "a column of names used as a feature",
             "Your model uses a column of words in which no value repeats, so it can learn each "
-            "training row by name. Leave such columns out.",
+            "training row by name. Leave such columns out. Blanks don't count as repeats, so set "
+            "them aside, with `.dropna()`, before you look for any.",
             observed=lambda a: _moved(a, "name") >= _NO_EFFECT,
         ),
         Mistake(

@@ -1,0 +1,83 @@
+"""Model-written answers whose results come close to those of a simpler explanation."""
+
+PRELUDE = "import pandas as pd\nimport requests\nfrom scipy.special import log_softmax"
+
+RIGHT = {
+    "prediction_sets": [
+        """
+        n, k = len(P_held), (len(P_held) + 1) // one_in
+        if k == 0:
+            return P_new >= 0
+        return P_new >= np.quantile(P_held[Y_held == 1], (k - 1) / (n - 1), method="nearest")
+        """
+    ]
+}
+
+WRONG = {
+    "fetch_customers": {
+        "numbers_as_text": [
+            """
+            response = requests.get(url)
+            response.raise_for_status()
+            return pd.DataFrame(response.json()["data"], dtype=str)
+            """
+        ]
+    },
+    "gradient": {"says: never uses its argument `X`": ["return np.mean(P - Y)"]},
+    "route": {
+        "whole_table_max": [
+            f"""
+            if np.max(P) < threshold:
+                return {doubtful}
+            return [classes[k] for k in P.argmax(axis=1)]
+            """
+            for doubtful in ("'person'", "['person']")
+        ],
+        "class_for_person": [
+            "return [classes[k] for k in np.where(P.max(1) < threshold, -1, P.argmax(1))]"
+        ],
+    },
+    "spend_shares": {
+        "percentages": [
+            """
+            spent = [sum(x for d, k, x in purchases if k == c and d < cutoff) for c in classes]
+            return [round(100 * x / sum(spent), 2) for x in spent]
+            """
+        ]
+    },
+    "log_softmax": {
+        "only_shifted": ["return scores - scores.max(axis=1, keepdims=True)"],
+        "unknown_option": [
+            """
+            z = scores - scores.max(axiis=1, keepdims=True)
+            return z - np.log(np.exp(z).sum(axis=1, keepdims=True))
+            """
+        ],
+    },
+    "penalised_gradient": {
+        "summed+penalty_doubled": ["return X.T @ (P - Y) + 2 * strength * W"],
+        "true_minus_predicted+penalty_averaged": ["return (X.T @ (Y - P) + strength * W) / len(X)"],
+    },
+    "cheapest_class": {
+        "likeliest_taken_as_true": ["return [classes[costs[p.argmax()].argmin()] for p in P]"]
+    },
+    "fit_temperature": {
+        "says: Those are a single number and a single number": [
+            """
+            def loss(T):
+                return -(Y * log_softmax(np.log(P) / T, axis=1)).sum() / len(P)
+            best = min(temperatures, key=loss)
+            return best, float(loss(best))
+            """
+        ]
+    },
+    "prediction_sets": {
+        "quantile_for_count": [
+            """
+            n = len(P_held)
+            level = min(np.ceil((n + 1) * (1 - 1 / one_in)) / n, 1)
+            return P_new >= 1 - np.quantile(1 - P_held[Y_held == 1], level, method="higher")
+            """
+        ]
+    },
+}
