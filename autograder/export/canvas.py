@@ -14,6 +14,7 @@ from autograder.export.roster import Pairing, Roster, login_key
 from autograder.export.sheet import Row, find_table
 from autograder.grading.intake.spelling import name_words
 from autograder.grading.intake.uploads import ANONYMOUS
+from autograder.grading.intake.worksheets import WorksheetFacts
 
 HEADING = re.compile(r"(?s)(?P<title>.*?)(?:\s*\((?P<number>\d+)\))?")
 RESERVED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
@@ -21,6 +22,7 @@ REVEAL = (
     "Canvas takes no grades by CSV while an assignment is anonymous. Once it shows the names, "
     "download the submissions again and run `course grade` on them, which keeps every mark"
 )
+SUPERSEDED = "A later file of the same group counts"
 GROUP_WORK = (
     "The file has another name, so it may be a group's, and only this member was filled in. For "
     "the others, download the group set's CSV from Canvas's People page and give it with --groups"
@@ -58,7 +60,8 @@ class Canvas(Roster):
         for member, its_group in self.groups.items():
             members[its_group] += rows[member]
         # A group's later file may come under another member's ID, and then counts for all.
-        for result in sorted(results, key=lambda result: result.origin.serial):
+        latest: dict[str, Result] = {}
+        for result in sorted(results, key=lambda r: (not r.is_deleted, r.origin.serial)):
             user, name = result.origin.key, result.origin.name
             own, group = rows[user], self.groups.get(user, "")
             if user.startswith(ANONYMOUS):
@@ -68,10 +71,24 @@ class Canvas(Roster):
             elif name and not _is_named(name, self.name(own[0])):
                 if _is_named(name, group):
                     own = members[group]
+                    if group in latest:
+                        pairing.unpaired[latest[group]] = SUPERSEDED
+                    latest[group] = result
                 else:
                     pairing.warnings[own[0]] = GROUP_WORK
+            pairing.rivals |= {pairing.results[row]: [row] for row in own if row in pairing.results}
             pairing.results |= dict.fromkeys(own, result)
         return pairing
+
+    def facts(self, results: list[Result], pairing: Pairing) -> WorksheetFacts:
+        """Whose work counts for each student, which the download doesn't say of a group."""
+        facts = WorksheetFacts(people={result.student: [] for result in results})
+        for row in self.students:
+            owner = pairing.results.get(row)
+            facts.participants[login_key(row[self.id_column])] = owner.student if owner else ""
+            if owner:
+                facts.people[owner.student].append([self.name(row), ""])
+        return facts
 
     def assignments(self) -> list[Column]:
         points, columns = self.points_possible, []

@@ -33,7 +33,8 @@ def pair(roster: Roster, results: list[Result]) -> Pairing:
         ]
         return next(filter(None, found), [])
 
-    fits = {result: rows_of(result) for result in results if result not in placed}
+    unplaced = (result for result in results if result not in placed)
+    fits = {result: pairing.rivals.get(result) or rows_of(result) for result in unplaced}
     claims = defaultdict(list, {row: [result] for row, result in pairing.results.items()})
     for result, rows in fits.items():
         if len(rows) != 1:
@@ -44,6 +45,8 @@ def pair(roster: Roster, results: list[Result]) -> Pairing:
     pairing.results = {}
     for row, claimants in claims.items():
         _settle(pairing, row, claimants)
+    for result in pairing.results.values():  # a group's work still counts for its other members
+        pairing.unpaired.pop(result, None)
     return pairing
 
 

@@ -13,6 +13,7 @@ from pathlib import PurePath
 
 from autograder.archive import zipped
 from autograder.class_folder import ClassFolder
+from autograder.export.canvas import SUPERSEDED
 from autograder.export.results import Result
 from autograder.grading.feedback.notebook import feedback_notebook
 from autograder.grading.feedback.page import feedback_page
@@ -50,8 +51,13 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
     addressees, sources = Counter(o.lms_id for o in origins), Counter(o.lms for o in origins)
     feedback, names = Feedback(max(sources, key=sources.__getitem__, default="")), set[str]()
     participants = read_facts(folder, results[0].record.lesson).participants
+    serials = {result.student: result.origin.serial for result in results if not result.is_deleted}
     for result in results:
         record, origin = result.record, result.origin
+        owner = participants.get(origin.key, result.student)
+        if 0 < origin.serial < serials.get(owner, 0):
+            feedback.lists[f"Left out. {SUPERSEDED}"].append(result.student)
+            continue
         if record.holds:
             feedback.lists[f"Held back: {record.holds[0]}"].append(result.student)
             feedback.held_back += 1
@@ -61,7 +67,7 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
                 raise Undeliverable("the work didn't come in this assignment's download")
             if addressees[origin.lms_id] > 1:
                 raise Undeliverable("several submissions have the same number in the LMS")
-            if participants.get(origin.key, result.student) != result.student:
+            if origin.lms == "moodle" and owner != result.student:
                 raise Undeliverable(SHARED_NUMBER)
             name = NAMES[origin.lms](origin)
             feedback.upload[name] = _content(folder, result, PurePath(name).suffix)

@@ -27,6 +27,7 @@ class Pairing:
     unpaired: dict[Result, str] = field(default_factory=dict)  # each with the reason
     doubts: dict[Row, str] = field(default_factory=dict)  # why a row that fits work gets none
     warnings: dict[Row, str] = field(default_factory=dict)
+    rivals: dict[Result, list[Row]] = field(default_factory=dict)  # whose rows fit other work too
 
 
 @dataclass

@@ -105,10 +105,15 @@ def _read_list(rows: list[Row], column: int, finder: StudentFinder, times: Times
     columns = rows[0].find(*STUDENT_HEADINGS)
     for row in (row for row in rows[1:] if row[column] not in ("", "-")):
         names = [row[place] for place in columns]
-        if found := [own[0] for own in map(finder.called, names) if len(own) == 1]:
-            times.written[found[0].id].add(row[column])
+        fits = min(filter(None, map(finder.called, names)), key=len, default=[])
+        where = f"line {row.line}: {', '.join(names)}"
+        if len(fits) == 1:
+            times.written[fits[0].id].add(row[column])
+        elif fits:
+            ids = " or ".join(student.id for student in fits)
+            times.refused["Fits several students. Write the id"].append(f"{where}: {ids}")
         else:
-            times.refused["Fits no one student"].append(f"line {row.line}: {', '.join(names)}")
+            times.refused["Fits no student"].append(where)
 
 
 def _time(text: str) -> datetime | None:

@@ -10,6 +10,7 @@ from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.gradebook.tables import WAITING_EXTENSIONS as WAITING
+from autograder.grading.intake.records import student_records
 from autograder.grading.intake.spelling import name_key
 from autograder.grading.intake.worksheets import read_facts
 
@@ -34,28 +35,44 @@ def grant_extension(
     for row in gradebook.db.execute(select(WAITING).filter_by(lesson=lesson)).all():
         if row.student == key or (found and finder.called(row.student) == found):
             gradebook.db.execute(delete(WAITING).filter_by(lesson=lesson, student=row.student))
-    gradebook.db.execute(
-        insert(WAITING), {"lesson": lesson, "student": key, "extension": extension}
-    )
     apply_waiting_extensions(folder, gradebook)
+    if owner := _owner_of_work(folder, gradebook, finder, lesson, key):
+        gradebook.find_submission(lesson, owner).extension = extension or None
+    elif extension:
+        _wait(gradebook, lesson, key, extension)
     gradebook.db.commit()
-    owner = _owner_of_work(folder, gradebook, finder, lesson, key)
     return Extension(owner or (key if found else None), due and due + extension, not owner)
 
 
-def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> None:
-    """Move each to its submission, if that has arrived. The caller commits.
+def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> list[str]:
+    """Move each to its submission, if that has arrived, and list those. The caller commits.
 
     Of several for one submission, as a group's members may have, the longest counts.
     """
-    if not (rows := gradebook.db.execute(select(WAITING).order_by(WAITING.c.extension)).all()):
-        return
-    finder = StudentFinder(gradebook)
+    if not (rows := gradebook.db.execute(select(WAITING)).all()):
+        return []
+    finder, applied = StudentFinder(gradebook), []
     for row in rows:
         if owner := _owner_of_work(folder, gradebook, finder, row.lesson, row.student):
-            gradebook.find_submission(row.lesson, owner).extension = row.extension or None
-        if owner or not row.extension:
+            submission = gradebook.find_submission(row.lesson, owner)
+            submission.extension = max(row.extension, submission.extension or timedelta())
             gradebook.db.execute(delete(WAITING).filter_by(lesson=row.lesson, student=row.student))
+            applied.append(f"{row.student}, {row.lesson}")
+    return applied
+
+
+def detach_extension(gradebook: Gradebook, lesson: str, student: str) -> None:
+    """Take it from work that no longer counts, to wait for what does. The caller commits."""
+    if student in _with_work(gradebook, lesson):
+        submission = gradebook.find_submission(lesson, student)
+        if submission.extension:
+            _wait(gradebook, lesson, student, submission.extension)
+            submission.extension = None
+
+
+def _wait(gradebook: Gradebook, lesson: str, who: str, extension: timedelta) -> None:
+    gradebook.db.execute(delete(WAITING).filter_by(lesson=lesson, student=who))
+    gradebook.db.execute(insert(WAITING).values(lesson=lesson, student=who, extension=extension))
 
 
 def unmatched_extensions(gradebook: Gradebook) -> list[tuple[str, str]]:
@@ -81,13 +98,18 @@ def _owner_of_work(
     """The id under which this person's work in the lesson is graded, if it has arrived.
 
     That isn't their usual id if they worked in a group, or have a namesake in Moodle. The
-    worksheet says whose work it is: by e-mail address, or by a name that only one person has.
+    roster says whose work it is: by Canvas's ID, by e-mail address, or by a name that only one
+    person has.
     """
     found, with_work = finder.called(who), _with_work(gradebook, lesson)
     if len(found) > 1:
         return None
-    name, addresses = who, {who}
+    name, addresses, facts = who, {who}, read_facts(folder, lesson)
     for student in found:
+        for record in student_records(folder, student.id).values():
+            owner = facts.participants.get(record.origin.key)
+            if record.origin.lms == "canvas" and owner in with_work:
+                return owner
         if student.id in with_work:
             return student.id
         name = student.name
@@ -96,7 +118,7 @@ def _owner_of_work(
             rows = read_facts(folder, other).people.get(student.id, [])
             addresses.update(address for _, address in rows if len(rows) == 1)  # not a group's
     addresses = {address.casefold() for address in addresses if address}
-    people = [(id, *row) for id, rows in read_facts(folder, lesson).people.items() for row in rows]
+    people = [(id, *row) for id, rows in facts.people.items() for row in rows]
     fits = [id for id, _, address in people if address.casefold() in addresses]
     if not fits and name and len(finder.called(name)) < 2:
         fits = [id for id, own, _ in people if name_key(own) == name_key(name)]

@@ -19,7 +19,7 @@ from autograder.grading.gradebook.stored import (
     graded_lessons,
     stored_notebooks,
 )
-from autograder.grading.gradebook.students import enrolled
+from autograder.grading.gradebook.students import named_in
 from autograder.grading.gradebook.versions import ClassWork, Work, find_work
 from autograder.grading.model import NOT_GIVEN, Hold, Mark, Note, Record, Status, Student, Versions
 
@@ -55,7 +55,7 @@ class LessonGrades:
     ) -> None:
         lesson = release.lesson
         self.lesson, self.release, self._only = lesson, release, student
-        self._students, self._policy = enrolled(gradebook, student), LatePolicy(config)
+        self._students, self._policy = named_in(gradebook, lesson, student), LatePolicy(config)
         self._due = self._credit = None
         with suppress(CourseError):  # grading says what is wrong with it
             self._credit = added_question_credit(gradebook, config, lesson)

@@ -1,9 +1,10 @@
 """Students' names, which come with their work and can be corrected in Manage Students."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Any
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Assignment, Gradebook
 from sqlalchemy import insert, select, update
 
 from autograder.grading.gradebook.tables import NOTEBOOKS, OUTCOMES, STUDENTS, SUBMISSIONS
@@ -19,8 +20,26 @@ def enrolled(gradebook: Gradebook, only: str | None = None) -> dict[str, Student
     return {row.id: Student(row.id, _name(row), row.email or "") for row in rows}
 
 
+def named_in(gradebook: Gradebook, lesson: str, only: str | None = None) -> dict[str, Student]:
+    """Canvas puts a group's name on one member's work, so its names hold for one lesson.
+
+    A name that someone has corrected holds for all.
+    """
+    students = enrolled(gradebook, only)
+    rows = [row for row in _lms_names(gradebook, only) if _is_canvas_name(row)]
+    uncorrected = {row.student_id for row in rows if row.name == students[row.student_id].name}
+    return students | {
+        row.student_id: replace(students[row.student_id], name=row.name)
+        for row in rows
+        if row.lesson == lesson and row.student_id in uncorrected
+    }
+
+
 def enrol(gradebook: Gradebook, students: list[Student]) -> None:
-    """Add those who are new. A name follows the LMS's until someone has corrected it."""
+    """Add those who are new. A name follows the LMS's until someone has corrected it.
+
+    Of Canvas's names the commonest is kept, since another may be a group's.
+    """
     known = enrolled(gradebook)
     for student in students:
         old = known.get(student.id)
@@ -31,7 +50,9 @@ def enrol(gradebook: Gradebook, students: list[Student]) -> None:
             known[student.id] = student
         elif student.name not in ("", old.name):
             from_lms = _lms_names(gradebook, student.id)
-            if not old.name or any(row.name == old.name for row in from_lms):
+            uses = Counter(row.name for row in from_lms if _is_canvas_name(row))
+            is_commoner = not uses[old.name] or uses[student.name] > uses[old.name]
+            if not old.name or (is_commoner and any(row.name == old.name for row in from_lms)):
                 gradebook.db.execute(update(STUDENTS).where(STUDENTS.c.id == student.id), name)
 
 
@@ -60,11 +81,16 @@ class StudentFinder:
 def _lms_names(gradebook: Gradebook, student: str | None = None) -> list[Any]:
     query = (
         select(SUBMISSIONS.c.student_id, OUTCOMES.c.name, OUTCOMES.c.lms_id)
-        .select_from(NOTEBOOKS.join(SUBMISSIONS))
+        .add_columns(Assignment.name.label("lesson"))
+        .select_from(NOTEBOOKS.join(SUBMISSIONS).join(Assignment))
         .join(OUTCOMES, OUTCOMES.c.notebook_id == NOTEBOOKS.c.id)
     )
     query = query.where(SUBMISSIONS.c.student_id == student) if student else query
     return list(gradebook.db.execute(query))
+
+
+def _is_canvas_name(row: Any) -> bool:
+    return bool(row.name and row.lms_id.startswith("canvas:"))
 
 
 def _name(row: Any) -> str:

@@ -1,6 +1,6 @@
-"""What Moodle's grading worksheet has said that its download doesn't.
+"""What Moodle's grading worksheet, or Canvas's group set, has said that the download doesn't.
 
-It is kept in intake/.moodle/<lesson>.json, by whichever command read the worksheet.
+It is kept in intake/.rosters/<lesson>.json, by whichever command read that file.
 """
 
 import json
@@ -15,7 +15,7 @@ from autograder.files import write_whole
 class WorksheetFacts:
     # By student: the `identity` of the upload that was on time, or "" if theirs was late.
     on_time: dict[str, str] = field(default_factory=dict)
-    # Only for group work. By participant's number: the id of their group, or "" if it has no work.
+    # Only for group work. By a person's number in the LMS: the id that has their work, or "".
     participants: dict[str, str] = field(default_factory=dict)
     # By student or group: the name and the e-mail address in each of their rows.
     people: dict[str, list[list[str]]] = field(default_factory=dict)
@@ -44,4 +44,4 @@ def add_facts(folder: ClassFolder, lesson: str, new: WorksheetFacts) -> None:
 
 
 def _path(folder: ClassFolder, lesson: str) -> Path:
-    return folder.root / "intake" / ".moodle" / f"{lesson}.json"
+    return folder.root / "intake" / ".rosters" / f"{lesson}.json"
