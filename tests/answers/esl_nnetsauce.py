@@ -212,6 +212,10 @@ WRONG = {
         ],
         "absolute_value": ["return np.abs(X @ W)"],
         "step": ["return X @ W > 0"],
+        "vectorized_to_integers": [
+            "return np.vectorize(lambda z: max(z, 0))(X @ W)",
+            "return np.vectorize(lambda z: z if z > 0 else 0)(X @ W)",
+        ],
         "capped": [
             "return np.clip(X @ W, 0, 1)",
             "return np.clip(X @ W, 0, 6)",
@@ -247,7 +251,6 @@ WRONG = {
             "return np.maximum(np.c_[np.ones(len(X)), X] @ W, 0)",
             "return np.maximum(X[:, 1:2] - 50, 0)",
             "return np.maximum(X @ W, 0).astype(int)",
-            "return np.vectorize(lambda z: max(z, 0))(X @ W)",
         ],
     },
     "expit_probabilities": {

@@ -159,6 +159,8 @@ WRONG = {
             "e = scores" + SHARE,
         ],
         "not_normalised": [SHIFT + "return e"],
+        "fixed_total": ["return np.exp(scores) / 11.107"],
+        "fixed_shift": [f"e = np.exp(scores - {shift})" + SHARE for shift in (1002, 100)],
         "scores_negated": ["e = np.exp(-scores)" + SHARE],
         "wrong_base": [f"e = {base} ** scores" + SHARE for base in (2.0, 2.718)],
         "logistic": ["return special.expit(scores)"],

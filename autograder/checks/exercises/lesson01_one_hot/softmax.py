@@ -1,5 +1,6 @@
 """The check for `softmax`."""
 
+import ast
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.exercises.habits import ASK_FOR_FLOATS, GLOBAL_SHIFT, NO_SHIFT
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Attempts, Case, Exercise, Mistake, Model
 from autograder.checks.random_inputs import dimensions, indicators, probabilities, short_numbers
+from autograder.checks.source import Source
 
 
 def _shares(amounts: np.ndarray, axis: int | None = 1) -> np.ndarray:
@@ -76,6 +78,25 @@ def _in_base(base: float, case: Case) -> np.ndarray:
 def _breaks_down(attempt: Attempt) -> bool:
     P = attempt.value
     return P.dtype == float and P.ndim == 2 and not (np.isfinite(P).all() and P.any(axis=1).all())
+
+
+def _over_one_total(attempts: Attempts) -> Model | None:
+    total = _exponentials(attempts[0].case).sum() / attempts[0].value.sum()
+    return (lambda case: _exponentials(case) / total) if 0 < total < np.inf else None
+
+
+def _typed_shift(source: Source) -> ast.AST | None:
+    """A large number that is subtracted, in an answer that takes no maximum."""
+    shifts = (
+        node
+        for node in source.walk()
+        if isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Sub)
+        and isinstance(node.right, ast.Constant)
+        and isinstance(node.right.value, int | float)
+        and node.right.value >= 100
+    )
+    return None if source.uses("max", "amax") else next(shifts, None)
 
 
 def _overflow(id: str, label: str, message: str, *names: str) -> list[Mistake]:
@@ -181,6 +202,23 @@ SOFTMAX = Exercise(
             "not divided by the row's sum",
             "These are the exponentials, but your rows don't add up to 1 yet.",
             gives=[_exponentials, _below_top, lambda c: _exponentials(c) / _exponentials(c).max()],
+        ),
+        Mistake(
+            "fixed_total",
+            "one total for every row",
+            "You divide every row by the same number, whatever its scores are. A number that you "
+            "typed in does that, and so does one from elsewhere in the notebook, such as the "
+            "lesson's `total`. Work out each row's own total inside the function.",
+            fitted=_over_one_total,
+        ),
+        Mistake(
+            "fixed_shift",
+            "shifted by a fixed number",
+            "You take the same number away from every score. That suits only scores near that "
+            "number: for others, the exponentials overflow or all become 0. Shift each row by its "
+            "own largest score.",
+            code=_typed_shift,
+            observed=_breaks_down,
         ),
         Mistake(
             "summed_before_exponential",

@@ -226,7 +226,8 @@ FETCH_CUSTOMERS = Exercise(
             "carries on after an HTTP error",
             "The shop answered with an HTTP error, and your function carried on and made a table "
             "from the reply. `requests` raises only if you ask it to. If you meant to, see that "
-            "the call has its round brackets, comes before `return` and isn't caught by `except`.",
+            "the call is on your own response, has its round brackets, comes before `return` and "
+            "isn't caught by `except`.",
             observed=_made_a_table,
             on=["404", "400", "502"],
         ),

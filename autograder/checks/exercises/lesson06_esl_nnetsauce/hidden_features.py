@@ -161,6 +161,14 @@ HIDDEN_FEATURES = Exercise(
             gives=_of_sums(lambda sums: sums > 0),
         ),
         Mistake(
+            "vectorized_to_integers",
+            "np.vectorize dropped the decimals",
+            "Your sums lose their decimals. `np.vectorize` gives every result the type of the "
+            "first, and here that is the integer 0. Write `0.0`, or pass `otypes=[float]`.",
+            gives=lambda c: np.trunc(c.expected),
+            mended_by=[("_np.vectorize(_f)", "_np.vectorize(_f, otypes=[float])")],
+        ),
+        Mistake(
             "capped",
             "capped the large sums",
             "Your negative sums rightly become 0, but the large ones are cut off too. ReLU has a "
