@@ -11,6 +11,8 @@ from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from lib.reused_names import describe_reused_names
 from lib.style import show_note
 
@@ -55,9 +57,17 @@ def _given_copies(variables: dict[str, Any], exercises: tuple[str, ...]) -> Iter
 def _on_copies(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(*arguments: Any, **named: Any) -> Any:
-        return function(*(copy(a) if isinstance(a, Collection) else a for a in arguments), **named)
+        copies = (copy(a) if isinstance(a, Collection) else a for a in arguments)
+        return _without_matrices(function(*copies, **named))
 
     return call
+
+
+def _without_matrices(result: Any) -> Any:
+    """The checks accept an `np.matrix`, but its `*` and shapes would trip up the code after it."""
+    if type(result) is tuple:
+        return tuple(map(_without_matrices, result))
+    return np.asarray(result) if isinstance(result, np.matrix) else result
 
 
 def _has_failed(answer: object) -> bool:

@@ -34,7 +34,7 @@ def describe_reused_names(block: FrameType) -> list[str]:
         harmless = imported_again or isinstance(statement, ast.FunctionDef)
         if code != ast.unparse(original) and not harmless:
             sentences.append(
-                f"It uses `{name}`, which was set in cell [{made}] and then changed "
+                f"This cell uses `{name}`, which was set in cell [{made}] and then changed "
                 f"in cell [{number}], by `{code.splitlines()[0][:80]}`."
             )
     return sentences

@@ -173,3 +173,11 @@ def test_the_note_says_what_happened(notes, story):
     text = notes[story]["text/plain"]
     assert all(words in text for words in said) and unsaid not in text, text
     assert "<b>" not in notes[story]["text/html"]
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_an_answers_matrix_reaches_the_next_step_as_an_array():
+    variables = {"lib": lib, "fit": lambda: np.matrix([[1, 2]]), "train": lambda: (np.matrix(1), 2)}
+    exec("with lib.needs('fit', 'train'):\n    W, (V, steps) = fit(), train()", variables)
+    assert type(variables["W"]) is type(variables["V"]) is np.ndarray
+    assert (variables["W"].tolist(), variables["steps"]) == ([[1, 2]], 2)
