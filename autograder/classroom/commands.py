@@ -111,6 +111,8 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     else:
         more = f"{days:g} more day{'' if days == 1 else 's'}"
         click.echo(f"{who} has {more} for {lesson}, which has no due date here yet.")
+    if granted.longer:
+        click.echo(f"The longer extension for {granted.longer} counts. To end it, extend {who}.")
     if not granted.student:
         click.echo(f"Nobody in the class is called {who!r} yet. This applies once somebody is.")
     elif granted.is_waiting and days:

@@ -18,7 +18,9 @@ LATE = "Late"
 QUESTION_ADDED = (
     "Copies that lack a question, until you set AddedQuestions.credit in nbgrader_config.py"
 )
-MAYBE_LATE = "Perhaps late, and not final until `course times` has read Moodle's grading worksheet"
+MAYBE_LATE = (
+    "Perhaps late, and not final without Moodle's grading worksheet. Give it to `course times`"
+)
 ROUTINE_LINES = {LATE: 10, NOTED: 10, UNUSED_FILES: 3, OTHER_FILES: 0}
 
 

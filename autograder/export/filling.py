@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.errors import CourseError
 from autograder.export.columns import Column
 from autograder.export.decimals import decimal_mark, is_number, read_number, write_number
-from autograder.export.pairing import pair
+from autograder.export.pairing import DELETED, pair
 from autograder.export.results import Result
 from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
@@ -57,7 +57,8 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
         if row in pairing.warnings:
             lists[pairing.warnings[row]].append(who)
         filling.grades[row] = grade
-    unplaced = set(results) - set(pairing.results.values())
+    deleted = {result for result, reason in pairing.unpaired.items() if reason == DELETED}
+    unplaced = set(results) - set(pairing.results.values()) - deleted
     filling.left_out = len(unplaced) + len(pairing.results) - len(filling.grades)
     return filling
 

@@ -46,6 +46,7 @@ LATE = (
     "Moodle says that it is late, and the penalty needs the time: "
     "give this worksheet to `course times`"
 )
+NO_LONGER_LATE = "Moodle no longer says that it is late: give this worksheet to `course times`"
 
 
 @dataclass
@@ -275,12 +276,22 @@ class Moodle(Roster):
     def says_extended(self, row: Row) -> bool:
         return any("Extension granted" in status for status in self._statuses(row))
 
+    def excuses(self, row: Row, written_time: str) -> bool:
+        """Whether the attempt of this time isn't late, for any member if it is a group's."""
+        if not written_time or written_time not in (row[c] for c in self.header.find(TIME_HEADING)):
+            return False
+        group = self.header.find("Group")
+        members = [other for c in group for other in self.students if other[c] == row[c]]
+        return not any(map(self.says_late, members or [row]))
+
     def reason_to_leave(self, row: Row, result: Result) -> str:
         if any(NO.fullmatch(row[column]) for column in self._lock_columns):
             return "locked in Moodle"
         is_draft = result.origin.lms == self.lms and any(map(DRAFT.fullmatch, self._statuses(row)))
         if is_draft and not self.takes_drafts:
             return "a draft that was never submitted, which --drafts would fill in"
+        if result.record.late_penalty and self.excuses(row, result.worksheet_time):
+            return NO_LONGER_LATE
         return self._lateness(row, result) if result.needs_time_if_late else ""
 
     def _lateness(self, row: Row, result: Result) -> str:

@@ -9,6 +9,7 @@ from autograder.grading.intake.spelling import name_key
 
 GIVE_EMAIL = "Give their e-mail address or login as Email in Formgrader's Manage Students"
 SEVERAL_ROWS = f"Several students fit the name. {GIVE_EMAIL}"
+DELETED = "Deleted, and the student's other work counts"
 SEVERAL_SUBMISSIONS = (
     "Several submissions fit one student. "
     "In submitted/, delete this lesson's folder of each one that shouldn't count"
@@ -62,7 +63,7 @@ def _settle(pairing: Pairing, row: Row, claimants: list[Result]) -> None:
     else:
         pairing.results[row] = present[0]
         deleted = (result for result in claimants if result is not present[0])
-        pairing.unpaired |= dict.fromkeys(deleted, "Deleted, and the student's other work counts")
+        pairing.unpaired |= dict.fromkeys(deleted, DELETED)
 
 
 def _logins(row: Row, columns: list[int]) -> list[str]:

@@ -19,6 +19,7 @@ class Result:
     upload: str = ""  # tells this attempt from the student's others
     moodle_upload: str = ""  # the last one, even if a correction has replaced it since
     outdated_until: float | None = None  # a worksheet saved by then is of an earlier attempt
+    worksheet_time: str = ""  # its time as written there, if a worksheet gave it
 
     @property
     def student(self) -> str:
@@ -46,7 +47,8 @@ def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Resu
             needs_time = record.timestamp is None and penalty != 0
             in_moodle = intake.seen.get("moodle", "") if intake else ""
             outdated_until = facts[record.lesson].outdated_until(student, in_moodle)
+            written = facts[record.lesson].written_time(student, record.timestamp)
             results[record.lesson].append(
-                Result(record, origin, needs_time, upload, in_moodle, outdated_until)
+                Result(record, origin, needs_time, upload, in_moodle, outdated_until, written)
             )
     return {lesson: own for lesson, own in results.items() if own}

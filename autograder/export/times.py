@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -17,12 +17,13 @@ from autograder.files import write_whole
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.intake.times import TIMESTAMP, computer_zone, read_time
-from autograder.grading.intake.worksheets import add_facts
+from autograder.grading.intake.worksheets import WorksheetFacts, add_facts, read_facts
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
 OUTDATED = "Handed in after this worksheet was made. Download it again"
 IN_MOODLE = "Has an extension in Moodle, which counts here only once you run `course extend`"
+KEPT = "Keeps the time that you gave. To use Moodle's, delete their timestamp.txt in submitted/"
 
 
 @dataclass
@@ -55,15 +56,37 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
         worksheet.saved = path.stat().st_mtime
         pairing = pair(worksheet, results)
         _read_worksheet(worksheet, time_column, pairing, times)
-        add_facts(folder, lesson, worksheet.facts(pairing))
+        _revise_earlier_times(folder, lesson, worksheet, pairing, times)
+        facts = replace(worksheet.facts(pairing), times=_store(folder, results, times))
     else:
         _read_list(rows, time_column, finder, times)
-    _store(folder, results, times)
+        facts = WorksheetFacts(times=dict.fromkeys(_store(folder, results, times), ("", "")))
+    add_facts(folder, lesson, facts)
     return times
 
 
-def _store(folder: ClassFolder, results: list[Result], times: Times) -> None:
-    lesson = results[0].record.lesson
+def _revise_earlier_times(
+    folder: ClassFolder, lesson: str, worksheet: Moodle, pairing: Pairing, times: Times
+) -> None:
+    """A worksheet may take back a time that a worksheet gave, but leaves the instructor's own."""
+    facts = read_facts(folder, lesson)
+    for row, result in pairing.results.items():
+        stamp = folder.submitted / result.student / lesson / TIMESTAMP
+        text = stamp.read_text("utf-8-sig", "replace").strip() if stamp.is_file() else ""
+        if (time := read_time(text, UTC)) is None:
+            continue
+        written = facts.written_time(result.student, time)
+        if worksheet.excuses(row, written):
+            stamp.unlink()
+            times.remarks["No longer late in Moodle"].append(result.student)
+        elif not written and result.student in times.written:
+            del times.written[result.student]
+            times.remarks[KEPT].append(f"{result.student}: {time} UTC")
+
+
+def _store(folder: ClassFolder, results: list[Result], times: Times) -> dict[str, tuple[str, str]]:
+    """Return each time that was stored, as it was written and in UTC."""
+    lesson, stored = results[0].record.lesson, {}
     records = {result.student: result.record for result in results}
     for student, texts in times.written.items():
         place, time = folder.submitted / student / lesson, _time(min(texts))
@@ -79,7 +102,9 @@ def _store(folder: ClassFolder, results: list[Result], times: Times) -> None:
             if (old := records[student].timestamp) not in (None, time):
                 times.remarks["Time replaced"].append(f"{student}: {old} is now {time} UTC")
             write_whole(place / TIMESTAMP, f"{time} UTC")
-            times.stored += 1
+            stored[student] = min(texts), str(time)
+    times.stored = len(stored)
+    return stored
 
 
 def _is_header(row: Row) -> bool:

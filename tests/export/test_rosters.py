@@ -73,6 +73,8 @@ def test_neither_of_a_students_two_submissions_counts_until_one_is_deleted(expor
     assert "Left alone: their work may be that of someone or jdoe" in export.lists
     deleted = result(score=8, id="jdoe", notes=(WORK_GONE,))
     assert export(roster, JANE[roster], deleted) == export(roster, JANE[roster])
+    export(roster, JANE[roster], deleted)
+    assert export.left_out == 0
 
 
 def test_only_final_grades_are_written(export):

@@ -107,8 +107,11 @@ def test_a_members_extension_counts_for_the_group(instructor, tmp_path, who):
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert "Extensions" not in instructor.grade()
     assert totals(instructor) == {"Red_7": "3", "Blue_8": "1"}
-    said = instructor.run("extend", "Ada Roy", "--lesson", LESSON, "--days", 0)
-    assert "from Red_7" in said and "from 3 to 1" in said
+    said = instructor.run("extend", "Ada Roy", "--lesson", LESSON, "--days", 1)
+    assert "from Red_7" in said and "longer extension" in said
+    assert totals(instructor)["Red_7"] == "3"
+    assert "from 3 to 2" in instructor.run("extend", who, "--lesson", LESSON, "--days", 0)
+    assert "from 2 to 1" in instructor.run("extend", "Red", "--lesson", LESSON, "--days", 0)
     take_in(instructor, ["Red_7_assignsubmission_file/sums.ipynb"], f"{RIGHT}  # again")
     assert "2 left out" in instructor.run("export", worksheet, "-o", tmp_path / "upload.csv")
 
@@ -155,3 +158,22 @@ def test_a_worksheet_from_before_a_new_attempt_says_nothing_of_it(instructor, tm
     save(WORKSHEET.replace("No submission", "Submitted").encode(), worksheet)
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3", "Di_Fox_4"]
+
+
+def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor, tmp_path):
+    take_in(instructor, [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Al_1", "Bo_2")])
+    instructor.set_due_date()
+    worksheet = late_worksheet(tmp_path / "sheet.csv", "1,Al,", "2,Bo,")
+    table = save(b"Student,Time\nBo,2027-02-05 13:00 UTC", tmp_path / "own.csv")
+    for file in worksheet, table:
+        instructor.run("times", file, "--lesson", LESSON)
+    assert "Keeps the time" in instructor.run("times", worksheet, "--lesson", LESSON)
+    instructor.grade()
+    assert totals(instructor) == {"Al_1": "1", "Bo_2": "2"}
+    save(worksheet.read_bytes().replace(b"25 hours late", b"Extension granted"), worksheet)
+    upload = tmp_path / "upload.csv"
+    assert "no longer says" in instructor.run("export", worksheet, "-o", upload)
+    assert [row["Grade"] for row in rows(upload)] == ["", "2.00"]
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    instructor.grade()
+    assert totals(instructor) == {"Al_1": "3", "Bo_2": "2"}

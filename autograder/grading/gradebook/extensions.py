@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, select
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.students import StudentFinder
-from autograder.grading.gradebook.tables import WAITING_EXTENSIONS as WAITING
+from autograder.grading.gradebook.tables import EXTENSIONS
 from autograder.grading.intake.records import student_records
 from autograder.grading.intake.spelling import name_key
 from autograder.grading.intake.worksheets import read_facts
@@ -20,6 +20,7 @@ class Extension:
     student: str | None  # the id that has it, perhaps a group's; None if the name fits nobody yet
     due: datetime | None  # None if the lesson has no due date
     is_waiting: bool  # for work to apply to
+    longer: str | None = None  # another member of the group, whose longer extension counts
 
 
 def grant_extension(
@@ -32,16 +33,23 @@ def grant_extension(
         raise CourseError(f"{who!r} could be any of {ids}. Give the id of the one you mean.")
     key = found[0].id if found else who
     due, extension = gradebook.update_or_create_assignment(lesson).duedate, timedelta(days=days)
-    for row in gradebook.db.execute(select(WAITING).filter_by(lesson=lesson)).all():
+    for row in gradebook.db.execute(select(EXTENSIONS).filter_by(lesson=lesson)).all():
         if row.student == key or (found and finder.called(row.student) == found):
-            gradebook.db.execute(delete(WAITING).filter_by(lesson=lesson, student=row.student))
+            gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, student=row.student))
     apply_waiting_extensions(folder, gradebook)
-    if owner := _owner_of_work(folder, gradebook, finder, lesson, key):
+    owner, longer = _owner_of_work(folder, gradebook, finder, lesson, key), None
+    members = list(read_facts(folder, lesson).participants.values())
+    if owner and (owner == key or members.count(owner) < 2):  # not one member speaking for a group
+        gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, owner=owner))
+    if extension:
+        _record(gradebook, lesson, key, extension, owner)
+    if owner:
+        for row in gradebook.db.execute(select(EXTENSIONS).filter_by(lesson=lesson, owner=owner)):
+            if row.extension > extension:
+                extension, longer = row.extension, row.student
         gradebook.find_submission(lesson, owner).extension = extension or None
-    elif extension:
-        _wait(gradebook, lesson, key, extension)
     gradebook.db.commit()
-    return Extension(owner or (key if found else None), due and due + extension, not owner)
+    return Extension(owner or (key if found else None), due and due + extension, not owner, longer)
 
 
 def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> list[str]:
@@ -49,14 +57,14 @@ def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> list[
 
     Of several for one submission, as a group's members may have, the longest counts.
     """
-    if not (rows := gradebook.db.execute(select(WAITING)).all()):
+    if not (rows := gradebook.db.execute(select(EXTENSIONS).filter_by(owner=None)).all()):
         return []
     finder, applied = StudentFinder(gradebook), []
     for row in rows:
         if owner := _owner_of_work(folder, gradebook, finder, row.lesson, row.student):
             submission = gradebook.find_submission(row.lesson, owner)
             submission.extension = max(row.extension, submission.extension or timedelta())
-            gradebook.db.execute(delete(WAITING).filter_by(lesson=row.lesson, student=row.student))
+            _record(gradebook, row.lesson, row.student, row.extension, owner)
             applied.append(f"{row.student}, {row.lesson}")
     return applied
 
@@ -66,18 +74,23 @@ def detach_extension(gradebook: Gradebook, lesson: str, student: str) -> None:
     if student in _with_work(gradebook, lesson):
         submission = gradebook.find_submission(lesson, student)
         if submission.extension:
-            _wait(gradebook, lesson, student, submission.extension)
+            gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, owner=student))
+            _record(gradebook, lesson, student, submission.extension, None)
             submission.extension = None
 
 
-def _wait(gradebook: Gradebook, lesson: str, who: str, extension: timedelta) -> None:
-    gradebook.db.execute(delete(WAITING).filter_by(lesson=lesson, student=who))
-    gradebook.db.execute(insert(WAITING).values(lesson=lesson, student=who, extension=extension))
+def _record(
+    gradebook: Gradebook, lesson: str, who: str, extension: timedelta, owner: str | None
+) -> None:
+    gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, student=who))
+    gradebook.db.execute(
+        insert(EXTENSIONS).values(lesson=lesson, student=who, extension=extension, owner=owner)
+    )
 
 
 def unmatched_extensions(gradebook: Gradebook) -> list[tuple[str, str]]:
     """The lesson and name of each that fits no one student, or that others' work came without."""
-    if not (rows := gradebook.db.execute(select(WAITING)).all()):
+    if not (rows := gradebook.db.execute(select(EXTENSIONS).filter_by(owner=None)).all()):
         return []
     finder = StudentFinder(gradebook)
     return [

@@ -58,13 +58,14 @@ SHEET_ROWS = Table(
     Column("digest", String(64), nullable=False),
 )
 
-# nbgrader keeps an extension with the submission. These wait for one.
-WAITING_EXTENSIONS = Table(
+# nbgrader keeps one extension with a submission. These say whose it is, or wait for a submission.
+EXTENSIONS = Table(
     "course_extension_v2",
     METADATA,
     Column("lesson", String(128), primary_key=True),
     Column("student", Text, primary_key=True),  # an id, or the name of someone not yet enrolled
     Column("extension", Interval, nullable=False),
+    Column("owner", String),  # the id whose work has it, perhaps a group's; null while it waits
 )
 
 # Scores from before a regrade, kept until the instructor has been told what changed.

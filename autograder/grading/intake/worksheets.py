@@ -5,6 +5,7 @@ It is kept in intake/.rosters/<lesson>.json, by whichever command read that file
 
 import json
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -21,6 +22,13 @@ class WorksheetFacts:
     people: dict[str, list[list[str]]] = field(default_factory=dict)
     # By student: their upload to Moodle when the worksheet was read, and when that file was saved.
     read_for: dict[str, tuple[str, float]] = field(default_factory=dict)
+    # By student: the time that a worksheet gave their work, as it was written there and in UTC.
+    times: dict[str, tuple[str, str]] = field(default_factory=dict)
+
+    def written_time(self, student: str, time: datetime | None) -> str:
+        """This time as the worksheet had it, or nothing if it didn't come from a worksheet."""
+        written, in_utc = self.times.get(student, ("", ""))
+        return written if in_utc == str(time) else ""
 
     def outdated_until(self, student: str, upload: str) -> float | None:
         """A worksheet saved by this time describes an attempt before this upload."""
