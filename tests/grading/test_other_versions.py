@@ -36,6 +36,7 @@ RIGHT = [
         },
     ),
     (COSTS, {"table_model": TABLE}),
+    (COSTS, {"table_model": TABLE.replace('multi_class="auto"', 'solver="liblinear"')}),
 ]
 # No imitation can make NumPy turn an array of one number into a float again.
 ONE_NUMBER = "def gradient(X, P, Y):\n    return X.T @ (P - Y) / float(np.array([len(X)]))"
@@ -61,6 +62,13 @@ def test_they_are_right_in_a_kernel_with_colabs_versions(lesson, answers):
 @pytest.mark.parametrize(("lesson", "answers"), RIGHT)
 def test_they_get_their_points(mark, lesson, answers):
     assert faults(mark(standalone(lesson, **answers), assignment_of(lesson))) == {}
+
+
+@pytest.mark.parametrize("option", ["solver='liblinear'", "multi_class='ovr'"])
+def test_one_vs_rest_is_not_taken_for_softmax_regression(mark, option):
+    answer = FIT.format(f"LogisticRegression({option})")
+    found = faults(mark(standalone(SHOP, fit_customer_model=answer), assignment_of(SHOP)))
+    assert found == {"fit_customer_model": "other_model"}
 
 
 def test_a_wrong_one_is_told_its_own_mistake(mark):

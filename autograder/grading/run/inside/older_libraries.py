@@ -3,7 +3,7 @@
 Only what tutorials on classification commonly use is here. The rest goes to a marker.
 """
 
-import inspect
+from copy import copy
 from functools import wraps
 from typing import Any
 
@@ -21,7 +21,7 @@ def imitate() -> None:
     pd.options.future.infer_string = False  # so that a column of words has the dtype `object`
     _index_by_position(pd.Series)
     for model in LogisticRegression, LogisticRegressionCV:
-        _accept_older_options(model)
+        _allow_one_vs_rest(model)
 
 
 def _index_by_position(series_type: type[Any]) -> None:
@@ -35,15 +35,48 @@ def _index_by_position(series_type: type[Any]) -> None:
     series_type.__getitem__ = get
 
 
-def _accept_older_options(model: type[Any]) -> None:
-    """Both asked for a way to fit several classes. There is now only softmax regression."""
-    make = model.__init__
-    usual_solver = inspect.signature(make).parameters["solver"].default
+def _allow_one_vs_rest(model: type[Any]) -> None:
+    """`multi_class="ovr"` and the liblinear solver fitted a yes/no model for each class."""
+    from scipy.special import expit
+    from sklearn.utils.class_weight import compute_sample_weight
+
+    make, fit, predict_proba = model.__init__, model.fit, model.predict_proba
+
+    def is_one_vs_rest(self: Any, classes: Any) -> bool:
+        return len(classes) > 2 and (self.solver == "liblinear" or self._multi_class == "ovr")
 
     @wraps(make)
     def make_as_before(self: Any, *arguments: Any, multi_class: str = "", **options: Any) -> None:
         make(self, *arguments, **options)
-        if self.solver == "liblinear":
-            self.solver = "saga" if self.penalty == "l1" else usual_solver
+        self._multi_class = multi_class
 
-    model.__init__ = make_as_before
+    @wraps(fit)
+    def fit_as_before(self: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
+        labels = np.ravel(y)
+        classes = np.unique(labels)
+        if not is_one_vs_rest(self, classes):
+            return fit(self, X, y, sample_weight)
+        weights = compute_sample_weight(self.class_weight, labels)
+        weights *= 1 if sample_weight is None else np.asarray(sample_weight)
+        parts = [
+            fit(copy(self).set_params(class_weight=None), X, labels == label, weights)
+            for label in classes
+        ]
+        vars(self).update(
+            {name: value for name, value in vars(parts[0]).items() if name.endswith("_")},
+            classes_=classes,
+            coef_=np.vstack([part.coef_ for part in parts]),
+            intercept_=np.hstack([part.intercept_ for part in parts]),
+        )
+        return self
+
+    @wraps(predict_proba)
+    def predict_proba_as_before(self: Any, X: Any) -> Any:
+        if not is_one_vs_rest(self, getattr(self, "classes_", ())):
+            return predict_proba(self, X)
+        chances = expit(self.decision_function(X))
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    model._multi_class = ""  # for models that were made before now
+    model.__init__, model.fit = make_as_before, fit_as_before
+    model.predict_proba = predict_proba_as_before
