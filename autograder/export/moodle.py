@@ -19,6 +19,7 @@ from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
 from autograder.grading.intake.spelling import name_key, name_words, words
 from autograder.grading.intake.student_ids import BLIND_NAME
+from autograder.grading.intake.times import read_time
 from autograder.grading.intake.worksheets import WorksheetFacts
 from autograder.grading.model import Hold
 
@@ -32,6 +33,7 @@ DRAFT = re.compile(
     r"(?i)(draft|entwurf|borrador|brouillon|kladwerk|concept|bozza|rascunho|esborrany|utkast"
     r"|kladde|luonnos|wersja robocza|черновик|草稿|下書き|مسودة)\s*([(（].*)?(?s: - .*)?"
 )
+TIME_OF_DAY = re.compile(r"\d:\d\d")
 ANOTHER_WORKSHEET = "Not found in the worksheet. Check that it is of the same assignment"
 SAID_LATE = re.compile(r" late( - |$)")
 # In any language, a delay or a date follows the status after a dash.
@@ -40,7 +42,10 @@ MAY_BE_LATE = (
     "it may be late, and the penalty needs the time: "
     "download the worksheet in English, and give it to `course times`"
 )
-OLDER_THAN_THE_WORK = "it may be late, as this worksheet is older than the work: download it again"
+OLDER_THAN_THE_WORK = (
+    "this worksheet seems older than the work, which may be late: download it again. "
+    "If it stays the same, give `course times` a table with the work's time"
+)
 TIME_HEADING = "Last modified (submission)"
 LATE = (
     "Moodle says that it is late, and the penalty needs the time: "
@@ -174,20 +179,28 @@ class Moodle(Roster):
         for row, student in owners.items():
             address = next((cell for cell in row.cells if ADDRESS.fullmatch(cell)), "")
             people.setdefault(student, []).append([self.name(row), address])
-        current = [r for row, r in pairing.results.items() if not self.is_outdated(row, r)]
+        current = {r: row for row, r in pairing.results.items() if not self.is_outdated(row, r)}
         return WorksheetFacts(
             {r.student: "" if r.student in late else r.upload for r in current},
             {_number(row[self.id_column]): owners.get(row, "") for row in members},
             people,
-            {r.student: (r.moodle_upload, self.saved) for r in current},
+            {r.student: {r.moodle_upload: self._time(current[r])} | r.attempts for r in current},
         )
 
     def is_outdated(self, row: Row, result: Result) -> bool:
-        """Whether the row is from before the attempt: it shows none, or was read for another."""
+        """Whether the row is from before the attempt: it shows none, or the time of another."""
         was_downloaded = result.origin.lms == self.lms and not result.origin.stray
         if was_downloaded and any(s.startswith("No submission") for s in self._statuses(row)):
             return True
-        return result.outdated_until is not None and self.saved <= result.outdated_until
+        time = self._time(row)
+        own = result.attempts.get(result.moodle_upload)
+        return bool(time) and time != own and time in result.attempts.values()
+
+    def _time(self, row: Row) -> str:
+        """When the work was handed in. In any language, that is the first time after the grade."""
+        columns = self.header.find(TIME_HEADING) or range(self._grade_column, len(row.raw))
+        text = next((row[column] for column in columns if TIME_OF_DAY.search(row[column])), "")
+        return str(read_time(text) or text)
 
     def lessons_it_takes(self, results: dict[str, list[Result]]) -> list[str]:
         found = [

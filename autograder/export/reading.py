@@ -20,7 +20,7 @@ def read_roster(path: Path) -> Roster:
     for kind in KINDS:
         if found := [roster for rows in tables if (roster := kind.recognise(rows))]:
             roster = max(found, key=lambda roster: len(roster.header.raw))
-            roster.encoding, roster.saved = encoding, path.stat().st_mtime
+            roster.encoding = encoding
             for row in roster.rows:
                 check_row(row, roster.header)
             return roster

@@ -1,6 +1,6 @@
 """A lesson's records, each with what the LMS said about the work when it was taken in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config
@@ -18,7 +18,7 @@ class Result:
     needs_time_if_late: bool = False  # it has no time, and lateness would cost points
     upload: str = ""  # tells this attempt from the student's others
     moodle_upload: str = ""  # the last one, even if a correction has replaced it since
-    outdated_until: float | None = None  # a worksheet saved by then is of an earlier attempt
+    attempts: dict[str, str] = field(default_factory=dict)  # as in `WorksheetFacts`
     worksheet_time: str = ""  # its time as written there, if a worksheet gave it
 
     @property
@@ -46,9 +46,9 @@ def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Resu
             penalty = policy.penalty(student, record.total or 0.0, Lateness(late=True))
             needs_time = record.timestamp is None and penalty != 0
             in_moodle = intake.seen.get("moodle", "") if intake else ""
-            outdated_until = facts[record.lesson].outdated_until(student, in_moodle)
+            attempts = facts[record.lesson].attempts.get(student, {})
             written = facts[record.lesson].written_time(student, record.timestamp)
             results[record.lesson].append(
-                Result(record, origin, needs_time, upload, in_moodle, outdated_until, written)
+                Result(record, origin, needs_time, upload, in_moodle, attempts, written)
             )
     return {lesson: own for lesson, own in results.items() if own}

@@ -35,7 +35,6 @@ class Roster(ABC):
     rows: list[Row]  # from the headings down
     id_column: int
     encoding: str = "utf-8"
-    saved: float = 0.0  # when its file was last written
 
     lms: ClassVar[str]
     name_headings: ClassVar[tuple[str, ...]] = ("First Name", "Last Name")

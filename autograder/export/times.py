@@ -1,6 +1,5 @@
 """Take in when work was handed in, which Canvas's and Moodle's downloads don't say."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.export.moodle import TIME_HEADING, Moodle
+from autograder.export.moodle import OLDER_THAN_THE_WORK, TIME_HEADING, TIME_OF_DAY, Moodle
 from autograder.export.pairing import pair
 from autograder.export.results import Result
 from autograder.export.roster import Pairing
@@ -21,7 +20,6 @@ from autograder.grading.intake.worksheets import WorksheetFacts, add_facts, read
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
-OUTDATED = "Handed in after this worksheet was made. Download it again"
 IN_MOODLE = "Has an extension in Moodle, which counts here only once you run `course extend`"
 KEPT = "Keeps the time that you gave. To use Moodle's, delete their timestamp.txt in submitted/"
 
@@ -53,7 +51,6 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
             f'nbgrader db assignment add {lesson} --duedate "2027-02-05 17:00:00 UTC"'
         )
     if rows[0].find(TIME_HEADING) and (worksheet := Moodle.recognise(rows)):
-        worksheet.saved = path.stat().st_mtime
         pairing = pair(worksheet, results)
         _read_worksheet(worksheet, time_column, pairing, times)
         _revise_earlier_times(folder, lesson, worksheet, pairing, times)
@@ -119,7 +116,8 @@ def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Tim
         times.remarks[reason].append(result.student)
     for row, result in pairing.results.items():
         if worksheet.is_outdated(row, result):
-            times.refused[OUTDATED].append(worksheet.label(row))
+            if result.record.timestamp is None:
+                times.refused[f"No time: {OLDER_THAN_THE_WORK}"].append(worksheet.label(row))
         elif worksheet.says_late(row):
             times.written[result.student].add(row[column])
             if worksheet.says_extended(row):
@@ -142,4 +140,4 @@ def _read_list(rows: list[Row], column: int, finder: StudentFinder, times: Times
 
 
 def _time(text: str) -> datetime | None:
-    return read_time(text, computer_zone()) if re.search(r"\d:\d\d", text) else None
+    return read_time(text, computer_zone()) if TIME_OF_DAY.search(text) else None

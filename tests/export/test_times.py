@@ -1,7 +1,6 @@
 """One file gives the times of all the late work."""
 
 import json
-import os
 import zipfile
 
 import pytest
@@ -147,17 +146,37 @@ def test_a_worksheet_from_before_a_new_attempt_says_nothing_of_it(instructor, tm
     take_in(instructor, names)
     instructor.set_due_date()
     worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
-    os.utime(worksheet, (1e9, 1e9))
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3"]
     take_in(instructor, [names[0], "Di Fox_4_assignsubmission_file/sums.ipynb"], f"{RIGHT}  # new")
+    save(
+        WORKSHEET.replace("Friday, 5 February 2027, 5:00 AM", "2027-02-05 05:00").encode(),
+        worksheet,
+    )
     assert "older than the work" in instructor.run("export", worksheet, "-o", upload)
     said = instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
     assert "Ada Roy" in said and "Di Fox" in said
     assert finals(instructor) == ["Cy_Ng_3"]
-    save(WORKSHEET.replace("No submission", "Submitted").encode(), worksheet)
-    instructor.run("times", worksheet, "--lesson", LESSON)
+    newer = WORKSHEET.replace("No submission", "Submitted").replace("5:00 AM", "6:00 AM")
+    instructor.run("times", save(newer.encode(), worksheet), "--lesson", LESSON)
     assert finals(instructor) == ["Ada_Roy_1", "Cy_Ng_3", "Di_Fox_4"]
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_worksheet_may_show_an_attempt_before_it_is_taken_in(instructor, tmp_path, is_first):
+    names, worksheet = ["Ada Roy_1_assignsubmission_file/sums.ipynb"], tmp_path / "sheet.csv"
+    take_in(instructor, names)
+    instructor.set_due_date()
+    for text in [WORKSHEET, WORKSHEET.replace("5:00 AM", "6:00 AM")][is_first:]:
+        instructor.run("times", save(text.encode(), worksheet), "--lesson", LESSON)
+    take_in(instructor, names, f"{RIGHT}  # new")
+    if is_first:  # nothing tells it from a worksheet of the earlier attempt
+        assert "a table" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+        table = save(b"Student,Time\nAda Roy,2027-02-05 06:00 UTC", tmp_path / "own.csv")
+        instructor.run("times", table, "--lesson", LESSON)
+        instructor.grade()
+    instructor.run("times", worksheet, "--lesson", LESSON)
+    assert totals(instructor) == {"Ada_Roy_1": "3"}
 
 
 def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor, tmp_path):

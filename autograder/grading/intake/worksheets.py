@@ -20,8 +20,8 @@ class WorksheetFacts:
     participants: dict[str, str] = field(default_factory=dict)
     # By student or group: the name and the e-mail address in each of their rows.
     people: dict[str, list[list[str]]] = field(default_factory=dict)
-    # By student: their upload to Moodle when the worksheet was read, and when that file was saved.
-    read_for: dict[str, tuple[str, float]] = field(default_factory=dict)
+    # By student, and by each of their uploads to Moodle: the time that a worksheet first showed.
+    attempts: dict[str, dict[str, str]] = field(default_factory=dict)
     # By student: the time that a worksheet gave their work, as it was written there and in UTC.
     times: dict[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -29,11 +29,6 @@ class WorksheetFacts:
         """This time as the worksheet had it, or nothing if it didn't come from a worksheet."""
         written, in_utc = self.times.get(student, ("", ""))
         return written if in_utc == str(time) else ""
-
-    def outdated_until(self, student: str, upload: str) -> float | None:
-        """A worksheet saved by this time describes an attempt before this upload."""
-        earlier, saved = self.read_for.get(student, (upload, None))
-        return None if earlier == upload else saved
 
 
 def read_facts(folder: ClassFolder, lesson: str) -> WorksheetFacts:
