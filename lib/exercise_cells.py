@@ -4,7 +4,7 @@ import linecache
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import wraps
 from traceback import walk_tb
@@ -58,16 +58,19 @@ def _on_copies(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(*arguments: Any, **named: Any) -> Any:
         copies = (copy(a) if isinstance(a, Collection) else a for a in arguments)
-        return _without_matrices(function(*copies, **named))
+        return _tables_as_arrays(function(*copies, **named))
 
     return call
 
 
-def _without_matrices(result: Any) -> Any:
-    """The checks accept an `np.matrix`, but its `*` and shapes would trip up the code after it."""
+def _tables_as_arrays(result: Any) -> Any:
+    """The checks accept a table of numbers in any form, but promise the next answer an array."""
     if type(result) is tuple:
-        return tuple(map(_without_matrices, result))
-    return np.asarray(result) if isinstance(result, np.matrix) else result
+        return tuple(map(_tables_as_arrays, result))
+    with suppress(ValueError, TypeError):
+        if (array := np.asarray(result)).ndim == 2 and array.dtype.kind in "biuf":
+            return array
+    return result
 
 
 def _has_failed(answer: object) -> bool:

@@ -209,7 +209,7 @@ with np.errstate(invalid="ignore"):  # spare us NumPy's warning about 0 / 0
 #
 # ### Exercise: recall_per_class
 #
-# Write `recall_per_class(counts)`. It takes a $(K, K)$ confusion matrix, as a NumPy array with the true classes in its rows. It returns a flat array of $K$ numbers: each class's recall. Where there is nothing to divide by, give 0 or `nan`. A warning from NumPy does no harm.
+# Write `recall_per_class(counts)`. It takes a $(K, K)$ confusion matrix, as a NumPy array with the true classes in its rows. It returns a flat array of $K$ numbers: each class's recall. Where there is nothing to divide by, give 0 or `nan`, which you type as `np.nan`. A warning from NumPy does no harm.
 #
 # Work it out from `counts`, without scikit-learn's metrics. Don't round, and leave `counts` itself unchanged.
 #
@@ -397,7 +397,7 @@ lib.verdict(true_favourite, from_habits, departments)
 # One column, apparel, takes nearly everybody. (It could never have been one *row*. The row totals count what the customers truly are, and no model can change that.) Now look for our three troubles.
 #
 # 1. **Is a column empty?** Yes. Accessories is never predicted, and home hardly ever.
-# 2. **Do two classes swap?** Not really. Home is called apparel 48 times, but apparel is called home only 6 times. Traffic that runs one way is just the first trouble again.
+# 2. **Do two classes swap?** Not really, though the verdict always names the pair that comes nearest. Home is called apparel 48 times, but apparel is called home only 6 times. Traffic that runs one way is just the first trouble again.
 # 3. **Does it beat the baseline?** No. The diagonal adds up to 84, and the biggest row to 86. A gap that small is well inside the **95% interval**, the accuracy's margin of error.
 #
 # The verdict also averages the three recalls. That is the **balanced accuracy**, and at 0.336 it is no better than picking a department blindfold.

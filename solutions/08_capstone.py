@@ -26,7 +26,7 @@ classes = ["meat", "produce", "drugstore"]
 # %% [markdown]
 # ## The table
 #
-# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household that bought from these categories in both halves of the year. (One of its distributors calls the data real and another calls it simulated, so we just say "published". Brad Boehmke, Steven Mortimer and James Cunningham packaged it; the full credit is in `lib/data/households.md`.)
+# The data is *The Complete Journey*, a year of grocery receipts published by the retail analytics company 84.51°. We boiled 1.5 million receipt lines down to one row for each household that bought from these categories in both halves of the year. (One of its distributors calls the data real and another calls it simulated, so we just say "published". Brad Boehmke, Steven Mortimer and James Cunningham packaged it; the full credit is in the course's repository, in `lib/data/households.md`.)
 #
 # It comes as a pandas **DataFrame**, a table with named columns. Here are the first three households, turned sideways by `.T` to fit the page.
 # %%

@@ -23,6 +23,23 @@ WRONG = {
             """
         ]
     },
+    "recall_per_class": {
+        "empty_class_text": [
+            "return [row[k] / sum(row) if sum(row) else 'nan' for k, row in enumerate(counts)]"
+        ],
+        "says: `np.nan`": [
+            "return [row[k] / sum(row) if sum(row) else nan for k, row in enumerate(counts)]"
+        ],
+        "says: return 0": [
+            """
+            totals = counts.sum(axis=1)
+            if 0 in totals:
+                return 0
+            return np.diag(counts) / totals
+            """
+        ],
+    },
+    "cross_entropy": {"says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"]},
     "gradient": {"says: never uses its argument `X`": ["return np.mean(P - Y)"]},
     "route": {
         "whole_table_max": [
@@ -62,6 +79,20 @@ WRONG = {
         "likeliest_taken_as_true": ["return [classes[costs[p.argmax()].argmin()] for p in P]"]
     },
     "fit_temperature": {
+        "softmax_axis": [
+            """
+            logs = [log_softmax(np.log(P) / T) for T in temperatures]
+            losses = [-np.mean(np.sum(Y * L, axis=1)) for L in logs]
+            return temperatures[np.argmin(losses)], losses
+            """
+        ],
+        "says: A small change to this line puts it right": [
+            """
+            logs = [log_softmax(np.log(P) / T, axis=1) + 1 for T in temperatures]
+            losses = [-np.mean(np.sum(Y * L, axis=1)) for L in logs]
+            return temperatures[np.argmin(losses)], losses
+            """
+        ],
         "says: Those are a single number and a single number": [
             """
             def loss(T):
@@ -69,7 +100,7 @@ WRONG = {
             best = min(temperatures, key=loss)
             return best, float(loss(best))
             """
-        ]
+        ],
     },
     "prediction_sets": {
         "quantile_for_count": [

@@ -51,8 +51,9 @@ def test_a_failed_import_is_not_called_a_misspelt_name(mark):
     assert "No module named 'not_here'" in first.message
 
 
-def test_a_missing_module_is_not_blamed_for_a_wrong_answer_that_does_not_use_it(mark):
-    notebook = add(solved(LESSON, gradient=SUMMED_GRADIENT), "import not_here", before="gradient")
+@pytest.mark.parametrize("source", [SUMMED_GRADIENT, f"{RIGHT} * len(W)"])
+def test_a_missing_module_is_not_blamed_for_a_wrong_answer_that_does_not_use_it(mark, source):
+    notebook = add(solved(LESSON, gradient=source), "import not_here", before="gradient")
     assert notes(mark(notebook, assignment_of(LESSON))) == []
 
 

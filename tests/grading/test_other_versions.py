@@ -25,7 +25,29 @@ def table_model(X, id_column):
     prepare = make_column_transformer((fill, numbers), (encode, words))
     return make_pipeline(prepare, LogisticRegression(multi_class="auto"))
 """
+COUNTS = """\
+import pandas as pd
+def confusion_counts(true, predicted, classes):
+    m = pd.DataFrame(0, index=classes, columns=classes)
+    for t, p in zip(true, predicted):
+        {} += 1
+    return m.values
+"""
+SHARES = """\
+import pandas as pd
+def spend_shares(purchases, cutoff, classes):
+    totals = pd.Series(0, index=classes)
+    for date, category, dollars in purchases:
+        if date < cutoff:
+            totals[category] += dollars
+    return (totals / totals.sum()).tolist() if totals.sum() else [0] * len(classes)
+"""
 RIGHT = [
+    *(
+        ("05_confusion_matrix", {"confusion_counts": COUNTS.format(entry)})
+        for entry in ("m[p][t]", "m.loc[t][p]", "m.values[m.index == t, m.index == p]")
+    ),
+    ("08_capstone", {"spend_shares": SHARES}),
     (
         SHOP,
         {
@@ -91,6 +113,17 @@ def test_a_failure_under_a_tick_from_elsewhere_goes_to_a_marker(mark, make, outp
     first = mark(notebook, assignment_of(GRADIENT)).marks[0]
     assert (first.exercise, first.auto_score) == ("gradient", score)
     assert first.needs_marker == (score is None)
+
+
+def test_a_tick_counts_in_any_cell_but_only_for_its_own_exercise(mark):
+    notebook = standalone(
+        GRADIENT, gradient=ONE_NUMBER, descend="def descend(W, slopes, rate):\n    return W"
+    )
+    for cell in notebook["cells"]:
+        cell["outputs"] = []
+    find(notebook, "gradient")["outputs"] = [TICK]
+    scores = {m.exercise: m.auto_score for m in mark(notebook, assignment_of(GRADIENT)).marks}
+    assert (scores["gradient"], scores["descend"]) == (None, 0)
 
 
 def test_such_a_total_is_final_once_a_marker_has_scored_it(classroom):

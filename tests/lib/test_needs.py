@@ -176,8 +176,9 @@ def test_the_note_says_what_happened(notes, story):
 
 
 @pytest.mark.filterwarnings("ignore:the matrix subclass")
-def test_an_answers_matrix_reaches_the_next_step_as_an_array():
-    variables = {"lib": lib, "fit": lambda: np.matrix([[1, 2]]), "train": lambda: (np.matrix(1), 2)}
+@pytest.mark.parametrize("form", [np.matrix, list, pd.DataFrame])
+def test_an_answers_table_reaches_the_next_step_as_an_array(form):
+    variables = {"lib": lib, "fit": lambda: form([[1, 2]]), "train": lambda: (form([[1]]), 2)}
     exec("with lib.needs('fit', 'train'):\n    W, (V, steps) = fit(), train()", variables)
     assert type(variables["W"]) is type(variables["V"]) is np.ndarray
     assert (variables["W"].tolist(), variables["steps"]) == ([[1, 2]], 2)

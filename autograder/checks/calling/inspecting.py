@@ -23,6 +23,8 @@ _NOT_THE_LEARNERS = (
     "<frozen",
 )
 _IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+# What school mathematics, or the lessons' prose, calls some of NumPy's names.
+_IN_NUMPY = {"ln": "log", "log": "log", "exp": "exp", "nan": "nan", "inf": "inf"}
 _RAISING = {"LOAD_GLOBAL", "PUSH_NULL", "PRECALL", "CALL", "RAISE_VARARGS"}
 
 
@@ -138,6 +140,8 @@ def _near_name(error: BaseException, frame: FrameType) -> str:
     else:
         return ""
     name = error.name
+    if name.lower() in _IN_NUMPY and getattr(error, "obj", np) is np:
+        return f"np.{_IN_NUMPY[name.lower()]}"
     alike = [other for other in known if sorted(other.lower()) == sorted(name.lower())]
     near = alike or difflib.get_close_matches(name, known, n=1, cutoff=0.8)
     return near[0] if near and near[0] != name else ""

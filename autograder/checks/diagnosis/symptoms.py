@@ -128,7 +128,8 @@ def _steps(inquiry: Inquiry) -> str:
     opening, lines = _suspects(inquiry)
     advice = "Work the input below through by hand"
     if not lines and trace:
-        lines = sorted(line for line in trace.ran if not line.code.startswith("def "))
+        ran = (line for line in trace.ran if not line.code.startswith("def "))
+        lines = sorted(ran, key=lambda line: (line.function != inquiry.exercise.name, line))
         opening = "I can't tell which line is at fault. " * (len(lines) > 1)
     if not lines:
         return f"{advice}, and print each step of your code to see where the two part."

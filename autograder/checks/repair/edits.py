@@ -71,7 +71,15 @@ class Edit:
     def doubtful_lines(self) -> list[Line]:
         """The lines whose slip this edit may only be making up for, before it or after it."""
         later = self.later_uses()[:1] if self.kind is TRANSPOSE or self._redefines() else []
-        return [*self.overruled_lines(), *map(self._written, later)]
+        return [*self.overruled_lines(), *map(self._written, [*later, *self._bypassed()])]
+
+    def _bypassed(self) -> list[ast.stmt]:
+        """The first statement of the branch that an edited condition no longer leads to."""
+        holder = self.definition.parents.get(self.node)
+        if self.kind.rule is not statements.special_case or not isinstance(holder, ast.If):
+            return []
+        never = self.text == self.definition.replaced((self.node, "0"))
+        return (holder.body if never else holder.orelse)[:1]
 
     def _redefines(self) -> bool:
         """Whether it drops a term from a variable, which may be sound and just wrongly used."""
@@ -290,10 +298,11 @@ _LIKELIEST = [
     ),
     Kind(
         "a condition",
-        "This condition treats some inputs or turns differently. They should all be treated alike.",
+        "This condition treats some inputs or turns differently. Check whether it has to, and "
+        "what it does with them.",
         statements.special_case,
     ),
-    Kind("a line too many", "Your function is right without this line.", statements.removed),
+    Kind("a line too many", "Try your function without this line.", statements.removed),
     Kind(
         "out of a loop or an `if`",
         "This line belongs outside the loop or `if` that it is in.",

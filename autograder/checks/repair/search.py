@@ -128,8 +128,10 @@ class _Search:
             sound = slices.keys() - {
                 part for a in self.before.values() for part in wrong_parts(a.parts, a.case)
             }
+            faulty = slices[self.faulty[0]]
             for part, lines in slices.items():
-                cleared |= lines if part in sound else lines - slices[self.faulty[0]]
+                # A part that is made from the faulty one, as by `argmin`, may be right by luck.
+                cleared |= lines if part in sound and not faulty <= lines else lines - faulty
         return cleared
 
     def second_edits(self, scopes: list[Scope]) -> Iterator[Edit]:

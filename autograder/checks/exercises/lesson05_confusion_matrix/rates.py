@@ -240,6 +240,13 @@ def rate_mistakes(measure: str, line: str, other_measure: str, other_line: str) 
             right_on=["ordinary"],
         ),
         Mistake(
+            "empty_class_text",
+            "text for an empty class",
+            f"{nothing}, you give text, which isn't a number. Give 0 or `np.nan`, with no quotes.",
+            observed=lambda a: a.value.dtype.kind == "U",
+            right_on=["ordinary"],
+        ),
+        Mistake(
             "empty_class_unfilled",
             "leaves an empty class's entry unfilled",
             f"{nothing}, your entry is never filled in, so it holds whatever was in memory. "

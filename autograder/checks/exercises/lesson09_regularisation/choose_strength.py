@@ -99,7 +99,7 @@ CHOOSE_STRENGTH = Exercise(
         Mistake(
             "lowest_accuracy",
             "the lowest accuracy chosen",
-            "You choose the strength with the *lowest* accuracy. Lower is better for a loss, but "
+            "You choose the strength with the lowest accuracy. Lower is better for a loss, but "
             "higher is better here.",
             gives=_choosing(lambda scores, _: scores.argmin()),
             on=["rising", "unsorted", "falling"],

@@ -104,7 +104,7 @@ LOG_SOFTMAX = Exercise(
             "divided_by_log",
             "divided by the log of the total",
             "You divide by the log of the total. The log of a fraction is the log of its top "
-            "*minus* the log of its bottom.",
+            "minus the log of its bottom.",
             gives=[
                 lambda c: c["scores"] / _log_totals(c),
                 lambda c: (c["scores"] - _tops(c)) / (_log_totals(c) - _tops(c)),
@@ -126,7 +126,7 @@ LOG_SOFTMAX = Exercise(
             "log_of_softmax",
             "the log of a probability that underflowed",
             "A score that is far behind gets `-inf`. Its exponential is too small to store, so it "
-            "becomes 0 before you take the log. In the lesson's formula, only a row's *total* "
+            "becomes 0 before you take the log. In the lesson's formula, only a row's total "
             "goes through the exponential and the log.",
             observed=lambda a: same(a.value, np.where(a.case.expected < 0, -np.inf, 0)),
             on=["apart"],

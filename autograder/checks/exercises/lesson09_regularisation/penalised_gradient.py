@@ -91,7 +91,7 @@ _PENALTY_MISTAKES = [
     Mistake(
         "penalty_for_slope",
         "the penalty instead of its slopes",
-        "You add squared weights, which is the penalty itself. The gradient needs its *slope* "
+        "You add squared weights, which is the penalty itself. The gradient needs its slope "
         "for each weight. The nudges in the lesson show the rule.",
         gives=_with_penalty(
             lambda right, c: right * c["W"],

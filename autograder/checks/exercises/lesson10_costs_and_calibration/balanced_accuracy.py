@@ -66,7 +66,7 @@ BALANCED_ACCURACY = Exercise(
             "precision",
             "precisions instead of recalls",
             "You divide by the columns' totals, which gives precisions. A recall divides by the "
-            "total of its *row*: all the examples that truly are that class.",
+            "total of its row: all the examples that truly are that class.",
             gives=[lambda c: _precisions(c).mean(), lambda c: np.nan_to_num(_precisions(c)).mean()],
         ),
         Mistake(

@@ -199,7 +199,7 @@ CALIBRATION_TABLE = Exercise(
         Mistake(
             "equal_counts",
             "bins of equal count instead of equal width",
-            "You share the chances out evenly among the bins. The bins should be equally *wide*, "
+            "You share the chances out evenly among the bins. The bins should be equally wide, "
             "however many chances fall in each.",
             gives=_equally_filled,
             on=["ordinary"],

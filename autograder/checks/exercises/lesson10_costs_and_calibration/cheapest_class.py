@@ -65,13 +65,13 @@ CHEAPEST_CLASS = Exercise(
             "costs_transposed",
             "the cost matrix read the wrong way round",
             "You read `costs` as if its rows were the choices. Its rows are the truth, so a "
-            "choice's costs run down its *column*.",
+            "choice's costs run down its column.",
             gives=_lowest(lambda c: _bills(c["P"], c["costs"].T)),
         ),
         Mistake(
             "dearest",
             "the highest expected cost chosen",
-            "You choose the class with the *highest* expected cost. We want the lowest.",
+            "You choose the class with the highest expected cost. We want the lowest.",
             gives=_lowest(lambda c: -c.facts["bills"]),
         ),
         Mistake(
@@ -92,7 +92,7 @@ CHEAPEST_CLASS = Exercise(
             "one_cost_a_class",
             "each probability multiplied by one total cost",
             "You multiply each class's probability by one total of costs. A choice's expected cost "
-            "needs *all* the probabilities, each times its own entry in that choice's column.",
+            "needs all the probabilities, each times its own entry in that choice's column.",
             gives=[
                 _lowest(lambda c: c["P"] * c["costs"].sum(axis=0)),
                 _lowest(lambda c: c["P"] * c["costs"].sum(axis=1)),
@@ -108,7 +108,7 @@ CHEAPEST_CLASS = Exercise(
         Mistake(
             "costs_for_labels",
             "expected costs instead of labels",
-            "You return expected costs. Return the *label* of each row's cheapest choice.",
+            "You return expected costs. Return the label of each row's cheapest choice.",
             gives=[lambda c: c.facts["bills"] / 100, lambda c: c.facts["bills"].min(axis=1) / 100],
         ),
         Mistake(

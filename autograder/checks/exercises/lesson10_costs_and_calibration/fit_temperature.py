@@ -1,6 +1,7 @@
 """The check for `fit_temperature`."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,11 @@ def _with_losses(losses: Callable[[np.ndarray, np.ndarray, np.ndarray], Any]) ->
     return lambda c: {"losses": losses(c["P"], c["Y"], np.array(c["temperatures"]))}
 
 
+def _losses_along(axis: int | None, P: np.ndarray, Y: np.ndarray, T: np.ndarray) -> list[float]:
+    totals = [(P ** (1 / t)).sum(axis, keepdims=True) for t in T]
+    return [np.mean(np.log(s / P ** (1 / t))[Y == 1]) for s, t in zip(totals, T, strict=True)]
+
+
 def _with_best(pick: Callable[[np.ndarray, list[float]], Any]) -> Model:
     return lambda c: c.expected | {"best": pick(c.expected["losses"], c["temperatures"])}
 
@@ -67,7 +73,7 @@ FIT_TEMPERATURE = Exercise(
             "no_log",
             "the probabilities used as scores",
             "You divide the probabilities themselves by the temperature. The scores are their "
-            "*logs*: that is why a temperature of 1 changes nothing.",
+            "logs: that is why a temperature of 1 changes nothing.",
             gives=_with_losses(lambda P, Y, T: _losses(P, Y, 1 / T)),
             on=["ordinary"],
         ),
@@ -83,8 +89,16 @@ FIT_TEMPERATURE = Exercise(
             "not_normalised",
             "no softmax after dividing",
             "Each of your losses is the loss of `P` as it came, divided by the temperature. Divide "
-            "the scores first, and *then* apply the softmax, so that each row adds up to 1 again.",
+            "the scores first, and then apply the softmax, so that each row adds up to 1 again.",
             gives=_with_losses(lambda P, Y, T: _losses(np.log(P), Y, [1]) / T),
+            on=["ordinary"],
+        ),
+        Mistake(
+            "softmax_axis",
+            "the softmax not taken along each row",
+            "Your softmax works on the whole table, or down its columns. Each row should add up "
+            "to 1 by itself. SciPy's `softmax` and `log_softmax` do that only with `axis=1`.",
+            gives=[_with_losses(partial(_losses_along, axis)) for axis in (None, 0)],
             on=["ordinary"],
         ),
         Mistake(
@@ -98,7 +112,7 @@ FIT_TEMPERATURE = Exercise(
         Mistake(
             "no_minus",
             "no minus sign",
-            "Your losses are negative. A loss is *minus* the log of the true class's probability.",
+            "Your losses are negative. A loss is minus the log of the true class's probability.",
             gives=lambda c: {"losses": -c.expected["losses"]},
             on=["ordinary"],
         ),
@@ -129,7 +143,7 @@ FIT_TEMPERATURE = Exercise(
         Mistake(
             "highest_loss",
             "the highest loss chosen",
-            "You choose the temperature with the *highest* loss. Lower is better.",
+            "You choose the temperature with the highest loss. Lower is better.",
             gives=_with_best(lambda losses, temperatures: temperatures[losses.argmax()]),
             on=["ordinary"],
         ),

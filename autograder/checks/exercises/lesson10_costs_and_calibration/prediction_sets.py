@@ -92,7 +92,7 @@ PREDICTION_SETS = Exercise(
         Mistake(
             "from_the_top",
             "counted from the largest",
-            "Your bar is the k-th *largest* probability. Count from the smallest.",
+            "Your bar is the k-th largest probability. Count from the smallest.",
             gives=_bar(lambda rungs, k, c: rungs[-k]),
             on=_ENOUGH,
         ),
@@ -100,7 +100,7 @@ PREDICTION_SETS = Exercise(
             "favourite_for_truth",
             "the favourite's probability instead of the true class's",
             "You set the bar from each held-out row's highest probability. Use the one that its "
-            "*true* class was given, which `Y_held` points to.",
+            "true class was given, which `Y_held` points to.",
             gives=_bar(lambda rungs, k, c: sorted(map(max, c["P_held"]))[k - 1]),
             on=_ENOUGH,
         ),
