@@ -62,6 +62,12 @@ def test_layouts(desk, names, as_zip):
     assert desk.contents() == {"ann": work(names[0]), "bob": work(names[1])}
 
 
+def test_a_worked_solution_is_nobodys_work(desk):
+    names = f"ann/{NOTEBOOK}", f"ann/worked-solutions/{NOTEBOOK}", f"worked-solutions/{NOTEBOOK}"
+    desk.take({name: work(name) for name in names})
+    assert desk.contents() == {"ann": work(names[0])} and not desk.flagged
+
+
 def test_a_lone_students_folders_are_not_a_class(desk):
     lessons = [ONE_HOT, "02_gradient", TRAINING]
     desk.take({f"ann/week {n}/{n}.ipynb": work(lesson=lessons[n]) for n in range(3)}, as_zip=False)

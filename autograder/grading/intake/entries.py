@@ -25,6 +25,7 @@ UTF8_NAME, ENCRYPTED = 0x800, 0x1  # flags of a ZIP member
 ZIP_DAMAGE = (zipfile.BadZipFile, ValueError, NotImplementedError, OSError)
 CLUTTER = re.compile(
     r"\.[\w.-]+|\._.*|__MACOSX|__pycache__|node_modules|site-packages|Thumbs\.db|desktop\.ini"
+    r"|worked-solutions"
 )
 
 
@@ -52,7 +53,7 @@ class Entry:
 
 
 def is_clutter(parts: tuple[str, ...]) -> bool:
-    """Left by an operating system, an editor or Python, and not by the student."""
+    """Left by an operating system, an editor, Python or the course, and not by the student."""
     return any(CLUTTER.fullmatch(part) for part in parts if part != "..")
 
 

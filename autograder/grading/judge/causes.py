@@ -23,4 +23,5 @@ def outside_cause(error: str, text: str, limits: Limits) -> str | None:
         return f"needs {what}, which the grader doesn't have"
     if error.endswith("MemoryError"):
         return f"needed more than the grader's {limits.memory_bytes // MB} MB of memory"
-    return NOT_ALLOWED if error in REFUSALS else None
+    is_own_server = "'127.0.0.1'" in text  # such as a practice shop that has shut
+    return NOT_ALLOWED if error in REFUSALS and not is_own_server else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from autograder.grading.judge.causes import outside_cause
 from autograder.grading.judge.scores import Judged, Score
+from autograder.grading.judge.ticks import ticked_tests
 from autograder.grading.model import Note
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
@@ -67,25 +68,32 @@ def _outside_causes(
             yield Note(f"{exercise} {stop}", "attention")
         troubles += [(exercise, error) for error in errors[:1]]
     if lost and judged.ran_every_cell:  # or else the answers that lost depend on no cell
-        ran = (cell for cell in judged.results if not cell.is_test)
+        ran = (c for c in judged.results if not c.is_test and _may_matter(c, lost, judged))
         troubles += [(f"cell {numbers[c]}", e) for c in ran for e in judged.results[c].errors]
     causes = [(place, outside_cause(*error, assignment.limits)) for place, error in troubles]
     for place, cause in [found for found in causes if found[1]][:MOST_CELLS_NAMED]:
         yield Note(f"{place} {cause}", "attention")
 
 
+def _may_matter(cell: SubmittedCell, lost: dict[LessonCell, Score], judged: Judged) -> bool:
+    """Whether the cell makes a name that a lost test may need."""
+    names = judged.code.names[cell]
+    used = judged.code.reach(call.exercise for test in lost for call in test.checks)
+    return bool(names.binds & used) or names.is_opaque or any(test.plain_test for test in lost)
+
+
 def _worth_a_look(
     cells: list[SubmittedCell], lost: dict[LessonCell, Score], assignment: Assignment
 ) -> Iterator[Note]:
-    for cell in cells:
-        if cell.origin and cell.origin in lost and cell.shows_a_tick:
-            exercise = assignment.exercise_of[cell.origin.grade_id]
-            text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
-            if lost[cell.origin].in_doubt:
-                text += ", perhaps only because its libraries differ, so a person gives the score"
-            yield Note(text, "attention", for_student=False)
-        if cell.is_own and "### BEGIN SOLUTION" in cell.source:
-            yield Note("it holds the markers of a worked solution", "attention", for_student=False)
+    ticked = ticked_tests(lost, cells)
+    for test in (test for test in lost if test in ticked):
+        exercise = assignment.exercise_of[test.grade_id]
+        text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
+        if lost[test].in_doubt:
+            text += ", perhaps only because its libraries differ, so a person gives the score"
+        yield Note(text, "attention", for_student=False)
+    if any(cell.is_own and "### BEGIN SOLUTION" in cell.source for cell in cells):
+        yield Note("it holds the markers of a worked solution", "attention", for_student=False)
 
 
 def _defined_twice(

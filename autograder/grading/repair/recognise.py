@@ -45,11 +45,6 @@ class SubmittedCell:
     def is_demonstration(self) -> bool:
         return self.is_shipped and not self.is_tracked
 
-    @property
-    def shows_a_tick(self) -> bool:
-        kinds = {output.get("output_type") for output in self.saved_outputs}
-        return "error" not in kinds and any("✓" in str(o.get("text")) for o in self.saved_outputs)
-
 
 def recognise(cells: list[Cell], assignment: Assignment) -> list[SubmittedCell]:
     by_grade_id = {cell.grade_id: cell for cell in assignment.cells if cell.nbgrader}

@@ -3,6 +3,8 @@
 Only what tutorials on classification commonly use is here. The rest goes to a marker.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from functools import wraps
 from typing import Any
@@ -19,7 +21,9 @@ def imitate() -> None:
     vars(pd).update(value_counts=lambda values, **how: pd.Series(values).value_counts(**how))
     pd.DataFrame.applymap = pd.DataFrame.map
     pd.options.future.infer_string = False  # so that a column of words has the dtype `object`
+    pd.Series.ravel = pd.Series.to_numpy
     _index_by_position(pd.Series)
+    _allow_writing(pd.Series, pd.DataFrame)
     for model in LogisticRegression, LogisticRegressionCV:
         _allow_one_vs_rest(model)
 
@@ -33,6 +37,37 @@ def _index_by_position(series_type: type[Any]) -> None:
         return series.iloc[key] if is_position else by_label(series, key)
 
     series_type.__getitem__ = get
+
+
+def _allow_writing(*containers: type[Any]) -> None:
+    """A table could be changed through its row, column or array, and its integers could widen."""
+    from pandas._libs.internals import BlockValuesRefs
+    from pandas.core.internals.blocks import Block
+    from pandas.core.internals.managers import BlockManager
+
+    def unshared(line: Any) -> None:
+        line.blocks[0].refs = BlockValuesRefs(line.blocks[0])  # or a write would copy it first
+
+    def writable(array: Any) -> None:
+        with suppress(AttributeError, ValueError):
+            array.flags.writeable = True
+
+    widen = Block.coerce_to_target_dtype
+    Block.coerce_to_target_dtype = lambda block, other, *_, **__: widen(block, other, False)
+    BlockManager.iget = _followed_by(unshared, BlockManager.iget)
+    BlockManager.fast_xs = _followed_by(unshared, BlockManager.fast_xs)
+    for container in containers:
+        container.to_numpy = _followed_by(writable, container.to_numpy)
+        container.values = property(_followed_by(writable, container.values.fget))
+
+
+def _followed_by(change: Callable[[Any], None], method: Callable[..., Any]) -> Callable[..., Any]:
+    def changed(*arguments: Any, **options: Any) -> Any:
+        result = method(*arguments, **options)
+        change(result)
+        return result
+
+    return changed
 
 
 def _allow_one_vs_rest(model: type[Any]) -> None:

@@ -1,0 +1,22 @@
+"""Which tests a notebook's saved outputs say that it passed. That alone never earns a point."""
+
+import re
+from collections.abc import Iterable
+
+from autograder.grading.repair.assignment import LessonCell
+from autograder.grading.repair.recognise import SubmittedCell
+
+_TICK = re.compile(r"✓ (\w+)(?: \(([^()]{1,100})\))? is right")
+
+
+def ticked_tests(tests: Iterable[LessonCell], cells: list[SubmittedCell]) -> set[LessonCell]:
+    """A student may have run a check in any cell."""
+    texts = (str(output.get("text")) for cell in cells for output in cell.saved_outputs)
+    ticks = {tick for text in texts for tick in _TICK.findall(text)}
+
+    def is_ticked(test: LessonCell) -> bool:
+        public = [call for call in test.checks if call.secret is None]
+        shown = (ticks & {(c.exercise, ""), (c.exercise, c.quality)} for c in public)
+        return bool(public) and all(shown)
+
+    return set(filter(is_ticked, tests))
