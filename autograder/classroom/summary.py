@@ -59,6 +59,9 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         files[file.kind].append(f"{file.name}: {file.outcome}")
     graded = [record for record in records if record.status != "not_graded"]
 
+    def held(hold: Hold) -> list[str]:
+        return [_whose(record) for record in records if hold in record.holds]
+
     def held_by_lesson(hold: Hold) -> list[str]:
         count = Counter(record.lesson for record in records if hold in record.holds)
         return [f"{lesson}: {number}" for lesson, number in count.items()]
@@ -69,9 +72,14 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         "Files that need your attention": files["attention"],
         "Worth a look": _noted(filter(_needs_a_look, graded)),
         "Scores that changed": _changes(done),
-        "Late, and not final until `course times` has given the time": [
-            _whose(record) for record in records if Hold.LATE_WITHOUT_TIME in record.holds
+        "Graded, but a later file of the same group counts in its place": [
+            _whose(record)
+            for record in records
+            if Hold.SUPERSEDED in record.holds
+            and (record.lesson, record.student.id) in done.graded_now
         ],
+        "Late, and not final until `course times` has given the time": held(Hold.LATE_WITHOUT_TIME),
+        "Perhaps late, and not final until `course times` gives the time": held(Hold.TIME_NEEDED),
         LATE: [
             _whose(r) + (f": penalty {r.late_penalty:g}" if r.late_penalty else "")
             for r in records

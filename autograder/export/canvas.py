@@ -10,7 +10,7 @@ from autograder.errors import CourseError
 from autograder.export.columns import Column
 from autograder.export.decimals import is_number
 from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster, login_key
+from autograder.export.roster import SUPERSEDED, Pairing, Roster, login_key
 from autograder.export.sheet import Row, find_table
 from autograder.grading.intake.spelling import name_words
 from autograder.grading.intake.uploads import ANONYMOUS
@@ -22,7 +22,9 @@ REVEAL = (
     "Canvas takes no grades by CSV while an assignment is anonymous. Once it shows the names, "
     "download the submissions again and run `course grade` on them, which keeps every mark"
 )
-SUPERSEDED = "A later file of the same group counts"
+UNKNOWN_GROUP = (
+    "The file is named after neither the student nor their group, so only they were filled in"
+)
 GROUP_WORK = (
     "The file has another name, so it may be a group's, and only this member was filled in. For "
     "the others, download the group set's CSV from Canvas's People page and give it with --groups"
@@ -59,9 +61,8 @@ class Canvas(Roster):
         members: defaultdict[str, list[Row]] = defaultdict(list)
         for member, its_group in self.groups.items():
             members[its_group] += rows[member]
-        # A group's later file may come under another member's ID, and then counts for all.
-        latest: dict[str, Result] = {}
-        for result in sorted(results, key=lambda r: (not r.is_deleted, r.origin.serial)):
+        latest: dict[str, Result] = {}  # a group's later file may come under another member's ID
+        for result in sorted(results, key=lambda r: (r.is_deleted, -r.origin.serial)):
             user, name = result.origin.key, result.origin.name
             own, group = rows[user], self.groups.get(user, "")
             if user.startswith(ANONYMOUS):
@@ -69,20 +70,26 @@ class Canvas(Roster):
             elif not own:
                 pairing.unpaired[result] = "Not found in the roster"
             elif name and not _is_named(name, self.name(own[0])):
-                if _is_named(name, group):
+                is_known = _is_named(name, group)
+                if (later := latest.setdefault(group if is_known else name, result)) is not result:
+                    pairing.unpaired[result], pairing.successors[result] = SUPERSEDED, later
+                    continue
+                if is_known:
                     own = members[group]
-                    if group in latest:
-                        pairing.unpaired[latest[group]] = SUPERSEDED
-                    latest[group] = result
                 else:
-                    pairing.warnings[own[0]] = GROUP_WORK
-            pairing.rivals |= {pairing.results[row]: [row] for row in own if row in pairing.results}
-            pairing.results |= dict.fromkeys(own, result)
+                    pairing.warnings[own[0]] = UNKNOWN_GROUP if self.groups else GROUP_WORK
+            pairing.rivals |= {result: [row] for row in own if row in pairing.results}
+            pairing.results |= {row: result for row in own if row not in pairing.results}
         return pairing
 
     def facts(self, results: list[Result], pairing: Pairing) -> WorksheetFacts:
         """Whose work counts for each student, which the download doesn't say of a group."""
-        facts = WorksheetFacts(people={result.student: [] for result in results})
+        facts = WorksheetFacts(superseded={result.student: None for result in results})
+        for result, later in pairing.successors.items():
+            facts.superseded[result.student] = result.origin.serial, later.student
+        if not self.groups:
+            return facts
+        facts.people.update({result.student: [] for result in results})
         for row in self.students:
             owner = pairing.results.get(row)
             facts.participants[login_key(row[self.id_column])] = owner.student if owner else ""

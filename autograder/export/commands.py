@@ -61,7 +61,7 @@ def export(
     """Fill final grades into a roster from Canvas, Moodle, Blackboard or Brightspace."""
     from autograder.export.canvas import Canvas, read_groups
     from autograder.export.filling import filled
-    from autograder.export.groups import take_groups
+    from autograder.export.groups import has_groups, take_groups
     from autograder.export.moodle import Moodle
     from autograder.export.reading import read_roster
     from autograder.export.term import plan_lessons
@@ -78,8 +78,9 @@ def export(
         roster.takes_drafts = drafts
     folder = ClassFolder(class_dir)
     results = _graded(folder, lessons)
-    if isinstance(roster, Canvas) and groups and (applied := take_groups(folder, roster, results)):
-        _show({"Extensions that now count for the student's group": applied})
+    if isinstance(roster, Canvas) and has_groups(roster, results):
+        if applied := take_groups(folder, roster, results):
+            _show({"Extensions that now count for the student's group": applied})
         results = _graded(folder, lessons)
     fillings, refused = plan_lessons(roster, results, columns, out_of, asked_for=bool(lessons))
     for filling in fillings:

@@ -58,7 +58,7 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
             lists[pairing.warnings[row]].append(who)
         filling.grades[row] = grade
     deleted = {result for result, reason in pairing.unpaired.items() if reason == DELETED}
-    unplaced = set(results) - set(pairing.results.values()) - deleted
+    unplaced = set(results) - set(pairing.results.values()) - deleted - pairing.successors.keys()
     filling.left_out = len(unplaced) + len(pairing.results) - len(filling.grades)
     return filling
 

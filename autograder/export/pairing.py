@@ -5,6 +5,7 @@ from collections import defaultdict
 from autograder.export.results import Result
 from autograder.export.roster import Pairing, Roster, login_key
 from autograder.export.sheet import Row
+from autograder.grading.intake.folder_names import without_labels
 from autograder.grading.intake.spelling import name_key
 
 GIVE_EMAIL = "Give their e-mail address or login as Email in Formgrader's Manage Students"
@@ -29,9 +30,8 @@ def pair(roster: Roster, results: list[Result]) -> Pairing:
     def rows_of(result: Result) -> list[Row]:
         student = result.record.student
         found = [by_login[login_key(login)] for login in (student.email, student.id)]
-        found += [
-            by_name[name_key(name)] for name in (student.name, result.origin.name, student.id)
-        ]
+        names = student.name, result.origin.name, student.id, without_labels(student.id)
+        found += [by_name[name_key(name)] for name in names]
         return next(filter(None, found), [])
 
     unplaced = (result for result in results if result not in placed)

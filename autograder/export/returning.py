@@ -13,13 +13,14 @@ from pathlib import PurePath
 
 from autograder.archive import zipped
 from autograder.class_folder import ClassFolder
-from autograder.export.canvas import SUPERSEDED
 from autograder.export.results import Result
+from autograder.export.roster import SUPERSEDED
 from autograder.grading.feedback.notebook import feedback_notebook
 from autograder.grading.feedback.page import feedback_page
 from autograder.grading.intake.records import Origin
 from autograder.grading.intake.uploads import ANONYMOUS, safe_name
 from autograder.grading.intake.worksheets import read_facts
+from autograder.grading.model import Hold
 
 TAKE_IN_AGAIN = (
     "the LMS's name for this work wasn't recorded. Run `course grade` on its download again, "
@@ -51,11 +52,10 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
     addressees, sources = Counter(o.lms_id for o in origins), Counter(o.lms for o in origins)
     feedback, names = Feedback(max(sources, key=sources.__getitem__, default="")), set[str]()
     participants = read_facts(folder, results[0].record.lesson).participants
-    serials = {result.student: result.origin.serial for result in results if not result.is_deleted}
     for result in results:
         record, origin = result.record, result.origin
         owner = participants.get(origin.key, result.student)
-        if 0 < origin.serial < serials.get(owner, 0):
+        if Hold.SUPERSEDED in record.holds:
             feedback.lists[f"Left out. {SUPERSEDED}"].append(result.student)
             continue
         if record.holds:

@@ -18,6 +18,8 @@ from autograder.export.sheet import MAX_TITLE_ROWS, Row, join_rows
 from autograder.grading.intake.spelling import name_key
 from autograder.grading.model import Hold
 
+SUPERSEDED = "A later file of the same group counts"
+
 
 @dataclass
 class Pairing:
@@ -28,6 +30,7 @@ class Pairing:
     doubts: dict[Row, str] = field(default_factory=dict)  # why a row that fits work gets none
     warnings: dict[Row, str] = field(default_factory=dict)
     rivals: dict[Result, list[Row]] = field(default_factory=dict)  # whose rows fit other work too
+    successors: dict[Result, Result] = field(default_factory=dict)  # a group's later file
 
 
 @dataclass

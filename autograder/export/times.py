@@ -17,6 +17,7 @@ from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.intake.times import TIMESTAMP, computer_zone, read_time
 from autograder.grading.intake.worksheets import WorksheetFacts, add_facts, read_facts
+from autograder.grading.model import Hold
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
@@ -56,7 +57,8 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
         _revise_earlier_times(folder, lesson, worksheet, pairing, times)
         facts = replace(worksheet.facts(pairing), times=_store(folder, results, times))
     else:
-        _read_list(rows, time_column, finder, times)
+        superseded = {r.student for r in results if Hold.SUPERSEDED in r.record.holds}
+        _read_list(rows, time_column, finder, superseded, times)
         facts = WorksheetFacts(times=dict.fromkeys(_store(folder, results, times), ("", "")))
     add_facts(folder, lesson, facts)
     return times
@@ -124,11 +126,14 @@ def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Tim
                 times.remarks[IN_MOODLE].append(result.student)
 
 
-def _read_list(rows: list[Row], column: int, finder: StudentFinder, times: Times) -> None:
+def _read_list(
+    rows: list[Row], column: int, finder: StudentFinder, superseded: set[str], times: Times
+) -> None:
     columns = rows[0].find(*STUDENT_HEADINGS)
     for row in (row for row in rows[1:] if row[column] not in ("", "-")):
         names = [row[place] for place in columns]
         fits = min(filter(None, map(finder.called, names)), key=len, default=[])
+        fits = [student for student in fits if student.id not in superseded] or fits
         where = f"line {row.line}: {', '.join(names)}"
         if len(fits) == 1:
             times.written[fits[0].id].add(row[column])

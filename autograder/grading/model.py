@@ -52,8 +52,9 @@ class Submission:
     flagged_late: bool = False  # by the LMS, which may give no time
     lms_id: str = ""  # as in "canvas:4021" or "moodle:771"; it may differ between lessons
     notebook: str = ""  # its name in source/, without .ipynb; by default, the lesson's
-    # As Moodle's is until its worksheet is read. It isn't in the repr, so it causes no regrade.
-    lateness_unknown: bool = field(default=False, repr=False)
+    # These aren't in the repr, so they cause no regrade.
+    may_be_late: "Hold | None" = field(default=None, repr=False)  # if lateness costs points
+    is_superseded: bool = field(default=False, repr=False)  # by a later file of its group
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notebook", self.notebook or self.lesson)
@@ -125,6 +126,7 @@ class Versions:
 class Hold(StrEnum):
     """Why a total isn't final. Each value says so to the instructor, with the way out."""
 
+    SUPERSEDED = "a later file of the same group counts in its place"
     NEW_WORK = "new work or a new time has come in: run `course grade`"
     LESSON_CHANGED = "the lesson has changed since this was graded: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
@@ -133,6 +135,7 @@ class Hold(StrEnum):
     OUTDATED_MARK = "the answer or its points have changed since it was marked: mark it again"
     LATE_WITHOUT_TIME = "late, and the penalty depends on the time: give it with `course times`"
     LATENESS_UNKNOWN = "it may be late: give Moodle's grading worksheet to `course times`"
+    TIME_NEEDED = "it may be late, and only its time can tell: give that with `course times`"
 
 
 @dataclass(frozen=True)
@@ -156,6 +159,8 @@ class Record:
     @cached_property
     def holds(self) -> tuple[Hold, ...]:
         """Why the total isn't final, most pressing first. Empty when it is."""
+        if Hold.SUPERSEDED in self.other_holds:  # so nothing more is asked of anyone
+            return (Hold.SUPERSEDED,)
         graded = self.status != "not_graded"
         unscored = [m for m in self.marks if graded and m.needs_marker and m.score is None]
         applies = dict.fromkeys(self.other_holds, True) | {

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from autograder.grading.model import Hold
 from tests.classroom.making import LESSON, POINT_A_DAY, RIGHT, course, small_lesson
 from tests.grading.making import rows, save
 
@@ -37,12 +38,13 @@ def take_in(teacher, *senders, content=None):
     teacher.grade(download)
 
 
-def export(teacher):
+def export(teacher, with_groups=True):
     """What was said, and the grades by ID."""
     roster, groups, upload = (
         teacher.root.with_name(f"{n}.csv") for n in ("roster", "groups", "up")
     )
-    said = teacher.run("export", roster, "--lesson", LESSON, "--groups", groups, "-o", upload)
+    options = ["--groups", groups] * with_groups
+    said = teacher.run("export", roster, "--lesson", LESSON, *options, "-o", upload)
     return said, {row["ID"]: row[LESSON] for row in rows(upload)}
 
 
@@ -103,4 +105,69 @@ def test_a_groups_later_file_under_another_id_takes_over(teacher, tmp_path):
     teacher.run("return", "--lesson", LESSON, "-o", tmp_path / "feedback.zip")
     with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
         assert archive.namelist() == ["teamred_42_902_feedback.ipynb"]
-    assert "teamred: libo_42 or royada_41" in give_time(teacher, "teamred", succeeds=False)
+    assert "left out" not in said
+    assert "Times taken in: 1" in give_time(teacher, "teamred")
+    assert "from libo_42" in teacher.run("extend", "Team Red", "--lesson", LESSON, "--days", 3)
+    mail = save(teacher.answered(f"{RIGHT}  # fixed"), tmp_path / "mail" / "Team Red.ipynb")
+    teacher.grade(mail)
+    assert (
+        "# fixed"
+        in next((teacher.folder.submitted / "libo_42" / LESSON).glob("*.ipynb")).read_text()
+    )
+
+
+def test_a_groups_earlier_file_is_never_exported_or_final(teacher):
+    for file, counts, not_ in (
+        ("41_901", "41", None),
+        ("42_902", "42", "royada_41"),
+        ("41_903", "41", "libo_42"),
+    ):
+        take_in(teacher, f"teamred_{file}")
+        assert export(teacher, with_groups=False)[1] == {counts: "3.00"}
+        held = [row["student"] for row in rows(teacher.root / "grades.csv") if row["final"] == "no"]
+        assert held == [not_] * bool(not_)
+
+
+@pytest.mark.parametrize("again", ["teamred_LATE_41_902", "teamred_LATE_42_902"])
+def test_an_extension_does_not_excuse_what_replaces_dated_work(teacher, again):
+    take_in(teacher, RED)
+    teacher.run("extend", "Bo Li", "--lesson", LESSON, "--days", 1)
+    give_time(teacher)
+    teacher.grade()
+    assert set(export(teacher)[1].values()) == {"2.00"}
+    take_in(teacher, again, content=json.dumps(teacher.answered(f"{RIGHT}  # again")))
+    with pytest.raises(AssertionError, match="only its time can tell"):
+        export(teacher)
+    give_time(teacher)
+    teacher.grade()
+    assert export(teacher)[1] == {"41": "2.00", "42": "2.00", "43": "2.00"}
+
+
+def test_work_in_another_lessons_download_waits_for_its_time(teacher, tmp_path):
+    earlier = json.dumps(teacher.answered(RIGHT, lesson="earlier"))
+    download = tmp_path / "mixed.zip"
+    with zipfile.ZipFile(download, "w") as archive:
+        for number in range(5):
+            content = earlier if number < 3 else json.dumps(teacher.answered(RIGHT))
+            archive.writestr(f"s{'_LATE' * (number == 4)}_5{number}_90{number}_work.ipynb", content)
+    assert "most of this download is earlier" in teacher.grade(download)
+    for student in "s_53", "s_54":
+        assert teacher.standing(student) == (3, 5, Hold.TIME_NEEDED)
+    give_time(teacher, "53")
+    teacher.grade()
+    assert teacher.standing("s_53") == (1, 5)
+
+
+def test_an_emailed_file_of_a_newcomer_finds_their_row(teacher, tmp_path):
+    mail = save(teacher.answered(RIGHT), tmp_path / "mail" / "Cy Ng lab 4 corrected (1).ipynb")
+    assert "a new student" in teacher.grade(mail)
+    assert export(teacher)[1] == {"43": "3.00"}
+
+
+def test_a_changed_penalty_is_not_put_down_to_a_setting(teacher):
+    take_in(teacher, RED)
+    give_time(teacher)
+    teacher.grade()
+    teacher.run("extend", "Team Red", "--lesson", LESSON, "--days", 1)
+    teacher.configure(f"{POINT_A_DAY}\nc.GradingLimits.seconds = 70")
+    assert "to 2/5, because the due date, the time or the late penalty changed" in teacher.grade()

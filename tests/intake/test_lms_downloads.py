@@ -204,7 +204,7 @@ def test_the_wrong_lessons_notebook_is_graded_as_what_it_is_and_flagged(desk):
 def test_a_notebook_added_to_an_unzipped_download(desk):
     files = {"lab/a_1_11_x.ipynb": work(), "lab/carol.ipynb": work(), "lab/rubric.pdf": PDF}
     assert list(desk.take(files, as_zip=False)) == ["a_1", "carol"]
-    assert desk.flagged == {"lab/rubric.pdf"}
+    assert desk.flagged == {"lab/rubric.pdf", "lab/carol.ipynb"}
 
 
 @pytest.mark.parametrize("as_zip", [True, False])

@@ -23,6 +23,7 @@ from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own
 
 HOLDS = {
+    Hold.SUPERSEDED: "Your group has handed in a later file, which counts in place of this one.",
     Hold.NEW_WORK: "Your latest work hasn't been graded yet.",
     Hold.LESSON_CHANGED: "The lesson has changed, so your work will be graded again.",
     Hold.NOT_GRADED: "This is not a zero. Ask your instructor how to hand in the work again.",
@@ -31,6 +32,7 @@ HOLDS = {
     Hold.OUTDATED_MARK: "An answer or its points have changed, so a marker will look again.",
     Hold.LATE_WITHOUT_TIME: "Your work was late, and its penalty isn't settled yet.",
     Hold.LATENESS_UNKNOWN: "Your instructor has still to check when your work was handed in.",
+    Hold.TIME_NEEDED: "Your instructor has still to check when your work was handed in.",
 }
 
 

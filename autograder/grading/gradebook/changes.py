@@ -81,6 +81,24 @@ class Change:
         if self.before.lacks_work and not self.after.lacks_work:
             return "the work is back in submitted/"
         reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
+        if self._points_changed():
+            reasons += self._reasons_for_points()
+        if bool(self.before.late_penalty) != bool(self.after.late_penalty):
+            reasons.append(
+                f"a late penalty {'now' if self.after.late_penalty else 'no longer'} applies"
+            )
+        elif self.before.late_penalty != self.after.late_penalty and not self._points_changed():
+            reasons.append("the due date, the time or the late penalty changed")
+        return " and ".join(reasons) or "it was graded again"
+
+    def _points_changed(self) -> bool:
+        """Before any penalty."""
+        old, new = self.before, self.after
+        has_totals = None not in (old.total, new.total)
+        return bool(self.exercises) or old.max_score != new.max_score or not has_totals
+
+    def _reasons_for_points(self) -> list[str]:
+        old, new, reasons = self.before.versions, self.after.versions, []
         if old["tests"] != new["tests"] or self.before.max_score != self.after.max_score:
             reasons.append("the lesson's tests or points changed")
         if GRADER_FAILED in new["grader"]:
@@ -91,13 +109,7 @@ class Change:
             reasons.append("the grader was upgraded or its settings changed")
         if self.before.by_markers != self.after.by_markers:
             reasons.append("a marker's score changed")
-        if bool(self.before.late_penalty) != bool(self.after.late_penalty):
-            reasons.append(
-                f"a late penalty {'now' if self.after.late_penalty else 'no longer'} applies"
-            )
-        if not reasons and self.before.late_penalty != self.after.late_penalty:
-            return "the due date, the time or the late penalty changed"
-        return " and ".join(reasons) or "it was graded again"
+        return reasons
 
 
 def put_scores_aside(gradebook: Gradebook, grades: LessonGrades, students: Iterable[str]) -> None:

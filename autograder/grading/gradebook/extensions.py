@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
@@ -28,6 +28,8 @@ def grant_extension(
 ) -> Extension:
     finder = StudentFinder(gradebook)
     found = finder.called(who)
+    if len(found) > 1:  # a group's name fits each member whose ID has been on one of its files
+        found = [s for s in found if not read_facts(folder, lesson).superseded.get(s.id)] or found
     if len(found) > 1:
         ids = ", ".join(student.id for student in found)
         raise CourseError(f"{who!r} could be any of {ids}. Give the id of the one you mean.")
@@ -74,8 +76,9 @@ def detach_extension(gradebook: Gradebook, lesson: str, student: str) -> None:
     if student in _with_work(gradebook, lesson):
         submission = gradebook.find_submission(lesson, student)
         if submission.extension:
-            gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, owner=student))
-            _record(gradebook, lesson, student, submission.extension, None)
+            own = update(EXTENSIONS).filter_by(lesson=lesson, owner=student)
+            if not gradebook.db.execute(own.values(owner=None)).rowcount:  # nbgrader granted it
+                _record(gradebook, lesson, student, submission.extension, None)
             submission.extension = None
 
 

@@ -125,10 +125,13 @@ class LessonGrades:
                 holds.add(Hold.NEW_WORK)
             elif tests_changed or any(map(self._has_other_credit, row.marks)):
                 holds.add(Hold.LESSON_CHANGED)
+        if any(item.submission.is_superseded for item in work.values()):
+            holds.add(Hold.SUPERSEDED)
         record = self._record(student, rows, holds)
-        may_be_late = any(item.submission.lateness_unknown for item in work.values())
+        doubts = {hold for item in work.values() if (hold := item.submission.may_be_late)}
+        may_be_late = doubts and not record.late
         if may_be_late and self._policy.penalty(student, record.total or 0.0, Lateness(True)) != 0:
-            record = replace(record, other_holds=(*record.other_holds, Hold.LATENESS_UNKNOWN))
+            record = replace(record, other_holds=(*record.other_holds, *doubts))
         if work and not record.student.name:
             name = next(iter(work.values())).submission.student.name
             record = replace(record, student=replace(record.student, name=name))

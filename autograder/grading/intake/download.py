@@ -24,12 +24,13 @@ from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.records import Origin, class_origins
+from autograder.grading.intake.records import Origin, Origins, class_origins
 from autograder.grading.intake.storing import AlreadyThere, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
 from autograder.grading.intake.submitted import commonest_lesson, survey
 from autograder.grading.intake.uploads import FileReport, Kind, Sender, Upload
 from autograder.grading.intake.work import IGNORED, Work, other_reports, work_by_lesson
+from autograder.grading.intake.worksheets import read_facts
 
 Key = TypeVar("Key")
 
@@ -128,18 +129,21 @@ class _Intake:
 
     def _common_lessons(self, files: list[Candidate]) -> tuple[str, ...]:
         """What a download is of, going by the best evidence that each student gives."""
-        votes: Counter[str] = Counter()
+        ballots = []
         for own in _grouped(files, lambda sender: sender).values():
             matches = [file.match for file in own if file.match]
-            votes.update(
+            ballots.append(
                 {match.lesson for match in matches if match.worked}
                 or {match.lesson for match in matches}
                 or {lesson for file in own if (lesson := self.lessons.named_in(file.path))}
             )
-        if not votes:
+        if not (votes := Counter(lesson for ballot in ballots for lesson in ballot)):
             named = self.lessons.named_in([self.title])
             return (named or commonest_lesson(self.folder, self.lessons, Counter()),)
-        return tuple(sorted(name for name in votes if 2 * votes[name] > max(votes.values())))
+        # A second lesson belongs here if it comes with the commonest, and not in place of it.
+        top = {lesson for lesson in votes if votes[lesson] == max(votes.values())}
+        together = Counter(lesson for ballot in ballots if ballot & top for lesson in ballot)
+        return tuple(sorted(name for name in votes if 2 * together[name] > max(votes.values())))
 
     def _take_assignment(
         self, files: list[Candidate], common: tuple[str, ...]
@@ -167,12 +171,29 @@ class _Intake:
     def _take_plain(self, files: list[Candidate], lesson: str) -> Iterator[FileReport]:
         senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
         ids = folder_ids(senders, known, self.folder.submitted, _is_zip(self.source))
+        has_lms = any(origin.lms for origins in known.values() for origin in origins.values())
         for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
+            fits = self._not_superseded(fits, own, known)
             if fits[1:]:
                 outcome = f"not used: it may be {' or '.join(fits)}'s. Name it after the right id"
                 yield from (FileReport(file.entry.name, outcome, "attention") for file in own)
-            else:
-                yield from self._take_student(fits[0], own, choose(own, self.lessons, lesson), ())
+                continue
+            is_stranger = has_lms and not (self.folder.submitted / fits[0]).exists()
+            for report in self._take_student(fits[0], own, choose(own, self.lessons, lesson), ()):
+                if is_stranger and report.kind == "routine":
+                    outcome = f"{report.outcome}; the name fits nobody yet, so it is a new student"
+                    report = FileReport(report.name, outcome, "attention")
+                yield report
+
+    def _not_superseded(
+        self, ids: tuple[str, ...], files: list[Candidate], known: Origins
+    ) -> tuple[str, ...]:
+        """A group's name fits each member whose ID has been on one of its files."""
+        for lesson in {file.match.lesson for file in files if file.match and ids[1:]}:
+            facts = read_facts(self.folder, lesson)
+            serials = {id: known[id].get(lesson, Origin()).serial for id in ids}
+            ids = tuple(id for id in ids if facts.successor(id, serials[id]) not in ids)
+        return ids
 
     def _take_student(
         self, student: str, files: list[Candidate], choices: list[Choice], common: tuple[str, ...]
@@ -191,7 +212,7 @@ class _Intake:
     def _store(self, student: str, work: Work, expected: tuple[str, ...]) -> list[FileReport]:
         source = hashlib.sha256(bytes(self.source)).hexdigest()[:12]
         try:
-            warning = store(self.folder, student, work, source, work.lesson != expected[-1])
+            warning = store(self.folder, student, work, source, expected)
         except (NotStored, Unreadable, OSError) as cause:
             outcome = f"not taken as {student}'s {work.lesson}: {cause}"
             kind: Kind = "unused" if isinstance(cause, AlreadyThere) else "attention"

@@ -33,6 +33,7 @@ class Origin:
     time: str = ""
     serial: int = 0  # Canvas's number for the file
     stray: bool = False  # it came in the download of another lesson
+    misplaced: bool = False  # and few others in that download sent this lesson too
     file_name: str = ""  # of the upload, under which Canvas shows its feedback
     attempt: str = ""  # Brightspace's name for the attempt
     student_number: str = ""

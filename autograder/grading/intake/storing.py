@@ -76,17 +76,20 @@ class _Present:
         return "" < new.time < max(self.time, last.time) or 0 < new.serial < last.serial
 
 
-def store(folder: ClassFolder, student: str, work: Work, source: str, stray: bool) -> str:
+def store(
+    folder: ClassFolder, student: str, work: Work, source: str, expected: tuple[str, ...]
+) -> str:
     """Return what the instructor should know of the work that this replaces, if anything.
 
-    `source` tells one folder of uploads from another. `stray` work came in an LMS's download of
-    another lesson.
+    `source` tells one folder of uploads from another. `expected` are the lessons that the download
+    is of, its own being the last.
     """
     target = folder.submitted / student / work.lesson
     if target.parent.is_symlink():
         raise NotStored(f"submitted/{student} is a link, and links aren't followed")
     old = read_record(folder, student, work.lesson)
-    present, origin = _Present(files_in(target), old), _origin(work, stray)
+    present, origin = _Present(files_in(target), old), _origin(work, expected)
+    stray = origin.stray
     files, new = _files_and_record(work, origin, origin.lms or source, present)
     is_seen = present.has_seen(new.stored)
     same_files = new.checksum == present.checksum and target.is_dir()
@@ -152,7 +155,7 @@ def _warning(student: str, work: Work, new: Origin, present: _Present) -> str:
     return ""
 
 
-def _origin(work: Work, stray: bool) -> Origin:
+def _origin(work: Work, expected: tuple[str, ...]) -> Origin:
     upload = work.upload
     return Origin(
         upload.sender.name,
@@ -160,7 +163,8 @@ def _origin(work: Work, stray: bool) -> Origin:
         upload.late,
         upload.time.isoformat() if upload.time else "",
         upload.serial,
-        stray,
+        work.lesson != expected[-1],
+        work.lesson not in expected,
         printable("".join(upload.path[:1])),
         upload.attempt,
         upload.student_number,

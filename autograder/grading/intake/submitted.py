@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import cache, partial
+from glob import escape
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -17,12 +18,20 @@ from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candid
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
 from autograder.grading.intake.match_cache import MatchCache
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.records import Findings, Origin, checksum, student_records
+from autograder.grading.intake.records import (
+    Findings,
+    Origin,
+    checksum,
+    files_in,
+    record_path,
+    stamped_time,
+    student_records,
+)
 from autograder.grading.intake.times import TIMESTAMP, read_timestamp, with_receipts
 from autograder.grading.intake.uploads import ANONYMOUS, FileReport, Sender, Upload, printable
 from autograder.grading.intake.work import Work, other_reports, work_by_lesson
 from autograder.grading.intake.worksheets import WorksheetFacts, read_facts
-from autograder.grading.model import Student, Submission
+from autograder.grading.model import Hold, Student, Submission
 
 
 def find_submissions(
@@ -167,11 +176,30 @@ class _StudentFolder:
             tuple(findings.repairs),
             tuple(findings.remarks),
             time,
-            origin.late,
+            origin.late and not origin.misplaced,  # the flag is of another lesson's due date
             origin.lms_id or next((o.lms_id for o in origins if _lasts_a_term(o)), ""),
             notebook,
-            lateness_unknown=origin.lms == "moodle" and not time and not self._is_on_time(lesson),
+            None if time else self._doubt_of_lateness(lesson, origin),
+            bool(origin.serial and self.facts(lesson).successor(self.name, origin.serial)),
         )
+
+    def _doubt_of_lateness(self, lesson: str, origin: Origin) -> Hold | None:
+        """For work that has no time."""
+        if origin.lms == "moodle" and self._is_on_time(lesson):
+            return None
+        if origin.misplaced or (origin.late and self._replaces_dated_work(lesson)):
+            return Hold.TIME_NEEDED
+        return Hold.LATENESS_UNKNOWN if origin.lms == "moodle" else None
+
+    def _replaces_dated_work(self, lesson: str) -> bool:
+        """If so, an extension can't be taken to excuse it: the earlier work may have overrun it."""
+        records = record_path(self.folder, self.name, lesson).parent
+        places = list(records.glob(f"{escape(lesson)}.replaced-*")) + [
+            self.folder.submitted / student / lesson
+            for student, file in self.facts(lesson).superseded.items()
+            if file and file[1] == self.name
+        ]
+        return any(stamped_time(files_in(place)) for place in places)
 
     def _is_on_time(self, lesson: str) -> bool:
         """Whether Moodle's worksheet has said so of this very attempt."""

@@ -1,4 +1,4 @@
-"""What Moodle's grading worksheet, or Canvas's group set, has said that the download doesn't.
+"""What Moodle's worksheet, or Canvas's gradebook and groups, have said that the download doesn't.
 
 It is kept in intake/.rosters/<lesson>.json, by whichever command read that file.
 """
@@ -24,6 +24,13 @@ class WorksheetFacts:
     attempts: dict[str, dict[str, str]] = field(default_factory=dict)
     # By student: the time that a worksheet gave their work, as it was written there and in UTC.
     times: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # By student: the number of their Canvas file, and the id that has the group's later one.
+    superseded: dict[str, tuple[int, str] | None] = field(default_factory=dict)
+
+    def successor(self, student: str, serial: int) -> str:
+        """Whose work counts in place of this file, if anyone's does."""
+        old, successor = self.superseded.get(student) or (None, "")
+        return successor if old == serial else ""
 
     def written_time(self, student: str, time: datetime | None) -> str:
         """This time as the worksheet had it, or nothing if it didn't come from a worksheet."""

@@ -33,6 +33,7 @@ def hand_out(
         raise CourseError(f"{lesson} has no answer that is marked by hand.")
     if not (records := read_records(folder, lesson)):
         raise CourseError(f"Nothing has been graded in {lesson}. Run `course grade` first.")
+    records = [record for record in records if Hold.SUPERSEDED not in record.holds]
     coders, done, turns = read_coders(folder), HandedOut(), cycle(paths)
     books: dict[Path, dict[Question, list[tuple[Code, Answer]]]] = defaultdict(dict)
     for question in questions:
