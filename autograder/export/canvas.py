@@ -78,7 +78,7 @@ class Canvas(Roster):
                     own = members[group]
                 else:
                     pairing.warnings[own[0]] = UNKNOWN_GROUP if self.groups else GROUP_WORK
-            pairing.rivals |= {result: [row] for row in own if row in pairing.results}
+            pairing.rivals[result] = [row for row in own if row in pairing.results]
             pairing.results |= {row: result for row in own if row not in pairing.results}
         return pairing
 
