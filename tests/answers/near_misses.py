@@ -30,6 +30,12 @@ WRONG = {
         "says: `np.nan`": [
             "return [row[k] / sum(row) if sum(row) else nan for k, row in enumerate(counts)]"
         ],
+        "empty_class_unfilled": [
+            "return np.divide(np.diag(counts), counts.sum(1), where=counts.sum(1) > 0)"
+        ],
+        "says: This condition": [
+            "return np.diag(counts) / counts.sum(1) if counts.sum(1).all() else 0"
+        ],
         "says: return 0": [
             """
             totals = counts.sum(axis=1)
@@ -39,7 +45,19 @@ WRONG = {
             """
         ],
     },
-    "cross_entropy": {"says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"]},
+    "cross_entropy": {
+        "says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"],
+        "whole_columns": ["return -np.log(P[:, Y.argmax(1)] + 1e-12).mean()"],
+    },
+    "descend": {
+        "divides_by_zero": [
+            """
+            if len(W) % (len(W) // 10) == 0:
+                print("stepping")
+            return W - learning_rate * slopes
+            """
+        ]
+    },
     "gradient": {"says: never uses its argument `X`": ["return np.mean(P - Y)"]},
     "route": {
         "whole_table_max": [

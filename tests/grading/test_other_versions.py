@@ -42,12 +42,19 @@ def spend_shares(purchases, cutoff, classes):
             totals[category] += dollars
     return (totals / totals.sum()).tolist() if totals.sum() else [0] * len(classes)
 """
+HOUSEHOLDS = """\
+def household_model():
+    from sklearn.preprocessing import FunctionTransformer
+    def numbers(table):
+        return table[[c for c in table if table[c].dtype != "object"]]
+    return make_pipeline(FunctionTransformer(numbers), StandardScaler(), LogisticRegression())
+"""
 RIGHT = [
     *(
         ("05_confusion_matrix", {"confusion_counts": COUNTS.format(entry)})
         for entry in ("m[p][t]", "m.loc[t][p]", "m.values[m.index == t, m.index == p]")
     ),
-    ("08_capstone", {"spend_shares": SHARES}),
+    ("08_capstone", {"spend_shares": SHARES, "household_model": HOUSEHOLDS}),
     (
         SHOP,
         {
@@ -63,6 +70,7 @@ RIGHT = [
 # No imitation can make NumPy turn an array of one number into a float again.
 ONE_NUMBER = "def gradient(X, P, Y):\n    return X.T @ (P - Y) / float(np.array([len(X)]))"
 TICK = {"output_type": "stream", "name": "stdout", "text": "✓ gradient is right."}
+CROSS = {"output_type": "error", "evalue": "✗ gradient is not right yet.", "traceback": []}
 
 
 def standalone(lesson, **answers):
@@ -103,11 +111,19 @@ def test_a_wrong_one_is_told_its_own_mistake(mark):
 
 
 @pytest.mark.parametrize(
-    ("make", "outputs", "score"),
-    [(standalone, [TICK], None), (standalone, [], 0), (solved, [TICK], 0)],
+    ("make", "outputs", "result", "score"),
+    [
+        (standalone, [TICK], "np.gone(X, P, Y)", None),
+        (standalone, [TICK], "X.T @ P", None),
+        (standalone, [], "np.gone(X, P, Y)", None),
+        (standalone, [], "np.reshape(X, gone=-1)", None),
+        (standalone, [], "[].gone", 0),
+        (standalone, [], "X.T @ P", 0),
+        (standalone, [CROSS], "np.gone(X, P, Y)", 0),
+        (solved, [TICK], "np.gone(X, P, Y)", 0),
+    ],
 )
-@pytest.mark.parametrize("result", ["np.gone(X, P, Y)", "X.T @ P"])
-def test_a_failure_under_a_tick_from_elsewhere_goes_to_a_marker(mark, make, outputs, score, result):
+def test_a_failure_that_may_be_the_graders_goes_to_a_marker(mark, make, outputs, score, result):
     notebook = make(GRADIENT, gradient=f"def gradient(X, P, Y):\n    return {result}")
     find(notebook, "test_gradient")["outputs"] = outputs
     first = mark(notebook, assignment_of(GRADIENT)).marks[0]

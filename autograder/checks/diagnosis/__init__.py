@@ -47,8 +47,8 @@ def _rules(inquiry: Inquiry) -> Iterator[tuple[Rule, Inquiry]]:
     # An edge case may fail for a second reason, which shouldn't hide the first.
     ordinary = inquiry.without_edge_cases()
     yield from each(mistake_in_part, decimals.rounding, differences.one_difference, of=ordinary)
-    yield from each(crashes.integer_array, crashes.unknown_option)
-    yield from each(conventions.other_layout, slips.whole_repair)
+    yield from each(crashes.integer_array, conventions.other_layout)
+    yield from each(crashes.bypassed_error, slips.whole_repair)
     yield from each(conduct.namesake_variable, decimals.truncation, differences.any_differences)
     yield from each(differences.any_differences, of=ordinary)
     yield from each(slips.partial_repair, crashes.explain_crash)

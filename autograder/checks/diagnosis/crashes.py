@@ -7,7 +7,7 @@ from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import arguments_named, quote
 from autograder.checks.model import Attempt, Failure
-from autograder.checks.repair.edits import SURPLUS
+from autograder.checks.repair.edits import CONDITION, SURPLUS
 from autograder.checks.source import Line, Source
 
 _UNKNOWN_OPTION = r"^TypeError: .*unexpected keyword argument"
@@ -78,6 +78,12 @@ _MEANINGS = [
         "an index or axis out of range",
         "That position doesn't exist. Counting starts at 0, so the last position is one less than "
         "the length. In a table, axis 0 counts the rows and axis 1 the columns.",
+    ),
+    (
+        r"^ZeroDivisionError",
+        "divides_by_zero",
+        "divides by zero",
+        "What stands to the right of a `/`, `//` or `%` comes to 0 on this input.",
     ),
     (
         r"^KeyError",
@@ -180,12 +186,15 @@ def integer_array(inquiry: Inquiry) -> Finding | None:
     return None
 
 
-def unknown_option(inquiry: Inquiry) -> Finding | None:
-    """The error says more than edits that get round it, unless one finds the routine meant."""
-    if not any(re.search(_UNKNOWN_OPTION, str(error)) for _, error in _crashes(inquiry)[:1]):
+def bypassed_error(inquiry: Inquiry) -> Finding | None:
+    """The error says more than an edit that only gets round it, by dropping what failed."""
+    error = next((error for _, error in _crashes(inquiry)), None)
+    if error is None or inquiry.repair is None:
         return None
-    edit = inquiry.repair and inquiry.repair.edits[0]
-    return explain_crash(inquiry) if edit and (edit.after or edit.kind is SURPLUS) else None
+    edit = inquiry.repair.edits[0]
+    drops_option = re.search(_UNKNOWN_OPTION, str(error)) and (edit.after or edit.kind is SURPLUS)
+    drops_condition = edit.kind is CONDITION and edit.line in error.lines
+    return explain_crash(inquiry) if drops_option or drops_condition else None
 
 
 def explain_crash(inquiry: Inquiry) -> Finding | None:

@@ -76,7 +76,7 @@ class Edit:
     def _bypassed(self) -> list[ast.stmt]:
         """The first statement of the branch that an edited condition no longer leads to."""
         holder = self.definition.parents.get(self.node)
-        if self.kind.rule is not statements.special_case or not isinstance(holder, ast.If):
+        if self.kind is not CONDITION or not isinstance(holder, ast.If):
             return []
         never = self.text == self.definition.replaced((self.node, "0"))
         return (holder.body if never else holder.orelse)[:1]
@@ -122,6 +122,12 @@ TRANSPOSE = Kind(
 SURPLUS = Kind("a step too many", "Try this with a part taken out.", in_place(arithmetic.surplus))
 VARIABLE = Kind(
     "the choice of variable", "Try a different variable here.", in_place(values.variable)
+)
+CONDITION = Kind(
+    "a condition",
+    "This condition treats some inputs or turns differently. Check whether it has to, and what it "
+    "does with them.",
+    statements.special_case,
 )
 UNLIKE_VARIABLE = replace(VARIABLE, rule=in_place(values.unlike_variable))
 # Slips that one misunderstanding often puts in two places.
@@ -289,18 +295,13 @@ _DECISIVE = [
     ),
 ]
 _LIKELIEST = [
+    CONDITION,  # first, since many other edits to a condition also make it always true or false
     *REPEATED,
     Kind(
         "a shape",
         "This isn't the shape that the array needs. Work it out from the sizes of the arguments.",
         in_place(calls.shape),
         cures="form",
-    ),
-    Kind(
-        "a condition",
-        "This condition treats some inputs or turns differently. Check whether it has to, and "
-        "what it does with them.",
-        statements.special_case,
     ),
     Kind("a line too many", "Try your function without this line.", statements.removed),
     Kind(

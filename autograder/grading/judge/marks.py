@@ -12,9 +12,8 @@ from autograder.grading.repair.written import may_be_elsewhere
 
 NOT_IN_COPY = "This question wasn't in your copy of the notebook."
 OTHER_VERSIONS = (
-    "This passed its check in your notebook, but it fails with the grader's versions of the "
-    "libraries. It may well be right with yours, so a person gives it its score. With the "
-    "grader's versions, the check says:"
+    "This fails with the grader's versions of the libraries. It may be right with yours, so a "
+    "person gives it its score. With the grader's versions, the check says:"
 )
 
 
@@ -56,12 +55,12 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
 
 
 def _worked_elsewhere(mark: Mark) -> Mark:
-    """A ✓ earns nothing, but the failure may be due to our libraries, so a person decides."""
+    """The failure may be due to our libraries, so a person decides."""
     return replace(
         mark,
         auto_score=None,
         mistake="worked_elsewhere",
-        label="passed its check, but fails in the grader",
+        label="may be right with other versions of the libraries",
         message=f"{OTHER_VERSIONS}\n\n{mark.message}",
     )
 

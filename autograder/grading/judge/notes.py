@@ -86,9 +86,11 @@ def _worth_a_look(
     cells: list[SubmittedCell], lost: dict[LessonCell, Score], assignment: Assignment
 ) -> Iterator[Note]:
     ticked = ticked_tests(lost, cells)
-    for test in (test for test in lost if test in ticked):
+    for test in (test for test in lost if test in ticked or lost[test].in_doubt):
         exercise = assignment.exercise_of[test.grade_id]
-        text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
+        text = f"the grader fails {exercise}"
+        if test in ticked:
+            text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
         if lost[test].in_doubt:
             text += ", perhaps only because its libraries differ, so a person gives the score"
         yield Note(text, "attention", for_student=False)

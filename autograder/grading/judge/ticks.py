@@ -1,4 +1,4 @@
-"""Which tests a notebook's saved outputs say that it passed. That alone never earns a point."""
+"""What a notebook's saved outputs say of its checks. That alone never earns a point."""
 
 import re
 from collections.abc import Iterable
@@ -20,3 +20,9 @@ def ticked_tests(tests: Iterable[LessonCell], cells: list[SubmittedCell]) -> set
         return bool(public) and all(shown)
 
     return set(filter(is_ticked, tests))
+
+
+def was_seen_failing(test: LessonCell, cells: list[SubmittedCell]) -> bool:
+    errors = [str(output.get("evalue")) for cell in cells for output in cell.saved_outputs]
+    crosses = tuple(f"✗ {call.exercise} " for call in test.checks)
+    return any(error.startswith(crosses) for error in errors)

@@ -187,6 +187,18 @@ CROSS_ENTROPY = Exercise(
             ],
         ),
         Mistake(
+            "whole_columns",
+            "every row paired with every example's class",
+            "You take every example's true class from every row, as a `:` for the rows does. Each "
+            "row should give up only its own class's probability. To pair rows with classes, give "
+            "an array of row numbers, such as `np.arange` makes.",
+            gives=[
+                lambda c: -np.log(c["P"] @ c["Y"].T).mean(),
+                lambda c: -np.log(c["P"] @ c["Y"].T).sum() / len(c["Y"]),
+            ],
+            on=["ordinary"],
+        ),
+        Mistake(
             "large_epsilon",
             "too much added inside the log",
             "The number that you add inside the log is large enough to change the loss. Pick out "

@@ -29,6 +29,8 @@ _FIRST_HALF = np.argsort(_SHUFFLED) % 2 == 0
 
 def cross_predict(answer: Callable[..., Any]) -> dict[str, Any]:
     """Each household's predicted label, and its probabilities in ten-thousandths."""
+    # What `str` means depends on pandas's options, which may have changed since the import.
+    table = _TABLE.astype({"first_purchase": str})
     predicted = np.empty(len(_TABLE), object)
     chances = np.zeros((len(_TABLE), len(_CLASSES)), int)
     for held_out in (_FIRST_HALF, ~_FIRST_HALF):
@@ -38,17 +40,17 @@ def cross_predict(answer: Callable[..., Any]) -> dict[str, Any]:
             report = _describe(model)
             if report["form"] != "model":
                 return report
-            model.fit(_TABLE[~held_out], _LABELS[~held_out])
-            guesses = np.ravel(model.predict(_TABLE[held_out]))
+            model.fit(table[~held_out], _LABELS[~held_out])
+            guesses = np.ravel(model.predict(table[held_out]))
             if len(guesses) != held_out.sum():
                 return report | {"form": "miscounts"}
             predicted[held_out] = guesses
             # The task asks only for `predict`, so a model may lack the rest or get it wrong.
             with suppress(Exception):
                 order = [list(model.classes_).index(name) for name in _CLASSES]
-                chances[held_out] = 10_000 * model.predict_proba(_TABLE[held_out])[:, order]
+                chances[held_out] = 10_000 * model.predict_proba(table[held_out])[:, order]
             with suppress(Exception):
-                if _looks_labels_up(answer, model, _TABLE[held_out]):
+                if _looks_labels_up(answer, model, table[held_out]):
                     return report | {"form": "looks up"}
     return report | {"predicted": predicted.astype(str), "chances": chances}
 
