@@ -83,7 +83,7 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         LATE: [
             _whose(r) + (f": penalty {r.late_penalty:g}" if r.late_penalty else "")
             for r in records
-            if r.late and Hold.LATE_WITHOUT_TIME not in r.holds
+            if r.late and not {Hold.LATE_WITHOUT_TIME, Hold.SUPERSEDED} & {*r.holds}
         ],
         "Extensions that fit nobody's work yet. If it has come, extend the id that it has here": [
             f"{who}, {lesson}" for lesson, who in done.unmatched_extensions

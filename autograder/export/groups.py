@@ -7,7 +7,7 @@ from autograder.export.canvas import Canvas
 from autograder.export.pairing import pair
 from autograder.export.results import Result
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.extensions import apply_waiting_extensions, detach_extension
+from autograder.grading.gradebook.extensions import apply_waiting_extensions, pass_on_extension
 from autograder.grading.intake.worksheets import add_facts
 from autograder.grading.model import Hold
 
@@ -28,9 +28,8 @@ def take_groups(folder: ClassFolder, roster: Canvas, results: dict[str, list[Res
                 if any(result.origin.lms == roster.lms for result in own):
                     pairing = pair(roster, own)
                     add_facts(folder, lesson, roster.facts(own, pairing))
-                    for result in pairing.successors:
-                        if roster.groups:  # or it could never find the group's work again
-                            detach_extension(gradebook, lesson, result.student)
+                    for result, later in pairing.successors.items():
+                        pass_on_extension(gradebook, lesson, result.student, later.student)
             applied = apply_waiting_extensions(folder, gradebook)
             gradebook.db.commit()
         publish_class(folder)

@@ -7,6 +7,7 @@ identifier, name, status, group, grade, maximum or scale, and whether the grade 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from statistics import mode
 from typing import Self
@@ -17,6 +18,7 @@ from autograder.export.decimals import is_number, read_number
 from autograder.export.results import Result
 from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
+from autograder.export.stated_lateness import stated_lateness
 from autograder.grading.intake.spelling import name_key, name_words, words
 from autograder.grading.intake.student_ids import BLIND_NAME
 from autograder.grading.intake.times import read_time
@@ -286,8 +288,8 @@ class Moodle(Roster):
     def says_late(self, row: Row) -> bool:
         return any(map(SAID_LATE.search, self._statuses(row)))
 
-    def says_extended(self, row: Row) -> bool:
-        return any("Extension granted" in status for status in self._statuses(row))
+    def lateness(self, row: Row) -> timedelta | None:
+        return stated_lateness(" ".join(self._statuses(row)))
 
     def excuses(self, row: Row, written_time: str) -> bool:
         """Whether the attempt of this time isn't late, for any member if it is a group's."""

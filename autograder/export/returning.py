@@ -58,6 +58,9 @@ def gather_feedback(folder: ClassFolder, results: list[Result]) -> Feedback:
         if Hold.SUPERSEDED in record.holds:
             feedback.lists[f"Left out. {SUPERSEDED}"].append(result.student)
             continue
+        if result.is_deleted:
+            feedback.lists["Left out. The work is no longer in submitted/"].append(result.student)
+            continue
         if record.holds:
             feedback.lists[f"Held back: {record.holds[0]}"].append(result.student)
             feedback.held_back += 1

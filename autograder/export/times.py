@@ -1,8 +1,8 @@
 """Take in when work was handed in, which Canvas's and Moodle's downloads don't say."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -12,8 +12,11 @@ from autograder.export.pairing import pair
 from autograder.export.results import Result
 from autograder.export.roster import Pairing
 from autograder.export.sheet import Row, find_table
+from autograder.export.stated_lateness import Deadlines, Disagreement
 from autograder.files import write_whole
 from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.extensions import current_extensions
+from autograder.grading.gradebook.lateness import LatePolicy
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.intake.times import TIMESTAMP, computer_zone, read_time
 from autograder.grading.intake.worksheets import WorksheetFacts, add_facts, read_facts
@@ -21,7 +24,11 @@ from autograder.grading.model import Hold
 
 STUDENT_HEADINGS = "ID", "Student ID", "Student", "Student Name", "Name", "Email"
 TIME_HEADINGS = TIME_HEADING, "Time", "Submitted", "Submitted at", "Submitted Date"
-IN_MOODLE = "Has an extension in Moodle, which counts here only once you run `course extend`"
+DISAGREES = (
+    "No time: Moodle's lateness would cost other points than the due date here. If they have more "
+    "time in Moodle, run `course extend`. If the worksheet is in another time zone, set TZ. Then "
+    "run this again. To overrule Moodle, give their time in a table"
+)
 KEPT = "Keeps the time that you gave. To use Moodle's, delete their timestamp.txt in submitted/"
 
 
@@ -30,6 +37,7 @@ class Times:
     """What a file says, and what became of it."""
 
     written: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by id
+    stated: dict[str, timedelta] = field(default_factory=dict)  # how late Moodle says each was
     stored: int = 0
     refused: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     remarks: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -44,7 +52,8 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
             "or a table with the headings Student and Time."
         )
     time_column = rows[0].find(*TIME_HEADINGS)[0]
-    with open_gradebook(load_config(folder)) as gradebook:
+    config = load_config(folder)
+    with open_gradebook(config) as gradebook:
         due, finder = gradebook.find_assignment(lesson).duedate, StudentFinder(gradebook)
     if due is None:
         raise CourseError(
@@ -55,7 +64,11 @@ def take_times(folder: ClassFolder, path: Path, results: list[Result]) -> Times:
         pairing = pair(worksheet, results)
         _read_worksheet(worksheet, time_column, pairing, times)
         _revise_earlier_times(folder, lesson, worksheet, pairing, times)
-        facts = replace(worksheet.facts(pairing), times=_store(folder, results, times))
+        add_facts(folder, lesson, worksheet.facts(pairing))  # they say whose extension is whose
+        with open_gradebook(config) as gradebook:
+            extensions = current_extensions(folder, gradebook, lesson)
+        deadlines = Deadlines(due, extensions, LatePolicy(config))
+        facts = WorksheetFacts(times=_store(folder, results, times, deadlines))
     else:
         superseded = {r.student for r in results if Hold.SUPERSEDED in r.record.holds}
         _read_list(rows, time_column, finder, superseded, times)
@@ -83,7 +96,9 @@ def _revise_earlier_times(
             times.remarks[KEPT].append(f"{result.student}: {time} UTC")
 
 
-def _store(folder: ClassFolder, results: list[Result], times: Times) -> dict[str, tuple[str, str]]:
+def _store(
+    folder: ClassFolder, results: list[Result], times: Times, deadlines: Deadlines | None = None
+) -> dict[str, tuple[str, str]]:
     """Return each time that was stored, as it was written and in UTC."""
     lesson, stored = results[0].record.lesson, {}
     records = {result.student: result.record for result in results}
@@ -98,6 +113,13 @@ def _store(folder: ClassFolder, results: list[Result], times: Times) -> dict[str
                 f"{student}: {min(texts)}"
             )
         else:
+            try:
+                if deadlines and student in times.stated:
+                    time = deadlines.agreed_time(records[student], time, times.stated[student])
+            except Disagreement as sides:
+                times.refused[DISAGREES].append(str(sides))
+                (place / TIMESTAMP).unlink(missing_ok=True)  # it is an earlier worksheet's
+                continue
             if (old := records[student].timestamp) not in (None, time):
                 times.remarks["Time replaced"].append(f"{student}: {old} is now {time} UTC")
             write_whole(place / TIMESTAMP, f"{time} UTC")
@@ -122,8 +144,8 @@ def _read_worksheet(worksheet: Moodle, column: int, pairing: Pairing, times: Tim
                 times.refused[f"No time: {OLDER_THAN_THE_WORK}"].append(worksheet.label(row))
         elif worksheet.says_late(row):
             times.written[result.student].add(row[column])
-            if worksheet.says_extended(row):
-                times.remarks[IN_MOODLE].append(result.student)
+            if stated := worksheet.lateness(row):
+                times.stated[result.student] = min(stated, times.stated.get(result.student, stated))
 
 
 def _read_list(

@@ -91,6 +91,8 @@ def test_a_members_own_file_is_not_passed_over(teacher, tmp_path):
     assert "royada_41 or libo_42" in said and "Not found" not in said
     shutil.rmtree(teacher.folder.submitted / "libo_42" / LESSON)
     assert export(teacher)[1].keys() == {"41", "42", "43"}
+    said = teacher.run("return", "--lesson", LESSON, "-o", tmp_path / "feedback.zip")
+    assert "no longer in submitted/ (1):\n  libo_42" in said and "others" not in said
 
 
 def test_a_groups_later_file_under_another_id_takes_over(teacher, tmp_path):
@@ -114,6 +116,17 @@ def test_a_groups_later_file_under_another_id_takes_over(teacher, tmp_path):
         "# fixed"
         in next((teacher.folder.submitted / "libo_42" / LESSON).glob("*.ipynb")).read_text()
     )
+
+
+def test_an_extension_follows_a_groups_work_without_the_group_set(teacher):
+    take_in(teacher, RED)
+    teacher.run("extend", "Team Red", "--lesson", LESSON, "--days", 2)
+    take_in(teacher, "teamred_LATE_42_902")
+    give_time(teacher, "42")
+    teacher.grade()
+    assert export(teacher, with_groups=False)[1] == {"42": "3.00"}
+    assert "royada_41, sums: from" not in teacher.grade()
+    assert "from 3 to 1" in teacher.run("extend", "Ada Roy", "--lesson", LESSON, "--days", 0)
 
 
 def test_a_groups_earlier_file_is_never_exported_or_final(teacher):

@@ -49,6 +49,35 @@ def test_moodles_worksheet_dates_the_work_that_it_calls_late(instructor, tmp_pat
     assert finals(instructor) == ["Ada_Roy_1", "Bo_Li_2", "Cy_Ng_3"]
 
 
+def test_a_time_is_held_against_how_late_moodle_says_it_is(instructor, tmp_path, monkeypatch):
+    monkeypatch.setenv("TZ", "Etc/UTC")
+    people = {
+        "Agrees": ("2 days 3 hours", "2027-02-07 15:40"),
+        "Seconds": ("30 secs", "2027-02-05 12:00"),
+        "Extended": ("2 hours", "2027-02-08 14:00"),
+        "Zoned": ("2 hours", "2027-02-05 09:00"),
+        "Harmless": ("2 hours", "2027-02-05 17:00"),
+    }
+    lines = [f"Identifier,Full name,Status,Grade,Maximum Grade,{TIME_HEADING}"] + [
+        f"Participant {number},{who},Submitted for grading - {late} late,,5,{time}"
+        for number, (who, (late, time)) in enumerate(people.items())
+    ]
+    take_in(
+        instructor, [f"{who}_{n}_assignsubmission_file/s.ipynb" for n, who in enumerate(people)]
+    )
+    instructor.set_due_date()
+    worksheet = save("\n".join(lines).encode(), tmp_path / "sheet.csv")
+    said = instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+    assert "Extended_2: 0.08 days late there, and 3.08 days late here" in said
+    assert "Zoned_3: 0.08 days late there, and on time here" in said
+    instructor.grade()
+    assert totals(instructor) == {"Agrees_0": "0", "Seconds_1": "2", "Harmless_4": "2"}
+    instructor.run("extend", "Extended", "--lesson", LESSON, "--days", 3)
+    instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+    instructor.grade()
+    assert totals(instructor)["Extended_2"] == "2"
+
+
 def test_an_export_learns_which_attempts_were_on_time(instructor, tmp_path):
     names = [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Ada Roy_1", "Bo Li_2")]
     download = take_in(instructor, names)
@@ -131,6 +160,8 @@ def test_an_extension_follows_a_namesake_to_their_id_in_the_next_lesson(instruct
         return instructor.grade(download), late_worksheet(tmp_path / "sheet.csv", *people)
 
     _, worksheet = hand_in("earlier", 11, 12)
+    said = instructor.run("extend", "Sam_Lee_12", "--lesson", LESSON, "--days", 2, succeeds=False)
+    assert "e-mail address" in said
     instructor.run("export", worksheet, "-o", tmp_path / "upload.csv", succeeds=False)
     said = instructor.run("extend", "Sam_Lee_12", "--lesson", LESSON, "--days", 2)
     assert "No work of theirs" in said

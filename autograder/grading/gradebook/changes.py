@@ -13,9 +13,10 @@ from sqlalchemy import delete, insert, select
 from autograder.grading.gradebook.records import CANNOT_REGRADE, LessonGrades
 from autograder.grading.gradebook.tables import EARLIER_SCORES
 from autograder.grading.gradebook.versions import GRADER_FAILED
-from autograder.grading.model import Record
+from autograder.grading.model import Hold, Record
 
 _CAUSES = "work", "tests", "grader"
+_WAITING_FOR_A_TIME = {Hold.LATE_WITHOUT_TIME, Hold.LATENESS_UNKNOWN, Hold.TIME_NEEDED}
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ class Change:
         reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
         if self._points_changed():
             reasons += self._reasons_for_points()
-        if bool(self.before.late_penalty) != bool(self.after.late_penalty):
+        if self.before.late_penalty and _WAITING_FOR_A_TIME.intersection(self.record.holds):
+            reasons.append("its late penalty isn't known yet")
+        elif bool(self.before.late_penalty) != bool(self.after.late_penalty):
             reasons.append(
                 f"a late penalty {'now' if self.after.late_penalty else 'no longer'} applies"
             )
@@ -123,7 +126,7 @@ def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> l
     changes = (
         Change(record, earlier[record.student.id], Scores.of(record))
         for record in records
-        if record.student.id in earlier
+        if record.student.id in earlier and Hold.SUPERSEDED not in record.holds
     )
     return [c for c in changes if str(c.before) != str(c.after) or c.exercises]
 

@@ -13,6 +13,7 @@ from autograder.grading.gradebook.tables import EXTENSIONS
 from autograder.grading.intake.records import student_records
 from autograder.grading.intake.spelling import name_key
 from autograder.grading.intake.worksheets import read_facts
+from autograder.grading.model import Student
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,13 @@ def grant_extension(
         found = [s for s in found if not read_facts(folder, lesson).superseded.get(s.id)] or found
     if len(found) > 1:
         ids = ", ".join(student.id for student in found)
-        raise CourseError(f"{who!r} could be any of {ids}. Give the id of the one you mean.")
+        raise CourseError(f"{who!r} could be any of {ids}. Give an id or an e-mail address.")
+    is_without_work = found and days and found[0].id not in _with_work(gradebook, lesson)
+    if is_without_work and _is_known_by_id_alone(folder, finder, found[0]):
+        raise CourseError(
+            f"{who} has a namesake, so their work in {lesson} will have another id. "
+            "Give their e-mail address in Moodle instead."
+        )
     key = found[0].id if found else who
     due, extension = gradebook.update_or_create_assignment(lesson).duedate, timedelta(days=days)
     for row in gradebook.db.execute(select(EXTENSIONS).filter_by(lesson=lesson)).all():
@@ -71,15 +78,26 @@ def apply_waiting_extensions(folder: ClassFolder, gradebook: Gradebook) -> list[
     return applied
 
 
-def detach_extension(gradebook: Gradebook, lesson: str, student: str) -> None:
-    """Take it from work that no longer counts, to wait for what does. The caller commits."""
-    if student in _with_work(gradebook, lesson):
-        submission = gradebook.find_submission(lesson, student)
-        if submission.extension:
-            own = update(EXTENSIONS).filter_by(lesson=lesson, owner=student)
-            if not gradebook.db.execute(own.values(owner=None)).rowcount:  # nbgrader granted it
-                _record(gradebook, lesson, student, submission.extension, None)
-            submission.extension = None
+def current_extensions(
+    folder: ClassFolder, gradebook: Gradebook, lesson: str
+) -> dict[str, timedelta]:
+    """By the id that has the work, once those that waited for it have been applied."""
+    apply_waiting_extensions(folder, gradebook)
+    gradebook.db.commit()
+    submissions = gradebook.assignment_submissions(lesson)
+    return {own.student_id: own.extension for own in submissions if own.extension}
+
+
+def pass_on_extension(gradebook: Gradebook, lesson: str, student: str, successor: str) -> None:
+    """Move it from work that no longer counts to the work that does. The caller commits."""
+    if not {student, successor} <= _with_work(gradebook, lesson):
+        return
+    old, new = (gradebook.find_submission(lesson, who) for who in (student, successor))
+    if old.extension:
+        own = update(EXTENSIONS).filter_by(lesson=lesson, owner=student)
+        if not gradebook.db.execute(own.values(owner=successor)).rowcount:  # nbgrader granted it
+            _record(gradebook, lesson, student, old.extension, successor)
+        old.extension, new.extension = None, max(old.extension, new.extension or timedelta())
 
 
 def _record(
@@ -108,6 +126,20 @@ def _with_work(gradebook: Gradebook, lesson: str) -> set[str]:
     return set(gradebook.db.scalars(ids))
 
 
+def _addresses(folder: ClassFolder, student: Student) -> set[str]:
+    tables = (read_facts(folder, lesson).people.get(student.id, []) for lesson in folder.lessons())
+    own = {rows[0][1] for rows in tables if len(rows) == 1}  # not a group's
+    return {student.email, *own} - {""}
+
+
+def _is_known_by_id_alone(folder: ClassFolder, finder: StudentFinder, student: Student) -> bool:
+    """A namesake in Moodle has a new id in each lesson, so only an address leads to their work."""
+    records = student_records(folder, student.id).values()
+    is_namesake = len(finder.called(student.name)) > 1
+    in_moodle = any(record.origin.lms == "moodle" for record in records)
+    return is_namesake and in_moodle and not _addresses(folder, student)
+
+
 def _owner_of_work(
     folder: ClassFolder, gradebook: Gradebook, finder: StudentFinder, lesson: str, who: str
 ) -> str | None:
@@ -127,12 +159,10 @@ def _owner_of_work(
             if record.origin.lms == "canvas" and owner in with_work:
                 return owner
         if student.id in with_work:
-            return student.id
+            later = facts.superseded.get(student.id)
+            return later[1] if later and later[1] in with_work else student.id
         name = student.name
-        addresses.add(student.email)
-        for other in folder.lessons():
-            rows = read_facts(folder, other).people.get(student.id, [])
-            addresses.update(address for _, address in rows if len(rows) == 1)  # not a group's
+        addresses |= _addresses(folder, student)
     addresses = {address.casefold() for address in addresses if address}
     people = [(id, *row) for id, rows in facts.people.items() for row in rows]
     fits = [id for id, _, address in people if address.casefold() in addresses]

@@ -151,7 +151,7 @@ def _warning(student: str, work: Work, new: Origin, present: _Present) -> str:
         untimed = ", whose time it doesn't take" if present.time and not new.time else ""
         return f"going by its name, it replaces their earlier work{untimed}"
     if present.time and not new.time:
-        return f"it has no time, so lateness isn't known; it replaces work of {present.time} UTC"
+        return f"it has no time, and replaces work of {present.time} UTC"
     return ""
 
 
