@@ -221,7 +221,8 @@ WRONG = {
             edit(PIPELINE, (".dropna()", "")),
         ],
         "number_unused": [
-            edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and not X[c].dropna().is_unique"))
+            edit(PIPELINE, ("c != id_column", "c not in id_column")),
+            edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and not X[c].dropna().is_unique")),
         ],
         "unscaled": [edit(PIPELINE, (", StandardScaler()", ""))],
         "words_unused": [edit(PIPELINE, (ENCODER, "'drop'"))],

@@ -73,12 +73,19 @@ WRONG = {
         ],
     },
     "spend_shares": {
+        "fixed_cutoff": [
+            """
+            early = [(k, x) for d, k, x in purchases if d < "2017-07-01"]
+            spent = [sum(x for k, x in early if k == c) for c in classes]
+            return [x / sum(spent) for x in spent]
+            """
+        ],
         "percentages": [
             """
             spent = [sum(x for d, k, x in purchases if k == c and d < cutoff) for c in classes]
             return [round(100 * x / sum(spent), 2) for x in spent]
             """
-        ]
+        ],
     },
     "log_softmax": {
         "only_shifted": ["return scores - scores.max(axis=1, keepdims=True)"],

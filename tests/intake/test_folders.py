@@ -62,6 +62,23 @@ def test_layouts(desk, names, as_zip):
     assert desk.contents() == {"ann": work(names[0]), "bob": work(names[1])}
 
 
+@pytest.mark.parametrize("inside", ["my-work", "multiclass-course/my-work", "Homework 2"])
+def test_a_zip_of_one_students_folder_is_named_after_the_zip(desk, inside):
+    for name in "ann", "bob":
+        desk.take_path(
+            save(zipped({f"{inside}/{NOTEBOOK}": work(name)}), desk.scratch / f"{name}.zip")
+        )
+    assert desk.contents() == {"ann": work("ann"), "bob": work("bob")}
+
+
+def test_untouched_lessons_beside_work_are_not_attempts(desk):
+    desk.take({f"ann/{NOTEBOOK}": work()})
+    others = {f"ann/{NOTEBOOK}": blank(), f"ann/{ONE_HOT}.ipynb": blank(ONE_HOT)}
+    desk.take({f"ann/{TRAINING}.ipynb": work(lesson=TRAINING), "bob/x.ipynb": work(), **others})
+    assert desk.contents()["ann"] == work() and not desk.found(ONE_HOT)
+    assert others.keys() <= desk.reports.keys()
+
+
 def test_a_worked_solution_is_nobodys_work(desk):
     names = f"ann/{NOTEBOOK}", f"ann/worked-solutions/{NOTEBOOK}", f"worked-solutions/{NOTEBOOK}"
     desk.take({name: work(name) for name in names})

@@ -135,6 +135,11 @@ def _reproduces(model: Model, attempts: list[Attempt]) -> bool:
         if parts is None:
             if attempt.error is None:
                 return False
+        elif attempt.error and attempt.error.kind == "ZeroDivisionError":
+            # Plain Python stops where a model's NumPy goes on with nan or inf.
+            arrays = {name: part for name, part in parts.items() if part is not None}
+            if not has_nan_or_inf(Attempt(attempt.case, parts=arrays)):
+                return False
         elif not all(same(attempt.parts.get(k), v, tolerance) for k, v in parts.items()):
             return False
     return True

@@ -51,7 +51,7 @@ def describe(inquiry: Inquiry) -> Finding:
     """From the kind of value, to its shape, to its entries."""
     shown = inquiry.shown
     if shown.complaint or shown.error:
-        return Finding(None, "", shown.complaint)
+        return Finding(None, "", " ".join([shown.complaint, *_outside(shown)]).strip())
     facts = [*_result(inquiry.exercise, shown), *_circumstances(inquiry)]
     where = inquiry.answer.guarded(_steps, inquiry) or ""
     return Finding(None, "", " ".join(facts), where)
@@ -118,8 +118,12 @@ def _circumstances(inquiry: Inquiry) -> Iterator[str]:
         yield f"It is right on the ordinary inputs that I tried, but not when {shown.case.about}."
     if shown.unused:
         yield f"Your function never uses {arguments_named(shown.unused)}."
+    yield from _outside(shown)
+
+
+def _outside(shown: Attempt) -> Iterator[str]:
     if outside := shown.outside_data + shown.outside_numbers:
-        yield f"It takes {listed(outside)} from elsewhere in the notebook."
+        yield f"Your function takes {listed(outside)} from elsewhere in the notebook."
 
 
 def _steps(inquiry: Inquiry) -> str:

@@ -12,7 +12,15 @@ from typing import TypeVar
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candidates, choose
+from autograder.grading.intake.choosing import (
+    BROKEN,
+    UNTOUCHED,
+    WORKED,
+    Candidate,
+    Choice,
+    candidates,
+    choose,
+)
 from autograder.grading.intake.entries import (
     ZIP_DAMAGE,
     Entry,
@@ -152,7 +160,7 @@ class _Intake:
         if named := [file for file in files if file.upload.sender.lms]:
             yield from self._take_from_lms(named, common)
         if plain := [file for file in files if not file.upload.sender.lms]:
-            yield from self._take_plain(plain, common[-1])
+            yield from self._take_plain(plain, common)
 
     def _take_from_lms(
         self, files: list[Candidate], common: tuple[str, ...]
@@ -168,7 +176,7 @@ class _Intake:
                 choices.append(Choice(lesson, self.lessons.notebooks[lesson][0], choices[-1].file))
             yield from self._take_student(student, own, choices, common)
 
-    def _take_plain(self, files: list[Candidate], lesson: str) -> Iterator[FileReport]:
+    def _take_plain(self, files: list[Candidate], common: tuple[str, ...]) -> Iterator[FileReport]:
         senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
         ids = folder_ids(senders, known, self.folder.submitted, _is_zip(self.source))
         has_lms = any(origin.lms for origins in known.values() for origin in origins.values())
@@ -179,11 +187,24 @@ class _Intake:
                 yield from (FileReport(file.entry.name, outcome, "attention") for file in own)
                 continue
             is_stranger = has_lms and not (self.folder.submitted / fits[0]).exists()
-            for report in self._take_student(fits[0], own, choose(own, self.lessons, lesson), ()):
+            choices = self._meant(fits[0], choose(own, self.lessons, common[-1]), common)
+            for report in self._take_student(fits[0], own, choices, ()):
                 if is_stranger and report.kind == "routine":
                     outcome = f"{report.outcome}; the name fits nobody yet, so it is a new student"
                     report = FileReport(report.name, outcome, "attention")
                 yield report
+
+    def _meant(self, student: str, choices: list[Choice], common: tuple[str, ...]) -> list[Choice]:
+        """A whole folder brings untouched lessons along, which aren't attempts at those lessons."""
+        worked = {choice.lesson for choice in choices if choice.file.worth == WORKED}
+
+        def came_along(choice: Choice) -> bool:
+            is_stored = (self.folder.submitted / student / choice.lesson).exists()
+            is_asked_for = choice.file.home == choice.lesson or choice.lesson in common
+            is_untouched = choice.file.worth == UNTOUCHED and choice.lesson not in worked
+            return is_untouched and (is_stored or not is_asked_for)
+
+        return [choice for choice in choices if not (worked and came_along(choice))]
 
     def _not_superseded(
         self, ids: tuple[str, ...], files: list[Candidate], known: Origins

@@ -17,7 +17,7 @@ EXPORTED = re.compile(r"(?i)(?<!^index)\.(pdf|html?|py|docx?|json)$")
 LABEL = re.compile(
     r"(?i)(?<![^\W\d_])(week|lesson|lab|homework|hw|assignment|ps|part|attempt|version|v(?=\d)|draft"
     r"|final|old|backup|copy|data|notebooks|solutions|fixed|corrected|correction|revised|updated"
-    r"|resubmission|resubmitted)(?![^\W\d_])[ _-]?\d*"
+    r"|resubmission|resubmitted|my[ _-]work|multiclass-course)(?![^\W\d_])[ _-]?\d*"
 )
 
 
@@ -39,7 +39,7 @@ def folder_uploads(
         if parts and not is_clutter((*entry.parts[: -len(parts)], parts[0])):
             placed.append((entry, entry.parts[depth : -len(parts)], parts))
     work = [p for _, _, p in placed if NOTEBOOK_OR_ARCHIVE.search(p[-1]) and not is_clutter(p)]
-    if work and not any(parts[1:] or _student_in(parts[0], lessons) for parts in work):
+    if work and not any(_names_someone(parts, lessons) for parts in work):
         # No name inside says whose it is, so the folder is one student's own.
         sender = Sender("", source_name)
         return list(with_receipts([Upload(e, sender, home + p) for e, home, p in placed]))
@@ -51,6 +51,12 @@ def folder_uploads(
             sender = Sender("", _student_in(parts[0], lessons) or source_name)
             loose.append(Upload(entry, sender, home + parts, named_for_student=True))
     return list(with_receipts(uploads + list(_loose_uploads(loose, flat=not uploads))))
+
+
+def _names_someone(path: tuple[str, ...], lessons: list[str]) -> bool:
+    """Folders such as `my-work/week 2` don't."""
+    folders = path[:-1]
+    return any(map(without_labels, folders)) if folders else bool(_student_in(path[0], lessons))
 
 
 def _loose_uploads(loose: list[Upload], flat: bool) -> Iterator[Upload]:

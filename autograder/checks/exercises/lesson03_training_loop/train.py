@@ -354,7 +354,7 @@ TRAIN = Exercise(
         ),
         Mistake(
             "infinite_loss",
-            "rel_entr's arguments swapped",
+            "the arguments of rel_entr swapped",
             "In `rel_entr`, the labels come first and the probabilities second. The other way "
             "round, it divides by the zeros in `Y`.",
             mended_by=[("rel_entr(_a, _b)", "rel_entr(_b, _a)")],

@@ -40,7 +40,7 @@ _EXPLAINED = "Below, each row of `answers` is what one of your models was taught
 
 _NOT_CALLED = (
     "maker_not_called",
-    "make_model not called",
+    "never calls make_model",
     "`make_model` isn't a model: it makes one when you call it, with brackets.",
 )
 

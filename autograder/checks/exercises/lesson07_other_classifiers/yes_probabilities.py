@@ -85,7 +85,7 @@ YES_PROBABILITIES = Exercise(
         ),
         Mistake(
             "row_not_table",
-            "predict_proba is given one flat row",
+            "one flat row given to predict_proba",
             "`predict_proba` takes a table, even for one visitor. Give it the whole of X at once.",
             raises=r"needs a 2D table of rows, not shape \(\d+,\)",
         ),

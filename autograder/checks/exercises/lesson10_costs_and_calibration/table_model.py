@@ -40,24 +40,25 @@ def _case() -> Case:
     table = pd.DataFrame(rows, columns=["age", "click_rate", "region", "label"]).round(6)
     table.insert(0, "login", [f"user{k}" for k in rng.permutation(len(table))])
     table.loc[[5, 20], "login"] = np.nan  # two blanks aren't a repeated word
-    table.insert(2, "account", 100 + table["label"].argsort(kind="stable").argsort())
+    # Its name holds "age", which catches a test of whether one name is `in` the other.
+    table.insert(2, "package", 100 + table["label"].argsort(kind="stable").argsort())
     labels = table.pop("label").to_numpy(str)
 
     logins = table["login"]
-    base = {"login": logins[1], "age": 40, "account": 100, "click_rate": 0.0015, "region": "north"}
+    base = {"login": logins[1], "age": 40, "package": 100, "click_rate": 0.0015, "region": "north"}
     changes: list[dict[str, Any]] = [
         {},
-        {"account": table["account"].max()},
+        {"package": table["package"].max()},
         {"login": logins[39]},
         {"age": 60},
         {"click_rate": 0.002},
         {"region": "east"},
         {"region": "west"},
-        {"region": "overseas", "login": "newcomer", "account": 999},
+        {"region": "overseas", "login": "newcomer", "package": 999},
         dict.fromkeys(["age", "click_rate", "region"], np.nan),
     ]
     new = pd.DataFrame([base | change for change in changes])
-    return Case({"X": table, "id_column": "account"}, options={"labels": labels, "rows": new})
+    return Case({"X": table, "id_column": "package"}, options={"labels": labels, "rows": new})
 
 
 def _cases(_: Generator) -> Iterator[Case]:
