@@ -60,7 +60,7 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
 @no_sandbox_option
 def grade(submissions: Path | None, class_dir: Path, no_sandbox: bool) -> None:
     """Grade a folder of students' folders or an LMS's ZIP, else the class's submitted/."""
-    from autograder.grading.intake.download import check_source
+    from autograder.grading.intake.source import check_source
     from autograder.grading.run.launchers import Confined, Unconfined
 
     folder = ClassFolder(class_dir.resolve())

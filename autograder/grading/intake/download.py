@@ -4,14 +4,13 @@ import hashlib
 import io
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from autograder.class_folder import ClassFolder
-from autograder.errors import CourseError
 from autograder.grading.intake.choosing import (
     BROKEN,
     UNTOUCHED,
@@ -24,8 +23,6 @@ from autograder.grading.intake.choosing import (
 from autograder.grading.intake.entries import (
     ZIP_DAMAGE,
     Entry,
-    disk_entries,
-    unpacked_once,
     zip_entries,
 )
 from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
@@ -33,6 +30,7 @@ from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.records import Origin, Origins, class_origins
+from autograder.grading.intake.source import check_source, is_zip, opened, students_in_place
 from autograder.grading.intake.storing import AlreadyThere, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
 from autograder.grading.intake.submitted import commonest_lesson, survey
@@ -43,56 +41,15 @@ from autograder.grading.intake.worksheets import read_facts
 Key = TypeVar("Key")
 
 
-def check_source(source: Path, folder: ClassFolder) -> None:
-    """Raise CourseError if there is nothing to take in. The class folder needn't exist."""
-    with _opened(source, folder) as entries:
-        # In submitted/, an empty folder stands for a file that was too big to copy.
-        stored = _students_in_place(source, folder) is not None
-        if not any(e.parts and not e.is_clutter and (stored or not e.is_folder) for e in entries):
-            raise CourseError(f"There is nothing to grade in {source}: it is empty.")
-
-
 def take_in(source: Path, folder: ClassFolder) -> list[FileReport]:
     """Copy each student's work. The files that need attention are reported first."""
     check_source(source, folder)
-    if students := _students_in_place(source, folder):
+    if students := students_in_place(source, folder):
         reports = [report for _, own in survey(folder, students) for report in own]
     else:
-        with _opened(source, folder) as entries:
+        with opened(source, folder) as entries:
             reports = list(_Intake(source.resolve(), folder, Lessons(folder)).take(list(entries)))
     return sorted(reports, key=lambda report: (not report.needs_attention, report.name))
-
-
-def _students_in_place(source: Path, folder: ClassFolder) -> str | None:
-    """Whose folders the source is, if it is in submitted/ and so needs no copying."""
-    place, submitted = source.resolve(), folder.submitted.resolve()
-    if place in (submitted, folder.root.resolve()):
-        return "*"
-    if submitted in place.parents and (place.is_dir() or place.parent != submitted):
-        return place.relative_to(submitted).parts[0]
-    return None
-
-
-def _is_zip(path: Path) -> bool:
-    return path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
-
-
-@contextmanager
-def _opened(source: Path, folder: ClassFolder) -> Iterator[Iterable[Entry]]:
-    if not source.exists():
-        raise CourseError(f"There is nothing to grade: {source} doesn't exist.")
-    place, root = source.resolve(), folder.root.resolve()
-    if _is_zip(place):
-        try:
-            archive = zipfile.ZipFile(place)
-        except ZIP_DAMAGE as error:
-            raise CourseError(f"{source} is damaged or cut off. Download it again.") from error
-        with archive:
-            yield unpacked_once(zip_entries(archive))
-    elif place == root:
-        yield disk_entries(folder.submitted.resolve(), ())
-    else:
-        yield disk_entries(place, () if place.is_dir() else (place.name,), skip=root)
 
 
 @dataclass(frozen=True)
@@ -103,7 +60,7 @@ class _Intake:
 
     @property
     def title(self) -> str:
-        if _is_zip(self.source):
+        if is_zip(self.source):
             return self.source.stem
         return (self.source if self.source.is_dir() else self.source.parent).name
 
@@ -114,7 +71,7 @@ class _Intake:
         if len(downloads) == 1:
             downloads[0] += added_by_hand(safe, downloads[0], names)
         with ExitStack() as archives:
-            zipped = _is_zip(self.source)
+            zipped = is_zip(self.source)
             for upload in [] if downloads else folder_uploads(safe, names, self.title, zipped):
                 members, inside = _download_inside(upload, self.source, archives)
                 if inside:
@@ -178,7 +135,7 @@ class _Intake:
 
     def _take_plain(self, files: list[Candidate], common: tuple[str, ...]) -> Iterator[FileReport]:
         senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
-        ids = folder_ids(senders, known, self.folder.submitted, _is_zip(self.source))
+        ids = folder_ids(senders, known, self.folder.submitted, is_zip(self.source))
         has_lms = any(origin.lms for origins in known.values() for origin in origins.values())
         for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
             fits = self._not_superseded(fits, own, known)
