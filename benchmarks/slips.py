@@ -4,14 +4,18 @@ Read each group for a cause that isn't true of one of its slips.
 Run as `python -m benchmarks.slips [ANSWERS_EACH SLIPS_EACH SEED]`.
 """
 
+import resource
 import statistics
 import sys
 import time
 from collections import defaultdict
 from importlib import import_module
 
+MOST_BYTES = 4 * 2**30  # a planted slip may fill the memory
+
 
 def main(answers_each: int = 3, slips_each: int = 12, seed: int = 0) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
     planting = import_module("tests.checks.slips")
     groups, times, told = defaultdict(list), [], []
     for slip in planting.sample(answers_each, slips_each, seed):
