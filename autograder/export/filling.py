@@ -42,7 +42,7 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
         who, result = roster.label(row), pairing.results.get(row)
         old = "" if column.index is None else row[column.index]
         old = "" if old.casefold() in roster.blank_cells else old
-        if result is None or (reason := _reason_to_leave(roster, row, old, result)):
+        if result is None or (reason := _reason_to_leave(roster, pairing, row, old)):
             why = reason if result else pairing.doubts.get(row, "no submission found")
             lists[f"Left alone: {why}"].append(f"{who}: still {old}" if old else who)
             continue
@@ -77,13 +77,16 @@ def filled(roster: Roster, fillings: list[Filling]) -> bytes:
     return roster.upload(rows, columns)
 
 
-def _reason_to_leave(roster: Roster, row: Row, old: str, result: Result) -> str:
+def _reason_to_leave(roster: Roster, pairing: Pairing, row: Row, old: str) -> str:
+    result = pairing.results[row]
     if old and not is_number(old):
         return "excused, or not a number"
     if holds := [hold for hold in result.record.holds if hold not in roster.settled_holds]:
         return holds[0]
     if not result.record.max_score:
         return "the lesson has no points"
+    if result.needs_time_if_late and result in pairing.replace_late_work:
+        return f"it replaces late work, so give {result.student} a time with `course times`"
     return roster.reason_to_leave(row, result)
 
 

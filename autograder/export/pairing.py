@@ -61,9 +61,11 @@ def _settle(pairing: Pairing, row: Row, claimants: list[Result]) -> None:
         if not is_ambiguous:
             pairing.unpaired |= dict.fromkeys(present, SEVERAL_SUBMISSIONS)
     else:
-        pairing.results[row] = present[0]
-        deleted = (result for result in claimants if result is not present[0])
+        deleted = [result for result in claimants if result is not present[0]]
         pairing.unpaired |= dict.fromkeys(deleted, DELETED)
+        pairing.results[row] = present[0]
+        if any(result.record.late for result in deleted):
+            pairing.replace_late_work.add(present[0])
 
 
 def _logins(row: Row, columns: list[int]) -> list[str]:

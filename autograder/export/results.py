@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.lateness import Lateness, LatePolicy
-from autograder.grading.gradebook.records import WORK_GONE, read_records
+from autograder.grading.gradebook.records import CANNOT_REGRADE, WORK_GONE, read_records
 from autograder.grading.intake.records import Origin, read_record
 from autograder.grading.intake.worksheets import read_facts
 from autograder.grading.model import Record
@@ -28,7 +28,7 @@ class Result:
     @property
     def is_deleted(self) -> bool:
         """The grade is still in the gradebook, but its work has been taken out of submitted/."""
-        return WORK_GONE.text in self.record.note
+        return any(note.text in self.record.note for note in (WORK_GONE, CANNOT_REGRADE))
 
 
 def read_results(folder: ClassFolder, lessons: list[str]) -> dict[str, list[Result]]:

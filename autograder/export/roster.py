@@ -31,6 +31,7 @@ class Pairing:
     warnings: dict[Row, str] = field(default_factory=dict)
     rivals: dict[Result, list[Row]] = field(default_factory=dict)  # whose rows fit other work too
     successors: dict[Result, Result] = field(default_factory=dict)  # a group's later file
+    replace_late_work: set[Result] = field(default_factory=set)  # which has been deleted
 
 
 @dataclass

@@ -177,6 +177,19 @@ def test_an_emailed_file_of_a_newcomer_finds_their_row(teacher, tmp_path):
     assert export(teacher)[1] == {"43": "3.00"}
 
 
+def test_a_duplicate_that_is_deleted_stays_so_but_its_lateness_counts(teacher, tmp_path):
+    take_in(teacher, "ngcy_LATE_43_901")
+    teacher.grade(save(teacher.answered(RIGHT), tmp_path / "mail" / "43.ipynb"))
+    shutil.rmtree(teacher.folder.submitted / "ngcy_43" / LESSON)
+    teacher.set_points(4)
+    assert "folder is empty" not in teacher.grade()
+    with pytest.raises(AssertionError, match="it replaces late work"):
+        export(teacher, with_groups=False)
+    give_time(teacher, "43")
+    teacher.grade()
+    assert export(teacher, with_groups=False)[1] == {"43": "2.00"}
+
+
 def test_a_changed_penalty_is_not_put_down_to_a_setting(teacher):
     take_in(teacher, RED)
     give_time(teacher)

@@ -79,6 +79,14 @@ def test_untouched_lessons_beside_work_are_not_attempts(desk):
     assert others.keys() <= desk.reports.keys()
 
 
+def test_a_correction_replaces_work_that_also_came_by_mail(desk):
+    for name in "Eva Berg (1)", "Eva Berg corrected":
+        desk.take_path(save(work(name), desk.scratch / "mail" / f"{name}.ipynb"))
+    assert desk.contents() == {"Eva Berg (1)": work("Eva Berg corrected")} and desk.flagged
+    desk.take({f"{name}.ipynb": work(name) for name in ("Bo Li", "Bo Li (1)")}, as_zip=False)
+    assert len(desk.found()) == 3
+
+
 def test_a_worked_solution_is_nobodys_work(desk):
     names = f"ann/{NOTEBOOK}", f"ann/worked-solutions/{NOTEBOOK}", f"worked-solutions/{NOTEBOOK}"
     desk.take({name: work(name) for name in names})

@@ -125,6 +125,8 @@ def test_a_correction_stored_in_format_1(desk):
     before = snapshot(desk.folder.root), desk.found()
     assert (before[1]["ann_1"].repairs, before[1]["ann_1"].flagged_late) == (("renamed",), True)
     assert snapshot(desk.folder.root) == before[0]
+    record = read_record(desk.folder, "ann_1", GRADIENT)
+    assert record.seen["canvas"] == record.stored
     assert desk.take({"ann_LATE_1_81_x.ipynb": work("old")}) == before[1]
     assert desk.contents() == {"ann_1": work("e-mailed")}
     assert read_record(desk.folder, "ann_1", GRADIENT).origin.serial == 81

@@ -153,5 +153,5 @@ def _from_format_1(old: dict[str, Any], path: Path) -> dict[str, Any]:
         "checksum": old["seal"],
         "findings": {path.stem: {f.name: old[f.name] for f in fields(Findings)}},
         "stored": stored,
-        "seen": seen | {"format 1": stored},
+        "seen": seen | {"format 1": stored, Origin(**origin).lms: stored},
     }

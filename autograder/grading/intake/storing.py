@@ -147,7 +147,7 @@ def _warning(student: str, work: Work, new: Origin, present: _Present) -> str:
         return "it is a new attempt, and replaces the file that you had corrected"
     if present.entries and new.lms and not old.lms:
         return "it replaces work that didn't come from the LMS"
-    if present.entries and old.lms and not new.lms and work.upload.sender.key != student:
+    if present.entries and not new.lms and work.upload.sender.key != student:
         untimed = ", whose time it doesn't take" if present.time and not new.time else ""
         return f"going by its name, it replaces their earlier work{untimed}"
     if present.time and not new.time:

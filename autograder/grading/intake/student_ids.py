@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.grading.intake.folder_names import without_labels
@@ -33,16 +33,23 @@ def lms_ids(uploads: list[Upload], lesson: str, known: Origins) -> dict[Sender, 
 
 
 def folder_ids(
-    senders: Iterable[Sender], known: Origins, submitted: Path, zipped: bool
+    senders: Collection[Sender], known: Origins, submitted: Path, zipped: bool
 ) -> dict[Sender, list[str]]:
     """The ids that each file or folder without an LMS's name may stand for. There is at least one.
 
-    One that is named after a student from an LMS is that student's, as a correction is.
+    One that is named after a known student is that student's, as a correction is.
     """
     from_lms, ids, taken = _StudentsByName(known), {}, set[str]()
     present = {path.name for path in submitted.glob("*")}
+    earlier: defaultdict[str, list[str]] = defaultdict(list)
+    for student in sorted(present & known.keys()):
+        earlier[without_labels(student)].append(student)
+    names = Counter(without_labels(sender.key) for sender in senders)
     for sender in _in_order(senders, known):
-        if sender.key not in present and (named := from_lms.find(sender.key)):
+        # Two that arrive together, as `Bo Li` and `Bo Li (1)`, may be two students.
+        name = without_labels(sender.key)
+        named = from_lms.find(sender.key) or (earlier[name] if name and names[name] == 1 else [])
+        if sender.key not in present and named:
             ids[sender] = named
         else:
             is_usable = not zipped and _is_usable(sender.key)

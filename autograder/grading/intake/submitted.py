@@ -87,6 +87,11 @@ class _StudentFolder:
         groups: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in disk_entries(folder.submitted / name, (name,)):
             groups["".join(entry.parts[1:2])].append(entry)
+        has_had_work = self.records or (folder.root / "autograded" / name).exists()
+        if has_had_work and all(
+            e.is_clutter or not e.parts[1:] for g in groups.values() for e in g
+        ):
+            groups.clear()  # its last lesson was deleted, which isn't a failed submission
         self.unchanged: dict[str, list[Entry]] = {}  # since intake stored them, by lesson
         own = [lesson for lesson in wanted if lesson in groups]
         self.files = self._open({lesson: groups[lesson] for lesson in own})
