@@ -283,6 +283,7 @@ def test_a_branch_that_only_an_edit_reaches_has_no_effect(effect, tmp_path):
         "a, b = 3, 1\n    for i in range(70):\n        a = a * b",
         "a, b = np.c_, [1]\n    list(b)",
         "a, b = [1], [1]\n    a.extend(map(float, b))",
+        "a, b = [], [1]\n    for i in range(4):\n        a.append(b)\n    np.array(a)",
         "np.linalg.lstsq(X, np.exp(P)); np.linalg.pinv(X * (Y[:, :1] * 0))",
     ],
     ids=[
@@ -292,6 +293,7 @@ def test_a_branch_that_only_an_edit_reaches_has_no_effect(effect, tmp_path):
         "squaring",
         "endless in C",
         "feeding itself",
+        "holding itself",
         "LAPACK on infinity",
     ],
 )

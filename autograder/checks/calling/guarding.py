@@ -37,6 +37,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 # Steps bound a run. This backs them up against a value that doubles in size at every step.
 MOST_SECONDS = 0.05
 LIBRARY_STEPS = 5000
+MOST_DEPTH = 5  # of lists within lists
 
 
 def libraries(functions: list[FunctionType]) -> set[str]:
@@ -106,9 +107,8 @@ class Guard:
         self.steps += 1
         # The wall clock is the cheaper to read, but a busy machine mustn't change the outcome.
         late = time.perf_counter() - self._clock > MOST_SECONDS
-        if self.steps > self.most_steps or (
-            late and time.thread_time() - self._started > MOST_SECONDS
-        ):
+        is_slow = late and time.thread_time() - self._started > MOST_SECONDS
+        if self.steps > self.most_steps or is_slow or _holds_endless_list(frame):
             self._halt(frame)
         return self.on_step
 
@@ -123,6 +123,17 @@ def _is_importing(frame: FrameType) -> bool:
     files = (outer.f_code.co_filename for outer, _ in traceback.walk_stack(frame))
     within_run = takewhile(lambda file: not file.endswith("performing.py"), files)
     return any("importlib" in file for file in within_run)
+
+
+def _holds_endless_list(frame: FrameType) -> bool:
+    """As after `rows.append(rows)`. NumPy would unfold it for hours, where no trace sees it."""
+    for value in frame.f_locals.values():
+        depth = 0
+        while type(value) in (list, tuple) and value:
+            value, depth = value[0], depth + 1
+            if depth > MOST_DEPTH:
+                return True
+    return False
 
 
 def _is_finite(value: Any) -> bool:
