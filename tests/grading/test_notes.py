@@ -103,3 +103,14 @@ def test_progress_calls_a_blank_answer_unwritten_whatever_is_noted_elsewhere(tmp
     save(notebook, tmp_path / f"{lesson}.ipynb")
     ((_, marks),) = mark_own_work(tmp_path, [NOTEBOOKS / f"{lesson}.ipynb"])
     assert {mark.auto_score for mark in marks if mark.written} == {0}
+
+
+def test_an_answer_typed_into_its_question_is_shown_without_it(mark):
+    lesson = "05_confusion_matrix"
+    notebook = untouched(lesson)
+    question = notebook["cells"][notebook["cells"].index(find(notebook, "recall_or_precision")) - 1]
+    text = "".join(question["source"])
+    question["source"] = f"{text} Recall, as e-mail is cheap."
+    cells = mark(notebook, assignment_of(lesson)).cells
+    assert find({"cells": cells}, "recall_or_precision")["source"] == "Recall, as e-mail is cheap."
+    assert [cell["source"] for cell in cells].count(text) == 1

@@ -49,7 +49,23 @@ def household_model():
         return table[[c for c in table if table[c].dtype != "object"]]
     return make_pipeline(FunctionTransformer(numbers), StandardScaler(), LogisticRegression())
 """
+GROUPED = """\
+import pandas as pd
+def spend_shares(purchases, cutoff, classes):
+    d = pd.DataFrame(purchases, columns=["date", "kind", "dollars"])
+    d["kind"] = pd.Categorical(d["kind"], categories=classes)
+    spent = d[d["date"] < cutoff].groupby("kind")["dollars"].sum()
+    return list(spent / spent.sum())
+"""
+FETCH = """\
+import json, requests
+def fetch_customers(url):
+    reply = requests.get(url)
+    reply.raise_for_status()
+    return pd.read_json(json.dumps(reply.json()["data"])).apply(pd.to_numeric, errors="ignore")
+"""
 RIGHT = [
+    ("08_capstone", {"spend_shares": GROUPED}),
     *(
         ("05_confusion_matrix", {"confusion_counts": COUNTS.format(entry)})
         for entry in ("m[p][t]", "m.loc[t][p]", "m.values[m.index == t, m.index == p]")
@@ -59,6 +75,7 @@ RIGHT = [
         SHOP,
         {
             "fit_customer_model": FIT.format("LogisticRegression(multi_class='multinomial')"),
+            "fetch_customers": FETCH,
             "majority_baseline": BASELINE.format(
                 "pd.value_counts(pd.Series(labels).astype(str), normalize=True)[0]"
             ),
@@ -85,8 +102,8 @@ def test_they_are_right_in_a_kernel_with_colabs_versions(lesson, answers):
         c for c in notebook.cells if "import " in c.source or "nbgrader" in c.metadata
     ]
     notebook = execute(notebook)
-    for name in answers:
-        assert "✓" in str(find(notebook, f"test_{name}").outputs)
+    printed = str([cell.get("outputs") for cell in notebook.cells])
+    assert all(f"✓ {name}" in printed and f"✗ {name}" not in printed for name in answers)
 
 
 @pytest.mark.parametrize(("lesson", "answers"), RIGHT)
@@ -117,6 +134,7 @@ def test_a_wrong_one_is_told_its_own_mistake(mark):
         (standalone, [TICK], "X.T @ P", None),
         (standalone, [], "np.gone(X, P, Y)", None),
         (standalone, [], "np.reshape(X, gone=-1)", None),
+        (standalone, [], "gone(X)\nfrom numpy import gone", None),
         (standalone, [], "[].gone", 0),
         (standalone, [], "X.T @ P", 0),
         (standalone, [CROSS], "np.gone(X, P, Y)", 0),
@@ -129,6 +147,12 @@ def test_a_failure_that_may_be_the_graders_goes_to_a_marker(mark, make, outputs,
     first = mark(notebook, assignment_of(GRADIENT)).marks[0]
     assert (first.exercise, first.auto_score) == ("gradient", score)
     assert first.needs_marker == (score is None)
+
+
+def test_an_error_in_a_diagnosiss_own_call_raises_no_doubt(mark):
+    source = SHARES.replace("date <", "classes.index(category) >= 0 and date <=")
+    first = mark(standalone("08_capstone", spend_shares=source), assignment_of("08_capstone"))
+    assert [m.auto_score for m in first.marks if m.exercise == "spend_shares"] == [0]
 
 
 def test_a_tick_counts_in_any_cell_but_only_for_its_own_exercise(mark):

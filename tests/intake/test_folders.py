@@ -79,6 +79,14 @@ def test_untouched_lessons_beside_work_are_not_attempts(desk):
     assert others.keys() <= desk.reports.keys()
 
 
+def test_the_handout_sent_by_mistake_replaces_nothing(desk):
+    desk.take({f"bob/{NOTEBOOK}": work()})
+    handout = zipped({NOTEBOOK: blank(), f"{TRAINING}.ipynb": blank(TRAINING)})
+    desk.take({"bob/x.zip": handout, "ann/x.ipynb": work(lesson=TRAINING)})
+    assert desk.contents() == {"bob": work()}
+    assert ["the wrong file" in desk.reports[name].outcome for name in desk.flagged] == [True]
+
+
 def test_a_correction_replaces_work_that_also_came_by_mail(desk):
     for name in "Eva Berg (1)", "Eva Berg corrected":
         desk.take_path(save(work(name), desk.scratch / "mail" / f"{name}.ipynb"))

@@ -161,7 +161,8 @@ class _Intake:
             is_untouched = choice.file.worth == UNTOUCHED and choice.lesson not in worked
             return is_untouched and (is_stored or not is_asked_for)
 
-        return [choice for choice in choices if not (worked and came_along(choice))]
+        has_several = len({choice.lesson for choice in choices}) > 1
+        return [choice for choice in choices if not (has_several and came_along(choice))]
 
     def _not_superseded(
         self, ids: tuple[str, ...], files: list[Candidate], known: Origins

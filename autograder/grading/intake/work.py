@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from autograder.grading.intake.choosing import BROKEN, Candidate, Choice
+from autograder.grading.intake.choosing import BROKEN, UNTOUCHED, Candidate, Choice
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.side_files import TOO_MUCH, SideFiles
@@ -15,6 +15,7 @@ from autograder.grading.intake.uploads import FileReport, Kind, Upload, safe_nam
 from autograder.grading.receipts import MOST_BYTES
 
 NOT_GRADED = "not-graded"  # starts the name of a stored file that can't be graded
+MAY_BE_THE_WRONG_FILE = "it is as it was handed out, so it may be the wrong file"
 IGNORED = "ignored: a system file or a backup"
 
 
@@ -69,8 +70,12 @@ class Work:
                 yield FileReport(name, f"{whose} {self.lesson} can't be graded: {choice.problem}")
             else:
                 late = ", late" if upload.late else ""
-                outcome = "; ".join([f"taken as {whose} {self.lesson}{late}", *choice.remarks])
-                yield FileReport(name, outcome, "attention" if upload.remark else "routine")
+                doubts = [MAY_BE_THE_WRONG_FILE] * (choice.file.worth == UNTOUCHED)
+                taken = f"taken as {whose} {self.lesson}{late}"
+                outcome = "; ".join([taken, *choice.remarks, *doubts])
+                yield FileReport(
+                    name, outcome, "attention" if upload.remark or doubts else "routine"
+                )
 
 
 def work_by_lesson(
@@ -107,7 +112,8 @@ def other_reports(handed_in: list[Candidate], work: list[Work]) -> Iterator[File
             elif winner:
                 cause = f"{winner.file.entry.name} counts instead"
             else:
-                cause = f"a spare copy of {file.match.lesson}"
+                which = "a spare" if file.match.worked else "an untouched"
+                cause = f"{which} copy of {file.match.lesson}"
             doubtful = winner.is_doubtful(file) if winner else file.worth >= BROKEN
             unopened = not file.digest and not file.entry.is_folder
             kind: Kind = "attention" if doubtful or unopened else "unused"

@@ -1,5 +1,6 @@
 """Reach the verdict on a `check(...)` here, from the values that the student's process returns."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -107,8 +108,8 @@ class Examiner:
                 self._run.go_to(failure.moment)
             again = self._examine(failure.call, explain=True)
             failure.verdict = again.verdict if again and again.verdict else UNSTEADY
-            if again:
-                failure.stop, failure.errors = again.stop, again.errors
+            if again:  # its errors aren't kept, since a diagnosis also makes calls of its own
+                failure.stop = again.stop
                 failure.verdict = self._never_made(failure) or failure.verdict
 
     def _first_failure(self, calls: list[CheckCall]) -> Failure | None:
@@ -138,25 +139,31 @@ class Examiner:
         unknown = (QUOTED.search(text) for kind, text in failure.errors[:1] if kind == "NameError")
         for name in (found[1] for found in unknown if found):
             if cause := self._error_in_cell_making(name):
+                failure.errors.append(cause)
                 message = (
                     f"✗ {failure.call.exercise} uses `{name}`, but the cell that makes `{name}` "
-                    f"had an error in the grader.\n\n{cause}"
+                    f"had an error in the grader.\n\n{_in_words(cause)}"
                 )
                 return Verdict("wrong", "cell_did_not_run", "a cell that it needs failed", message)
         return None
 
-    def _error_in_cell_making(self, name: str) -> str:
+    def _error_in_cell_making(self, name: str) -> tuple[str, str] | None:
         for cell, result in self._run.results.items():
             if result.errors and cell.is_own and name in self._run.plan.code.names[cell].binds:
-                return ": ".join(result.errors[0])[:500]
-        return ""
+                return result.errors[0]
+        return None
 
     def _why_undefined(self, name: str) -> Verdict:
         if cause := self._error_in_cell_making(name):
-            message = f"The cell that defines {name} didn't run. {cause}"
+            message = f"The cell that defines {name} didn't run. {_in_words(cause)}"
             return Verdict("wrong", "cell_did_not_run", "the cell didn't run", message)
         message = f"The notebook has no function called {name}. Keep the name that it was given."
         return Verdict("wrong", "not_defined", "no function of that name", message)
+
+
+def _in_words(error: tuple[str, str]) -> str:
+    """An ImportError ends with the library's path on the grader's machine."""
+    return re.sub(r" \((/|[A-Z]:\\).*\)$", "", ": ".join(error)[:500])
 
 
 def _errors(request: dict[str, Any], reply: Any) -> list[tuple[str, str]]:

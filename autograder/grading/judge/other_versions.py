@@ -12,7 +12,8 @@ from autograder.grading.run.notebook_run import NotebookRun
 
 # How a library says that it lacks something, which an older version may have had.
 _REMOVED = re.compile(
-    r"TypeError: .*unexpected keyword argument|ImportError|InvalidParameterError"
+    r"TypeError: .*unexpected keyword argument|ImportError|ModuleNotFound|InvalidParameterError"
+    r"|.*(with a sequence|only 0-dimensional arrays|Encountered all NA values)"
     r"|AttributeError: (?!'(NoneType|list|tuple|dict|set|str|int|float|function)' object)"
 )
 

@@ -138,7 +138,8 @@ class _Restorer:
     def _written_answer(self, cell: LessonCell, copies: list[SubmittedCell]) -> SubmittedCell:
         parts = [copy for copy in copies if copy.is_own and copy.source.strip()]
         if not parts and (copies or cell.grade_id in self._edition.grade_ids):
-            parts = writing_beside(cell, copies, self.cells, self.assignment)
+            beside = writing_beside(cell, copies, self.cells, self.assignment)
+            parts = list(map(self._parted_from_the_lesson, beside))
             if parts:
                 self._note("found a written answer in another cell", cell)
         if not parts and not copies:
@@ -154,6 +155,16 @@ class _Restorer:
         moved = [c for c in (*parts, *copies) if not (c.cell_type == "code" and _written_in(c))]
         self.cells = [other for other in self.cells if other not in moved]
         return answer
+
+    def _parted_from_the_lesson(self, typed: SubmittedCell) -> SubmittedCell:
+        """An answer typed into the question's own cell mustn't bring the lesson's words along."""
+        for cell in (cell for cell in self.assignment.cells if cell.cell_type == "markdown"):
+            text = cell.source.strip()
+            if text and not cell.nbgrader and text in typed.source:
+                self.cells.insert(self.cells.index(typed), SubmittedCell("markdown", text, cell))
+                typed.source = typed.source.replace(text, "", 1).strip()
+                break
+        return typed
 
     def _insert(self, cell: LessonCell) -> SubmittedCell:
         """Put a missing cell back after the tracked cell and the answers that come before it."""

@@ -6,7 +6,8 @@ Only what tutorials on classification commonly use is here. The rest goes to a m
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from functools import wraps
+from functools import partialmethod, wraps
+from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,32 @@ def imitate() -> None:
     pd.DataFrame.applymap = pd.DataFrame.map
     pd.options.future.infer_string = False  # so that a column of words has the dtype `object`
     pd.Series.ravel = pd.Series.to_numpy
+    for table in pd.Series, pd.DataFrame:  # a category with no rows still got a group
+        table.groupby = partialmethod(table.groupby, observed=False)
+    vars(pd).update(read_json=_reading_text(pd.read_json), to_numeric=_ignoring(pd.to_numeric))
     _index_by_position(pd.Series)
     _allow_writing(pd.Series, pd.DataFrame)
     for model in LogisticRegression, LogisticRegressionCV:
         _allow_one_vs_rest(model)
+
+
+def _reading_text(read: Callable[..., Any]) -> Callable[..., Any]:
+    def read_text_too(source: Any, **options: Any) -> Any:
+        is_text = isinstance(source, str) and source.lstrip().startswith(("[", "{"))
+        return read(StringIO(source) if is_text else source, **options)
+
+    return read_text_too
+
+
+def _ignoring(convert: Callable[..., Any]) -> Callable[..., Any]:
+    def convert_or_keep(values: Any, errors: str = "raise", **options: Any) -> Any:
+        if errors != "ignore":
+            return convert(values, errors=errors, **options)
+        with suppress(ValueError, TypeError):
+            return convert(values, **options)
+        return values
+
+    return convert_or_keep
 
 
 def _index_by_position(series_type: type[Any]) -> None:
