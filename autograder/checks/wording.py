@@ -8,11 +8,12 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from autograder.checks.catalogue import exercises
 from autograder.checks.comparing import nearest_right, sizes, wrong_parts
 from autograder.checks.diagnosis.crashes import describe_failure
 from autograder.checks.diagnosis.finding import Finding, failures, smallest_failure
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import block, comparison, quote, side_by_side
+from autograder.checks.display import block, comparison, listed, quote, side_by_side
 from autograder.checks.model import Attempt, Case, Exercise, Verdict
 from autograder.checks.source import Line, Source
 from autograder.checks.trying import Answer
@@ -74,6 +75,7 @@ def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
     known = sizes(exercise, shown.case)
     sections = [
         f"✗ {title} is not right yet" + (f": {finding.label}." if finding.id else "."),
+        inquiry.answer.guarded(_other_answers, inquiry),
         _with_sizes(finding.message, known),
         finding.where,
         _crash(inquiry, shown, finding.message + finding.where),
@@ -81,6 +83,14 @@ def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
         f'For a nudge, run hint("{exercise.name}").',
     ]
     return Verdict("wrong", finding.id, finding.label, "\n\n".join(filter(None, sections)))
+
+
+def _other_answers(inquiry: Inquiry) -> str:
+    """A mistake in one of them would show here too, and look like this function's own."""
+    helpers = (definition.tree.name for definition in inquiry.source.definitions[1:])
+    names = [name for name in helpers if name != inquiry.exercise.name and name in exercises()]
+    advice = "If you wrote that for another exercise, make sure that it passes its own check first."
+    return f"It calls {listed(names)}. {advice}" if names else ""
 
 
 def _with_sizes(message: str, known: dict[str, int]) -> str:

@@ -49,24 +49,7 @@ WRONG = {
         "says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"],
         "whole_columns": ["return -np.log(P[:, Y.argmax(1)] + 1e-12).mean()"],
     },
-    "train_and_keep_best": {
-        "says: calls your `log_softmax`": [
-            """
-            def log_softmax(scores):
-                z = scores - scores.max(axis=1, keepdims=True)
-                return scores - np.log(np.exp(z).sum(axis=1, keepdims=True))
-            def train_and_keep_best(X, Y, X_val, Y_val, learning_rate, steps):
-                W = np.zeros((X.shape[1], Y.shape[1]))
-                path = [W]
-                for _ in range(steps):
-                    E = np.exp(X @ W)
-                    W = W - learning_rate * X.T @ (E / E.sum(1)[:, None] - Y) / len(X)
-                    path.append(W)
-                best = np.argmin([-(Y_val * log_softmax(X_val @ V)).sum() for V in path])
-                return path[best], best
-            """
-        ]
-    },
+    "predict": {None: ["return pd.Categorical.from_codes(X.argmax(axis=1), classes)"]},
     "descend": {
         "divides_by_zero": [
             """

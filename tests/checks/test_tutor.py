@@ -303,3 +303,14 @@ def test_mistake_that_fits_only_ordinary_inputs_says_so(when_empty, in_doubt):
     )
     assert verdict.mistake == "swapped"
     assert ("That describes your results on ordinary inputs." in verdict.message) == in_doubt
+
+
+def test_another_exercise_that_an_answer_calls_is_named():
+    source = """
+    def recall_per_class(counts):
+        return np.diag(counts) / counts.sum()
+    def precision_per_class(counts):
+        return recall_per_class(counts.T)
+    """
+    with pytest.raises(AssertionError, match="It calls `recall_per_class`"):
+        check(Answer("precision_per_class", source).define())

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from autograder.checks.catalogue import exercises
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import quote
@@ -27,11 +26,7 @@ def located(finding: Finding, inquiry: Inquiry) -> Finding:
     repair = inquiry.repair
     if repair is None:
         return finding
-    kind, function = repair.edits[0].kind, repair.edits[0].line.function
-    if function != inquiry.exercise.name and function in exercises():
-        opening = f"Your function calls your `{function}`, so check that first."
-        slip = _slip(repair)
-        return replace(slip, message=f"{opening} {slip.message}")
+    kind = repair.edits[0].kind
     is_listed = any(mistake.id == finding.id for mistake in inquiry.exercise.mistakes)
     if is_listed and _other_suspects(repair):
         return finding  # it names the mistake, and a line that may be sound would only distract

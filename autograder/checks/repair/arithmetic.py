@@ -130,16 +130,16 @@ def brackets(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def _widened(node: ast.AST, scope: Scope) -> Iterator[str]:
     """`f(a) + b` as `f(a + b)`, and `f(g(a))` as `g(f(a))`."""
-    inner = [node.left, node.right] if isinstance(node, ast.BinOp) else [subject_of(node)]
+    inner = [node.left, node.right] if isinstance(node, ast.BinOp) else [subject_of(node, scope)]
     for call in filter(None, inner):
-        if subject := subject_of(call):
+        if subject := subject_of(call, scope):
             within = scope.changed(node, (call, scope.operand(subject)))
             yield scope.changed(call, (subject, f"({within})"))
 
 
 def _narrowed(node: ast.AST, scope: Scope) -> Iterator[str]:
     """`f(a + b)` as `f(a) + b`, and as `a + f(b)`."""
-    if isinstance(subject := subject_of(node), ast.BinOp):
+    if isinstance(subject := subject_of(node, scope), ast.BinOp):
         for side in subject.left, subject.right:
             call = scope.changed(node, (subject, scope.operand(side)))
             yield f"({scope.changed(subject, (side, call))})"
@@ -154,7 +154,7 @@ def surplus(node: ast.AST, scope: Scope) -> Iterator[str]:
                 yield ", ".join(map(scope.code, kept))
         case ast.Subscript(subject, _, ast.Load()) if is_value(subject, scope):
             yield scope.operand(subject)
-        case ast.Call() if (inner := subject_of(node)) and is_value(node, scope):
+        case ast.Call() if (inner := subject_of(node, scope)) and is_value(node, scope):
             yield scope.operand(inner)
     if isinstance(node, ast.BinOp | ast.Call) and is_whole(node, scope):
         yield from (scope.code(inner) for inner in ast.walk(node) if is_value(inner, scope))
@@ -192,7 +192,9 @@ def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 
 def missing_operand(node: ast.AST, scope: Scope) -> Iterator[str]:
-    if is_value(node, scope) and (is_whole(node, scope) or subject_of(scope.parent(node)) is node):
+    if is_value(node, scope) and (
+        is_whole(node, scope) or subject_of(scope.parent(node), scope) is node
+    ):
         code = scope.operand(node)
         for name in scope.of_family("table", "row", "number"):
             yield from (f"({code} {symbol} {name})" for symbol in "-*/@")

@@ -78,11 +78,20 @@ def is_position(node: ast.AST, scope: Scope) -> bool:
     return isinstance(node, ast.expr) and (is_index or isinstance(parent, ast.Slice))
 
 
-def subject_of(node: ast.AST | None) -> ast.expr | None:
+def subject_of(node: ast.AST | None, scope: Scope) -> ast.expr | None:
     """What a call or `.T` works on: `x` in `np.log(x)`, `x.sum(axis=1)` and `x.T`."""
     match node:
-        case ast.Call(ast.Name() | ast.Attribute(ast.Name("np" | "numpy" | "math")), [subject, *_]):
+        case ast.Call(ast.Attribute(subject)) if not _is_library(subject, scope):
+            return subject
+        case ast.Call(_, [subject, *_]):
             return None if isinstance(subject, ast.GeneratorExp | ast.Starred) else subject
-        case ast.Call(ast.Attribute(subject)) | ast.Attribute(subject, "T"):
+        case ast.Attribute(subject, "T"):
             return subject
     return None
+
+
+def _is_library(node: ast.AST, scope: Scope) -> bool:
+    """Such as `np.linalg` or `pd.Categorical`. NumPy can crash if it gets one as an array."""
+    if isinstance(node, ast.Attribute):
+        return _is_library(node.value, scope)
+    return isinstance(node, ast.Name) and node.id not in (*scope.variables, *scope.outside)
