@@ -361,7 +361,7 @@ with lib.needs("calibration_table"):
 # ### END SOLUTION
 
 # %% [markdown]
-# **This is a good place to stop for today.** When you come back, choose **Run → Run All Cells**, and carry on from here.
+# **This is a good place to stop for today.** When you come back, choose **Run → Run All Cells** (in Colab, **Runtime → Run all**), and carry on from here.
 #
 # ## Mending probabilities
 #

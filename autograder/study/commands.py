@@ -51,6 +51,7 @@ def start(words: tuple[str, ...], no_lab: bool) -> None:
 
     lesson = lesson or last_worked_on(folder)
     click.echo(f"Opening {lesson}. Keep this window open; press Ctrl+C here to stop.")
+    click.echo("If you are coming back to it, choose Run → Run All Cells first.")
     open_lab(folder / f"{lesson}.ipynb", for_lab)
 
 

@@ -49,6 +49,25 @@ WRONG = {
         "says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"],
         "whole_columns": ["return -np.log(P[:, Y.argmax(1)] + 1e-12).mean()"],
     },
+    "balanced_accuracy": {
+        "hidden_function": [
+            """
+            sum = 0
+            for k, row in enumerate(counts):
+                sum += row[k] / sum(row)
+            return sum / len(counts)
+            """,
+            """
+            sum = sum(np.diag(counts) / counts.sum(axis=1))
+            return sum / len(counts)
+            """,
+            """
+            sum = 0
+            def balanced_accuracy(counts):
+                return np.mean([row[k] / sum(row) for k, row in enumerate(counts)])
+            """,
+        ]
+    },
     "predict": {None: ["return pd.Categorical.from_codes(X.argmax(axis=1), classes)"]},
     "descend": {
         "divides_by_zero": [

@@ -324,3 +324,18 @@ except AssertionError:
 def test_a_sound_variable_is_not_the_only_suspect():
     source = "totals = counts.sum(axis=0)\nwrong = totals - np.diag(counts)\nreturn wrong / totals"
     assert lines_blamed(verdict_on("precision_per_class", source, thorough=True).message) == {3, 4}
+
+
+@pytest.mark.parametrize("value", ["out.append(None)", "out.append('nan')", "return 0"])
+@pytest.mark.parametrize(
+    "guard",
+    [
+        "if sum(row):\n        out.append(row[k] / sum(row))\n    else:",
+        "try:\n        out.append(int(row[k]) / int(sum(row)))\n    except ZeroDivisionError:",
+    ],
+)
+def test_a_sound_guard_is_not_blamed_alone_for_what_it_guards(guard, value):
+    source = f"out = []\nfor k, row in enumerate(counts):\n    {guard}\n        {value}\nreturn out"
+    with pytest.raises(AssertionError) as failure:
+        check(Answer("recall_per_class", source).define())
+    assert value in str(failure.value) or "    line " not in str(failure.value)

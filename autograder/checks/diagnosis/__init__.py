@@ -40,6 +40,7 @@ def _rules(inquiry: Inquiry) -> Iterator[tuple[Rule, Inquiry]]:
 
     yield conduct.library_routine, inquiry
     yield from each(crashes.wrong_parameters, crashes.unknown_name, conduct.no_result)
+    yield from each(crashes.hidden_function)
     yield from each(conventions.parameter_order, conventions.needs_array)
     yield from each(conduct.variable_for_argument, conduct.fills_notebook_variable)
     yield from each(conduct.fixed_result, known_mistake, decimals.rounding)

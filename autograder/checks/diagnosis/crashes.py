@@ -1,6 +1,7 @@
 """Explain an exception, at the learner's own line."""
 
 import ast
+import builtins
 import re
 
 from autograder.checks.diagnosis.finding import Finding
@@ -86,6 +87,12 @@ _MEANINGS = [
         "What stands to the right of a `/`, `//` or `%` comes to 0 on this input.",
     ),
     (
+        r"^OverflowError: math range",
+        "overflow_error",
+        "makes a number too large to store",
+        "A number grows too large to store. `math.exp` gives up a little above 709.",
+    ),
+    (
         r"^KeyError",
         "missing_key",
         "looks up a key that isn't there",
@@ -169,6 +176,29 @@ def unknown_name(inquiry: Inquiry) -> Finding | None:
             message = f"That library has nothing by the name that you use.{near}"
             label = "uses an attribute that doesn't exist"
             return Finding("missing_attribute", label, message, evidence=False, shown=attempt)
+    return None
+
+
+def hidden_function(inquiry: Inquiry) -> Finding | None:
+    """The failed line calls a name that a variable has taken. An edit would only go round it."""
+    for attempt, error in _crashes(inquiry)[:1]:
+        code = error.lines[-1].code if error.lines else ""
+        called = re.findall(r"(?<![\w.])(\w+) *\(", code)
+        outside = attempt.outside_numbers + attempt.outside_data
+        if error.kind == "UnboundLocalError":
+            names = [name for name in called if f"'{name}'" in error.text]
+        else:
+            values = dict(error.values) if "object is not callable" in error.text else {}
+            names = [name for name in called if name in values and name in vars(builtins)]
+        for name in names[:1]:
+            message = (
+                f"You call `{name}`, but you also have a variable of that name, which hides the "
+                "function. Give the variable another name."
+            )
+            if name in outside:
+                message += f" It is elsewhere in the notebook, so also run `del {name}` once."
+            label = "a variable hides a function"
+            return Finding("hidden_function", label, message, evidence=False, shown=attempt)
     return None
 
 

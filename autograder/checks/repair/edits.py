@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import Literal
 
 from autograder.checks.repair import arithmetic, calls, statements, values
@@ -74,12 +74,13 @@ class Edit:
         return [*self.overruled_lines(), *map(self._written, [*later, *self._bypassed()])]
 
     def _bypassed(self) -> list[ast.stmt]:
-        """The first statement of the branch that an edited condition no longer leads to."""
-        holder = self.definition.parents.get(self.node)
-        if self.kind is not CONDITION or not isinstance(holder, ast.If):
-            return []
-        never = self.text == self.definition.replaced((self.node, "0"))
-        return (holder.body if never else holder.orelse)[:1]
+        """The first statement of each branch or `except` that the edit may only be avoiding."""
+        if self.kind is CONDITION and isinstance(self.node, ast.If):
+            never = self.text == self.definition.replaced((self.node.test, "0"))
+            return (self.node.body if never else self.node.orelse)[:1]
+        path = [self.node, *self.definition.ancestors(self.node)]
+        tries = (b for a, b in pairwise(path) if isinstance(b, ast.Try) and a in b.body)
+        return [handler.body[0] for block in tries for handler in block.handlers]
 
     def _redefines(self) -> bool:
         """Whether it drops a term from a variable, which may be sound and just wrongly used."""
@@ -243,6 +244,7 @@ _DECISIVE = [
         "This routine changes what it is given, and returns None. So None is all that you get.",
         _rewrites(
             ("_a.shuffle(_b)", "_a.permutation(_b)"),
+            ("_b = _a.shuffle(_b)", "_a.shuffle(_b)"),
             ("_a.sort()", "np.sort(_a)"),
             ("_a.reverse()", "_a[::-1]"),
         ),
