@@ -94,6 +94,7 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     """Give a student more time, before or after their work arrives. STUDENT is an id or a name."""
     from autograder.classroom.lock import only_grader
     from autograder.classroom.publishing import publish_class
+    from autograder.grading.gradebook.changes import forget_told_score
     from autograder.grading.gradebook.connect import load_config, open_gradebook
     from autograder.grading.gradebook.extensions import grant_extension
     from autograder.grading.gradebook.records import read_records
@@ -105,7 +106,9 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
         with open_gradebook(config) as gradebook:
             granted = grant_extension(folder, gradebook, lesson, student, days)
         after = {r.student.id: r.total for r in publish_class(folder) if r.lesson == lesson}
-    who = granted.student or student
+        who = granted.student or student
+        with open_gradebook(config) as gradebook:
+            forget_told_score(gradebook, lesson, who, before.get(who))
     if granted.due:
         click.echo(f"{lesson} is now due from {who} on {granted.due:%Y-%m-%d at %H:%M} UTC.")
     else:

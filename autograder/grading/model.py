@@ -19,6 +19,7 @@ Status = Literal["graded", "repaired", "not_graded"]
 # These stand in place of a mistake.
 NOT_ATTEMPTED = "not_attempted"
 NOT_GIVEN = "not_given"  # the question was added after the student got their copy
+IN_DOUBT = "worked_elsewhere"  # it may be right with other versions of the libraries
 
 
 @dataclass(frozen=True)

@@ -194,6 +194,16 @@ def test_a_changed_penalty_is_not_put_down_to_a_setting(teacher):
     take_in(teacher, RED)
     give_time(teacher)
     teacher.grade()
-    teacher.run("extend", "Team Red", "--lesson", LESSON, "--days", 1)
-    teacher.configure(f"{POINT_A_DAY}\nc.GradingLimits.seconds = 70")
-    assert "to 2/5, because the due date, the time or the late penalty changed" in teacher.grade()
+    assert "from 1 to 2" in teacher.run("extend", "Team Red", "--lesson", LESSON, "--days", 1)
+    teacher.configure(f"{POINT_A_DAY.replace('86400', '43200')}\nc.GradingLimits.seconds = 70")
+    assert "from 2/5 to 1/5, because the due date, the time or the late pen" in teacher.grade()
+
+
+@pytest.mark.parametrize("sender", ["ngcy_LATE_43_901", RED])
+def test_an_extension_follows_someone_who_first_came_by_mail(teacher, tmp_path, sender):
+    teacher.grade(save(teacher.answered(lesson="earlier"), tmp_path / "mail" / "Cy Ng.ipynb"))
+    take_in(teacher, sender)
+    give_time(teacher, sender.split("_")[2])
+    teacher.run("extend", "Cy Ng", "--lesson", LESSON, "--days", 2)
+    teacher.grade()
+    assert export(teacher)[1]["43"] == "3.00"

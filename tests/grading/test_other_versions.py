@@ -64,7 +64,14 @@ def fetch_customers(url):
     reply.raise_for_status()
     return pd.read_json(json.dumps(reply.json()["data"])).apply(pd.to_numeric, errors="ignore")
 """
+PIVOTED = """\
+import pandas as pd
+def confusion_counts(true, predicted, classes):
+    d = pd.DataFrame({"t": true, "p": predicted}).astype(pd.CategoricalDtype(classes)).assign(n=1)
+    return d.pivot_table("n", "t", "p", aggfunc="sum", fill_value=0).values
+"""
 RIGHT = [
+    ("05_confusion_matrix", {"confusion_counts": PIVOTED}),
     ("08_capstone", {"spend_shares": GROUPED}),
     *(
         ("05_confusion_matrix", {"confusion_counts": COUNTS.format(entry)})
@@ -171,6 +178,8 @@ def test_such_a_total_is_final_once_a_marker_has_scored_it(classroom):
     find(notebook, "test_gradient")["outputs"] = [TICK]
     hand_in(classroom, "ada", GRADIENT, notebook)
     held = grade(classroom)["ada"]
+    page = classroom / "feedback" / "ada" / GRADIENT / f"{GRADIENT}.html"
+    assert "a person gives it its score" in page.read_text("utf-8")
     with gradebook(classroom) as book:
         book.find_grade("test_gradient", GRADIENT, GRADIENT, "ada").manual_score = 1
         book.db.commit()

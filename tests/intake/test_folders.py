@@ -79,6 +79,13 @@ def test_untouched_lessons_beside_work_are_not_attempts(desk):
     assert others.keys() <= desk.reports.keys()
 
 
+@pytest.mark.parametrize("letters", ["V00", "ps", "hw"])
+@pytest.mark.parametrize("as_zip", [True, False])
+def test_ids_that_start_like_a_label_are_students(desk, letters, as_zip):
+    ids = [f"{letters}{number}" for number in (812, 898)]
+    assert list(desk.take({f"{id}/{NOTEBOOK}": work(id) for id in ids}, as_zip)) == ids
+
+
 def test_the_handout_sent_by_mistake_replaces_nothing(desk):
     desk.take({f"bob/{NOTEBOOK}": work()})
     handout = zipped({NOTEBOOK: blank(), f"{TRAINING}.ipynb": blank(TRAINING)})

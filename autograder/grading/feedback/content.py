@@ -18,7 +18,7 @@ from autograder.grading.feedback.exercises import (
 )
 from autograder.grading.feedback.message import Paragraph, Part, split_message
 from autograder.grading.feedback.work import nbgrader_role, read_autograded
-from autograder.grading.model import Cell, Hold, Record
+from autograder.grading.model import IN_DOUBT, Cell, Hold, Record
 from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own
 
@@ -97,7 +97,8 @@ class Section:
     @property
     def findings(self) -> Iterator[Notice]:
         untouched = self.exercise.outcome == "untouched"
-        labels = {mark.message: mark.label for mark in self.exercise.faults if mark.message}
+        in_doubt = [m for m in self.exercise.marks if m.score is None and m.mistake == IN_DOUBT]
+        labels = {m.message: m.label for m in [*self.exercise.faults, *in_doubt] if m.message}
         for message, label in labels.items():
             body = split_message(message)
             if label and body and body[0].text.endswith(f": {label}."):

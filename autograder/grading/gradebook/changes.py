@@ -84,15 +84,20 @@ class Change:
         reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
         if self._points_changed():
             reasons += self._reasons_for_points()
-        if self.before.late_penalty and _WAITING_FOR_A_TIME.intersection(self.record.holds):
-            reasons.append("its late penalty isn't known yet")
-        elif bool(self.before.late_penalty) != bool(self.after.late_penalty):
-            reasons.append(
-                f"a late penalty {'now' if self.after.late_penalty else 'no longer'} applies"
-            )
-        elif self.before.late_penalty != self.after.late_penalty and not self._points_changed():
-            reasons.append("the due date, the time or the late penalty changed")
-        return " and ".join(reasons) or "it was graded again"
+        reasons.append(self._reason_for_penalty())
+        return " and ".join(filter(None, reasons)) or "it was graded again"
+
+    def _reason_for_penalty(self) -> str:
+        old, new = self.before.late_penalty, self.after.late_penalty
+        if old == new or None in (self.before.total, self.after.total):
+            return ""
+        if _WAITING_FOR_A_TIME.intersection(self.record.holds):
+            return "its late penalty isn't known yet"
+        if not (old and new):
+            return f"a late penalty {'now' if new else 'no longer'} applies"
+        return (
+            "" if self._points_changed() else "the due date, the time or the late penalty changed"
+        )
 
     def _points_changed(self) -> bool:
         """Before any penalty."""
@@ -135,6 +140,14 @@ def forget_earlier_scores(gradebook: Gradebook, reported: list[Record]) -> None:
     """nbgrader's tables still hold a score that was lost with its work, so keep what was told."""
     gradebook.db.execute(delete(EARLIER_SCORES))
     _keep(gradebook, [record for record in reported if _lacks_work(record)])
+
+
+def forget_told_score(gradebook: Gradebook, lesson: str, student: str, total: float | None) -> None:
+    """A change from this total has been told, so the next is counted from the present one."""
+    earlier = _put_aside(gradebook, lesson).get(student)
+    if earlier and earlier.total == total:
+        gradebook.db.execute(delete(EARLIER_SCORES).filter_by(lesson=lesson, student=student))
+        gradebook.db.commit()
 
 
 def _keep(gradebook: Gradebook, records: list[Record]) -> None:

@@ -10,6 +10,7 @@ from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.students import StudentFinder
 from autograder.grading.gradebook.tables import EXTENSIONS
+from autograder.grading.intake.folder_names import without_labels
 from autograder.grading.intake.records import student_records
 from autograder.grading.intake.spelling import name_key
 from autograder.grading.intake.worksheets import read_facts
@@ -162,6 +163,11 @@ def _owner_of_work(
             later = facts.superseded.get(student.id)
             return later[1] if later and later[1] in with_work else student.id
         name = student.name
+        if not name:  # the id came from a mailed file's name, and the LMS has since given another
+            name = without_labels(student.id)
+            others = [other.id for other in finder.named(name) if other.id != student.id]
+            if len(others) == 1 and others[0] in with_work:
+                return _owner_of_work(folder, gradebook, finder, lesson, others[0])
         addresses |= _addresses(folder, student)
     addresses = {address.casefold() for address in addresses if address}
     people = [(id, *row) for id, rows in facts.people.items() for row in rows]

@@ -73,6 +73,9 @@ class StudentFinder:
         """Those with this id, else those with this name, e-mail address or id in the LMS."""
         if text in self._students:
             return [self._students[text]]
+        return self.named(text)
+
+    def named(self, text: str) -> list[Student]:
         keys = _key(text), *canvas_spellings(text)
         ids = {student for key in keys for student in self._ids.get(key, ())}
         return [self._students[student] for student in sorted(ids)]

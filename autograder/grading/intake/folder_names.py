@@ -14,10 +14,11 @@ from autograder.grading.intake.uploads import Sender, Upload
 NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)(\.ipynb.*|(\.(zip|tar|tgz|gz|rar|7z))+)$")
 EXPORTED = re.compile(r"(?i)(?<!^index)\.(pdf|html?|py|docx?|json)$")
 # Words that tell one student's files and folders apart, and so aren't part of anyone's name.
+# With a long number, as in V00812345 or ps4021, one is a student's id.
 LABEL = re.compile(
     r"(?i)(?<![^\W\d_])(week|lesson|lab|homework|hw|assignment|ps|part|attempt|version|v(?=\d)|draft"
     r"|final|old|backup|copy|data|notebooks|solutions|fixed|corrected|correction|revised|updated"
-    r"|resubmission|resubmitted|my[ _-]work|multiclass-course)(?![^\W\d_])[ _-]?\d*"
+    r"|resubmission|resubmitted|my[ _-]work|multiclass-course)(?![^\W\d_]|\d{3})[ _-]?\d*"
 )
 
 

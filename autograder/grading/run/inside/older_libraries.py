@@ -6,7 +6,7 @@ Only what tutorials on classification commonly use is here. The rest goes to a m
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from functools import partialmethod, wraps
+from functools import partial, partialmethod, wraps
 from io import StringIO
 from typing import Any
 
@@ -25,6 +25,8 @@ def imitate() -> None:
     pd.Series.ravel = pd.Series.to_numpy
     for table in pd.Series, pd.DataFrame:  # a category with no rows still got a group
         table.groupby = partialmethod(table.groupby, observed=False)
+    pd.DataFrame.pivot_table = partialmethod(pd.DataFrame.pivot_table, observed=False)
+    vars(pd).update(pivot_table=partial(pd.pivot_table, observed=False))
     vars(pd).update(read_json=_reading_text(pd.read_json), to_numeric=_ignoring(pd.to_numeric))
     _index_by_position(pd.Series)
     _allow_writing(pd.Series, pd.DataFrame)
