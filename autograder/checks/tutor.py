@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.checks.calling import isolated, perform
+from autograder.checks.calling.inspecting import describe_value
 from autograder.checks.catalogue import exercises, find_exercise
 from autograder.checks.display import wrapped
 from autograder.checks.examine import examine
@@ -71,8 +72,8 @@ def _exercise_name(function: Any, variables: dict[str, Any]) -> str:
     given = [name for name in exercises() if name in variables and variables[name] is function]
     if given and not callable(function):
         raise CheckFailed(
-            f"✗ {given[0]} is no longer a function: some cell gave that name to a "
-            f"{type(function).__name__}.\nRename that variable and run your answer's cell again.",
+            f"✗ {given[0]} is no longer a function: some cell gave that name to "
+            f"{describe_value(function)}.\nRename that variable and run your answer's cell again.",
             "not_a_function",
         )
     if not callable(function):

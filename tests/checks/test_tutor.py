@@ -314,3 +314,9 @@ def test_another_exercise_that_an_answer_calls_is_named():
     """
     with pytest.raises(AssertionError, match="It calls `recall_per_class`"):
         check(Answer("precision_per_class", source).define())
+
+
+def test_a_notebooks_number_is_named_beside_a_constant_factor():
+    answer = Answer("gradient", "return X.T @ (Y - P) / m", prelude="m = 7")
+    with pytest.raises(AssertionError, match="takes `m` from elsewhere"):
+        check(answer.define())

@@ -11,6 +11,7 @@ from autograder.checks.diagnosis.finding import Finding, together
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.diagnosis.known import outcome, plain_models
 from autograder.checks.diagnosis.transformations import LOSSLESS, TRANSFORMATIONS
+from autograder.checks.display import listed
 from autograder.checks.model import RESULT, Attempt, Exercise
 
 MOST_COMPLEXITY = 3.5
@@ -59,7 +60,16 @@ def any_differences(inquiry: Inquiry) -> Finding | None:
         for general in _routes(inquiry.exercise, pairs, lossless=bool(known))
     ]
     simplest = min(filter(None, explanations), key=_complexity, default=[])
-    return together(simplest) if 0 < _complexity(simplest) <= MOST_COMPLEXITY else None
+    if not 0 < _complexity(simplest) <= MOST_COMPLEXITY:
+        return None
+    found = together(simplest)
+    if any(finding.fitted for finding in simplest) and (names := inquiry.shown.outside_numbers):
+        note = (
+            f"Your function takes {listed(names)} from elsewhere in the notebook. Look at that "
+            "first: it stays the same on every input, and may explain more than one thing here."
+        )
+        return replace(found, message=f"{note}\n\n{found.message}")
+    return found
 
 
 def _complexity(explanation: list[Finding]) -> float:
