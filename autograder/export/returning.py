@@ -16,7 +16,7 @@ from autograder.class_folder import ClassFolder
 from autograder.export.results import Result
 from autograder.export.roster import SUPERSEDED
 from autograder.grading.feedback.notebook import feedback_notebook
-from autograder.grading.feedback.page import feedback_page
+from autograder.grading.feedback.page import page_to_send
 from autograder.grading.intake.records import Origin
 from autograder.grading.intake.uploads import ANONYMOUS, safe_name
 from autograder.grading.intake.worksheets import read_facts
@@ -87,7 +87,7 @@ def _came_in_the_download(origin: Origin) -> bool:
 
 
 def _content(folder: ClassFolder, result: Result, suffix: str) -> bytes:
-    render = feedback_notebook if suffix == ".ipynb" else feedback_page
+    render = feedback_notebook if suffix == ".ipynb" else page_to_send
     content = render(folder, result.record).encode(errors="replace")
     return zipped({"feedback.html": content}) if suffix == ".zip" else content
 

@@ -190,6 +190,17 @@ def test_a_duplicate_that_is_deleted_stays_so_but_its_lateness_counts(teacher, t
     assert export(teacher, with_groups=False)[1] == {"43": "2.00"}
 
 
+def test_a_regrade_that_changes_no_page_leaves_nothing_to_send(teacher, tmp_path):
+    teacher.hand_in("di")
+    teacher.grade()
+    sent = tmp_path / "sent.zip"
+    teacher.run("return", "--lesson", LESSON, "-o", sent)
+    teacher.configure("c.GradingLimits.seconds = 70")
+    teacher.grade()
+    again = "--lesson", LESSON, "--since", sent, "-o", tmp_path / "rest.zip"
+    assert "is new" in teacher.run("return", *again, succeeds=False)
+
+
 def test_a_changed_penalty_is_not_put_down_to_a_setting(teacher):
     take_in(teacher, RED)
     give_time(teacher)

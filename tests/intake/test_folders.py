@@ -86,6 +86,14 @@ def test_ids_that_start_like_a_label_are_students(desk, letters, as_zip):
     assert list(desk.take({f"{id}/{NOTEBOOK}": work(id) for id in ids}, as_zip)) == ids
 
 
+def test_a_correction_finds_the_lms_id_of_someone_who_first_came_by_mail(desk):
+    mail = desk.scratch / "mail" / "Eve Stone.ipynb"
+    desk.take_path(save(work(lesson=ONE_HOT), mail))
+    desk.take({"stoneeve_27_81_x.ipynb": work("old")})
+    desk.take_path(save(work("new"), mail))
+    assert desk.contents() == {"stoneeve_27": work("new")}
+
+
 def test_the_handout_sent_by_mistake_replaces_nothing(desk):
     desk.take({f"bob/{NOTEBOOK}": work()})
     handout = zipped({NOTEBOOK: blank(), f"{TRAINING}.ipynb": blank(TRAINING)})

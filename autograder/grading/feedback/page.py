@@ -21,7 +21,12 @@ def feedback_page(folder: ClassFolder, record: Record) -> str:
     return render_page(read_feedback(folder, record))
 
 
-def render_page(feedback: Feedback) -> str:
-    return TEMPLATES.get_template("page.html").render(
-        feedback=feedback, stamp=page_stamp(feedback.record), highlighted=highlighted
-    )
+def page_to_send(folder: ClassFolder, record: Record) -> str:
+    """It has no stamp, so it stays the same through a regrade that changes nothing on it."""
+    return render_page(read_feedback(folder, record), stamped=False)
+
+
+def render_page(feedback: Feedback, stamped: bool = True) -> str:
+    stamp = page_stamp(feedback.record) if stamped else ""
+    page = TEMPLATES.get_template("page.html")
+    return page.render(feedback=feedback, stamp=stamp, highlighted=highlighted)

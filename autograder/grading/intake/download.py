@@ -135,7 +135,7 @@ class _Intake:
 
     def _take_plain(self, files: list[Candidate], common: tuple[str, ...]) -> Iterator[FileReport]:
         senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
-        ids = folder_ids(senders, known, self.folder.submitted, is_zip(self.source))
+        ids = folder_ids(senders, known, self.folder.submitted, is_zip(self.source), common[-1])
         has_lms = any(origin.lms for origins in known.values() for origin in origins.values())
         for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
             fits = self._not_superseded(fits, own, known)

@@ -33,7 +33,7 @@ def lms_ids(uploads: list[Upload], lesson: str, known: Origins) -> dict[Sender, 
 
 
 def folder_ids(
-    senders: Collection[Sender], known: Origins, submitted: Path, zipped: bool
+    senders: Collection[Sender], known: Origins, submitted: Path, zipped: bool, lesson: str
 ) -> dict[Sender, list[str]]:
     """The ids that each file or folder without an LMS's name may stand for. There is at least one.
 
@@ -49,7 +49,10 @@ def folder_ids(
         # Two that arrive together, as `Bo Li` and `Bo Li (1)`, may be two students.
         name = without_labels(sender.key)
         named = from_lms.find(sender.key) or (earlier[name] if name and names[name] == 1 else [])
-        if sender.key not in present and named:
+        # Someone who first came by mail has two ids, and this lesson's work may be under the LMS's.
+        holders = [id for id in (sender.key, *named) if lesson in known.get(id, {})]
+        has_moved = bool(holders) and sender.key not in holders and not named[1:]
+        if named and (sender.key not in present or has_moved):
             ids[sender] = named
         else:
             is_usable = not zipped and _is_usable(sender.key)
