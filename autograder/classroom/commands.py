@@ -117,7 +117,7 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     if granted.longer:
         click.echo(f"The longer extension for {granted.longer} counts. To end it, extend {who}.")
     if not granted.student:
-        click.echo(f"Nobody in the class is called {who!r} yet. This applies once somebody is.")
+        click.echo(f"Nobody in {lesson} goes by {who!r} yet. This applies once somebody does.")
     elif granted.is_waiting and days:
         click.echo(
             "No work of theirs is known in this lesson yet. This applies once there is some."

@@ -129,7 +129,7 @@ class Hold(StrEnum):
 
     SUPERSEDED = "a later file of the same group counts in its place"
     NEW_WORK = "new work or a new time has come in: run `course grade`"
-    LESSON_CHANGED = "the lesson has changed since this was graded: run `course grade`"
+    LESSON_CHANGED = "the lesson has changed, or its credit for added questions: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
     QUESTION_ADDED = "their copy lacks a question: set AddedQuestions.credit in nbgrader_config.py"
     UNMARKED = "an answer isn't marked yet"

@@ -73,8 +73,9 @@ def _cure(repair: Repair, advise: bool) -> str:
     edit = repair.edits[0]
     if edit.after:
         sections = [f"A pair of small changes {_outcome(repair)}."]
-        for step in edit.after, edit:
-            sections += [quote(step.line), step.kind.advice * advise]
+        is_repeated = edit.after.kind is edit.kind  # then one piece of advice follows both lines
+        sections += [quote(edit.after.line), edit.after.kind.advice * (advise and not is_repeated)]
+        sections += [quote(edit.line), edit.kind.advice * advise]
     else:
         change = "Moving" if edit.kind.moves else "A small change to"
         opening = f"{change} this line {_outcome(repair)}:"

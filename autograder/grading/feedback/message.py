@@ -60,7 +60,8 @@ class Table:
         # Each table has a heading. Without one, the gap is only a matter of alignment.
         if len(lines) == 1 or not all(lines[0][start:end].strip() for start, end in spans):
             return [self.text]
-        return ["\n".join(line[start:end].rstrip() for line in lines) for start, end in spans]
+        panels = ("\n".join(line[start:end].rstrip() for line in lines) for start, end in spans)
+        return [panel.rstrip() for panel in panels]
 
 
 Part = Paragraph | Listing | Table
