@@ -79,10 +79,10 @@ def test_untouched_lessons_beside_work_are_not_attempts(desk):
     assert others.keys() <= desk.reports.keys()
 
 
-@pytest.mark.parametrize("letters", ["V00", "ps", "hw"])
+@pytest.mark.parametrize("letters", ["V008", "ps8", "hw", "Lab "])
 @pytest.mark.parametrize("as_zip", [True, False])
 def test_ids_that_start_like_a_label_are_students(desk, letters, as_zip):
-    ids = [f"{letters}{number}" for number in (812, 898)]
+    ids = [f"{letters}{number}" for number in (12, 98)]
     assert list(desk.take({f"{id}/{NOTEBOOK}": work(id) for id in ids}, as_zip)) == ids
 
 

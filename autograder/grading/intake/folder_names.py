@@ -40,7 +40,8 @@ def folder_uploads(
         if parts and not is_clutter((*entry.parts[: -len(parts)], parts[0])):
             placed.append((entry, entry.parts[depth : -len(parts)], parts))
     work = [p for _, _, p in placed if NOTEBOOK_OR_ARCHIVE.search(p[-1]) and not is_clutter(p)]
-    if work and not any(_names_someone(parts, lessons) for parts in work):
+    has_several_folders = len({parts[0] for parts in work if parts[1:]}) > 1
+    if work and not has_several_folders and not any(_names_someone(p, lessons) for p in work):
         # No name inside says whose it is, so the folder is one student's own.
         sender = Sender("", source_name)
         return list(with_receipts([Upload(e, sender, home + p) for e, home, p in placed]))
