@@ -194,9 +194,8 @@ class Moodle(Roster):
         was_downloaded = result.origin.lms == self.lms and not result.origin.stray
         if was_downloaded and any(s.startswith("No submission") for s in self._statuses(row)):
             return True
-        time = self._time(row)
-        own = result.attempts.get(result.moodle_upload)
-        return bool(time) and time != own and time in result.attempts.values()
+        others = set(result.attempts.values()) - {"", result.attempts.get(result.moodle_upload)}
+        return bool(others) and self._time(row) in others  # reading a date is slow
 
     def _time(self, row: Row) -> str:
         """When the work was handed in. In any language, that is the first time after the grade."""

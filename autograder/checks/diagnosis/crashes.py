@@ -181,25 +181,27 @@ def unknown_name(inquiry: Inquiry) -> Finding | None:
 
 def hidden_function(inquiry: Inquiry) -> Finding | None:
     """The failed line calls a name that a variable has taken. An edit would only go round it."""
-    for attempt, error in _crashes(inquiry)[:1]:
-        code = error.lines[-1].code if error.lines else ""
-        called = re.findall(r"(?<![\w.])(\w+) *\(", code)
-        outside = attempt.outside_numbers + attempt.outside_data
-        if error.kind == "UnboundLocalError":
-            names = [name for name in called if f"'{name}'" in error.text]
-        else:
-            values = dict(error.values) if "object is not callable" in error.text else {}
-            names = [name for name in called if name in values and name in vars(builtins)]
-        for name in names[:1]:
-            message = (
-                f"You call `{name}`, but you also have a variable of that name, which hides the "
-                "function. Give the variable another name."
-            )
-            if name in outside:
-                message += f" It is elsewhere in the notebook, so also run `del {name}` once."
-            label = "a variable hides a function"
-            return Finding("hidden_function", label, message, evidence=False, shown=attempt)
-    return None
+    if not (crashes := _crashes(inquiry)):
+        return None
+    attempt, error = crashes[0]
+    if not (name := _hidden_name(error)):
+        return None
+    message = (
+        f"You call `{name}`, but you also have a variable of that name, which hides the "
+        "function. Give the variable another name."
+    )
+    if name in attempt.outside_numbers + attempt.outside_data:
+        message += f" It is elsewhere in the notebook, so also run `del {name}` once."
+    label = "a variable hides a function"
+    return Finding("hidden_function", label, message, evidence=False, shown=attempt)
+
+
+def _hidden_name(error: Failure) -> str:
+    called = re.findall(r"(?<![\w.])(\w+) *\(", error.lines[-1].code if error.lines else "")
+    if error.kind == "UnboundLocalError":
+        return next((name for name in called if f"'{name}'" in error.text), "")
+    values = dict(error.values) if "object is not callable" in error.text else {}
+    return next((name for name in called if name in values and name in vars(builtins)), "")
 
 
 def integer_array(inquiry: Inquiry) -> Finding | None:

@@ -29,9 +29,9 @@ def grant_extension(
     folder: ClassFolder, gradebook: Gradebook, lesson: str, who: str, days: float
 ) -> Extension:
     finder = StudentFinder(gradebook)
-    found = finder.called(who)
+    found, facts = finder.called(who), read_facts(folder, lesson)
     if len(found) > 1:  # a group's name fits each member whose ID has been on one of its files
-        found = [s for s in found if not read_facts(folder, lesson).superseded.get(s.id)] or found
+        found = [s for s in found if not facts.superseded.get(s.id)] or found
     if len(found) > 1:
         ids = ", ".join(student.id for student in found)
         raise CourseError(f"{who!r} could be any of {ids}. Give an id or an e-mail address.")
@@ -48,7 +48,7 @@ def grant_extension(
             gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, student=row.student))
     apply_waiting_extensions(folder, gradebook)
     owner, longer = _owner_of_work(folder, gradebook, finder, lesson, key), None
-    members = list(read_facts(folder, lesson).participants.values())
+    members = list(facts.participants.values())
     if owner and (owner == key or members.count(owner) < 2):  # not one member speaking for a group
         gradebook.db.execute(delete(EXTENSIONS).filter_by(lesson=lesson, owner=owner))
     if extension:

@@ -68,18 +68,20 @@ def _outside_causes(
             yield Note(f"{exercise} {stop}", "attention")
         troubles += [(exercise, error) for error in errors[:1]]
     if lost and judged.ran_every_cell:  # or else the answers that lost depend on no cell
-        ran = (c for c in judged.results if not c.is_test and _may_matter(c, lost, judged))
+        ran = _cells_that_may_matter(judged, lost)
         troubles += [(f"cell {numbers[c]}", e) for c in ran for e in judged.results[c].errors]
     causes = [(place, outside_cause(*error, assignment.limits)) for place, error in troubles]
     for place, cause in [found for found in causes if found[1]][:MOST_CELLS_NAMED]:
         yield Note(f"{place} {cause}", "attention")
 
 
-def _may_matter(cell: SubmittedCell, lost: dict[LessonCell, Score], judged: Judged) -> bool:
-    """Whether the cell makes a name that a lost test may need."""
-    names = judged.code.names[cell]
+def _cells_that_may_matter(judged: Judged, lost: dict[LessonCell, Score]) -> list[SubmittedCell]:
+    """Those that ran, and make a name that a lost test may need."""
+    ran, names = [cell for cell in judged.results if not cell.is_test], judged.code.names
+    if any(test.plain_test for test in lost):
+        return ran
     used = judged.code.reach(call.exercise for test in lost for call in test.checks)
-    return bool(names.binds & used) or names.is_opaque or any(test.plain_test for test in lost)
+    return [cell for cell in ran if names[cell].binds & used or names[cell].is_opaque]
 
 
 def _worth_a_look(

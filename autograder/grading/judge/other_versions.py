@@ -22,7 +22,7 @@ def reconsider(
     scores: dict[LessonCell, Score], cells: list[SubmittedCell], as_on_colab: Iterable[NotebookRun]
 ) -> dict[LessonCell, Score]:
     """Try again what may have failed for that reason, and mark what is still in doubt."""
-    ticked = ticked_tests((test for test in scores if _failed_openly(scores[test])), cells)
+    ticked = ticked_tests([test for test in scores if _failed_openly(scores[test])], cells)
     # Of the libraries, only pandas has changed in ways that give another result without an error.
     uses_pandas = any("pandas" in cell.source for cell in cells if cell.cell_type == "code")
     tests = [

@@ -1,7 +1,7 @@
 """What a notebook's saved outputs say of its checks. That alone never earns a point."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
@@ -9,8 +9,10 @@ from autograder.grading.repair.recognise import SubmittedCell
 _TICK = re.compile(r"✓ (\w+)(?: \(([^()]{1,100})\))? is right")
 
 
-def ticked_tests(tests: Iterable[LessonCell], cells: list[SubmittedCell]) -> set[LessonCell]:
+def ticked_tests(tests: Collection[LessonCell], cells: list[SubmittedCell]) -> set[LessonCell]:
     """A student may have run a check in any cell."""
+    if not tests:  # as for most notebooks, whose outputs then needn't be read
+        return set()
     texts = (str(output.get("text")) for cell in cells for output in cell.saved_outputs)
     ticks = {tick for text in texts for tick in _TICK.findall(text)}
 
