@@ -19,7 +19,7 @@ Status = Literal["graded", "repaired", "not_graded"]
 # These stand in place of a mistake.
 NOT_ATTEMPTED = "not_attempted"
 NOT_GIVEN = "not_given"  # the question was added after the student got their copy
-IN_DOUBT = "worked_elsewhere"  # it may be right with other versions of the libraries
+HELD = "held:"  # and then the id of a cause in the grader's surroundings, which the label describes
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,16 @@ class Mark:
     rubric: tuple[RubricPoint, ...] = ()  # what the marker's score is made of, if known
 
     @property
+    def held_for(self) -> str:
+        """The id of what may have failed this test in place of the answer, until it is settled."""
+        is_held = self.mistake.startswith(HELD) and self.manual_score is None
+        return self.mistake.removeprefix(HELD) if is_held else ""
+
+    @property
     def score(self) -> float | None:
         """None while the cell waits for a marker."""
+        if self.held_for:  # its `auto_score` is any partial credit that it is sure of
+            return None
         points = self.auto_score if self.manual_score is None else self.manual_score
         # A cell's points may have been lowered since it was marked.
         return None if points is None else min(points, self.max_score) + self.extra_credit
@@ -132,6 +140,7 @@ class Hold(StrEnum):
     LESSON_CHANGED = "the lesson has changed, or its credit for added questions: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
     QUESTION_ADDED = "their copy lacks a question: set AddedQuestions.credit in nbgrader_config.py"
+    SURROUNDINGS = "a test may have failed through no fault of the answer: see `course settle`"
     UNMARKED = "an answer isn't marked yet"
     OUTDATED_MARK = "the answer or its points have changed since it was marked: mark it again"
     LATE_WITHOUT_TIME = "late, and the penalty depends on the time: give it with `course times`"
@@ -167,10 +176,20 @@ class Record:
         applies = dict.fromkeys(self.other_holds, True) | {
             Hold.NOT_GRADED: not graded and Hold.NEW_WORK not in self.other_holds,
             Hold.QUESTION_ADDED: any(mark.mistake == NOT_GIVEN for mark in unscored),
-            Hold.UNMARKED: any(mark.mistake != NOT_GIVEN for mark in unscored),
+            Hold.SURROUNDINGS: any(mark.held_for for mark in unscored),
+            Hold.UNMARKED: any(m.mistake != NOT_GIVEN and not m.held_for for m in unscored),
             Hold.OUTDATED_MARK: any(mark.needs_marker and mark.outdated for mark in self.marks),
         }
         return tuple(hold for hold in Hold if applies.get(hold))
+
+    @property
+    def held_because(self) -> str:
+        """The holds on one line, for the instructor, with the cause of each held test."""
+        causes = dict.fromkeys(f"{m.exercise} {m.label}" for m in self.marks if m.held_for)
+        return "; ".join(
+            f"{hold} ({'; '.join(causes)})" if hold is Hold.SURROUNDINGS else hold
+            for hold in self.holds
+        )
 
     @property
     def final(self) -> bool:

@@ -18,7 +18,7 @@ from autograder.grading.feedback.exercises import (
 )
 from autograder.grading.feedback.message import Paragraph, Part, split_message
 from autograder.grading.feedback.work import nbgrader_role, read_autograded
-from autograder.grading.model import IN_DOUBT, Cell, Hold, Record
+from autograder.grading.model import Cell, Hold, Record
 from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own
 
@@ -28,6 +28,7 @@ HOLDS = {
     Hold.LESSON_CHANGED: "The lesson has changed, so your work will be graded again.",
     Hold.NOT_GRADED: "This is not a zero. Ask your instructor how to hand in the work again.",
     Hold.QUESTION_ADDED: "Your instructor has still to score a question that your copy lacks.",
+    Hold.SURROUNDINGS: "A test may have failed through no fault of yours, so a person scores it.",
     Hold.UNMARKED: "A marker has still to read some of your work, so your total may change.",
     Hold.OUTDATED_MARK: "An answer or its points have changed, so a marker will look again.",
     Hold.LATE_WITHOUT_TIME: "Your work was late, and its penalty isn't settled yet.",
@@ -97,8 +98,8 @@ class Section:
     @property
     def findings(self) -> Iterator[Notice]:
         untouched = self.exercise.outcome == "untouched"
-        in_doubt = [m for m in self.exercise.marks if m.score is None and m.mistake == IN_DOUBT]
-        labels = {m.message: m.label for m in [*self.exercise.faults, *in_doubt] if m.message}
+        held = [mark for mark in self.exercise.marks if mark.held_for]
+        labels = {m.message: m.label for m in [*self.exercise.faults, *held] if m.message}
         for message, label in labels.items():
             body = split_message(message)
             if label and body and body[0].text.endswith(f": {label}."):

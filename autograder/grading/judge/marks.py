@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.grading.judge.scores import Judged, Score
-from autograder.grading.model import IN_DOUBT, NOT_ATTEMPTED, NOT_GIVEN, Mark, Note
+from autograder.grading.model import HELD, NOT_ATTEMPTED, NOT_GIVEN, Mark, Note
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
 from autograder.grading.repair.restore import Repaired
@@ -59,7 +59,7 @@ def _worked_elsewhere(mark: Mark) -> Mark:
     return replace(
         mark,
         auto_score=None,
-        mistake=IN_DOUBT,
+        mistake=f"{HELD}versions",
         label="may be right with other versions of the libraries",
         message=f"{OTHER_VERSIONS}\n\n{mark.message}",
     )
