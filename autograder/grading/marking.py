@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from autograder.grading.answer_digests import answer_digests
+from autograder.grading.explain.marks import explained
 from autograder.grading.judge.marks import marks_of, notes_for_a_marker
 from autograder.grading.judge.notes import notes_on
 from autograder.grading.judge.other_versions import reconsider
@@ -49,6 +50,7 @@ def mark_notebook(
     unchanged = (cell.origin for cell in shown if cell.origin and not cell.is_own)
     blank = frozenset(c.grade_id for c in unchanged if c.is_answer and c.is_marked_by_hand)
     marks = marks_of(judged, repaired, assignment)
+    marks = explained(marks, judged, assignment, surroundings)
     notes = *repaired.notes, *notes_on(judged, shown, assignment), *notes_for_a_marker(marks, blank)
     cells, digests = marked_cells(shown, judged, marks), answer_digests(shown, files)
     return Marked(cells, tuple(marks), tuple(dict.fromkeys(notes)), blank, digests)

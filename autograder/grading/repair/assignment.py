@@ -1,13 +1,13 @@
 """The instructor's side of a lesson: its cells in order, with their tests and points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import CourseError
-from autograder.grading.intake.reading import read_notebook
+from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.limits import Limits
 from autograder.grading.repair.check_calls import CheckCall, split_test
 from autograder.grading.repair.editions import Edition, shipped_editions
@@ -60,6 +60,8 @@ class Assignment:
     shipped_texts: frozenset[str]  # of the cells that came with the course
     limits: Limits
     unseen_credit: float | None = None  # the share of its points for a question not in a copy
+    # By grade_id. They must never be sent to a process that runs a student's code.
+    model_answers: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def given_texts(self) -> frozenset[str]:
@@ -94,6 +96,7 @@ def load_assignment(
     files: dict[str, bytes],
     earlier: Iterable[Path] = (),
     limits: Limits | None = None,
+    source_notebook: Path | None = None,
 ) -> Assignment:
     """`earlier` are the versions of `release` that students may have been given before it."""
     notebook = read_notebook(release)
@@ -111,4 +114,17 @@ def load_assignment(
     shipped = shipped_editions(release.stem)
     editions = *shipped, *map(Edition.of, [*map(read_notebook, earlier), notebook])
     shipped_texts = frozenset().union(*(edition.texts for edition in shipped))
-    return Assignment(tuple(cells), files, editions, shipped_texts, limits or Limits())
+    has_plain_tests = any(cell.plain_test for cell in cells)
+    answers = _model_answers(source_notebook) if source_notebook and has_plain_tests else {}
+    return Assignment(
+        tuple(cells), files, editions, shipped_texts, limits or Limits(), model_answers=answers
+    )
+
+
+def _model_answers(source_notebook: Path) -> dict[str, str]:
+    try:
+        cells = read_notebook(source_notebook)["cells"]
+    except (Unreadable, OSError):
+        return {}  # releasing it will say what is wrong
+    roles = ((cell["metadata"].get("nbgrader", {}), cell["source"]) for cell in cells)
+    return {role.get("grade_id", ""): source for role, source in roles if role.get("solution")}

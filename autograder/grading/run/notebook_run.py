@@ -6,7 +6,7 @@ When a statement hangs or crashes, the notebook starts again without it.
 import ast
 import base64
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,6 +47,18 @@ class Surroundings:
     launcher: Launcher
     files: dict[str, bytes]
     older_libraries: bool = False
+
+    def start(self, limits: Limits) -> StudentProcess:
+        """A new process that is ready for the notebook's first cell."""
+        with ExitStack() as on_failure:
+            process = on_failure.enter_context(closing(self.launcher.start(limits.memory_bytes)))
+            if self.files:
+                files = {name: base64.b64encode(data).decode() for name, data in self.files.items()}
+                process.ask("unpack", Limits(), files=files)
+            if self.older_libraries:
+                process.ask("imitate_older_libraries", Limits())
+            on_failure.pop_all()
+        return process
 
 
 @dataclass
@@ -100,7 +112,7 @@ class NotebookRun:
         self.moment = moment
         while self._process is None or self._cells_run <= moment:
             if self._process is None:
-                self._start()
+                self._process = self._surroundings.start(self._allowance.limits)
             else:
                 self._run(self.plan.cells[self._cells_run])
 
@@ -128,14 +140,6 @@ class NotebookRun:
         if self._process:
             self._process.close()
         self._process, self._cells_run = None, 0
-
-    def _start(self) -> None:
-        self._process = self._surroundings.launcher.start(self._allowance.limits.memory_bytes)
-        if files := self._surroundings.files:
-            encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
-            self._ask("unpack", Limits(), files=encoded)
-        if self._surroundings.older_libraries:
-            self._ask("imitate_older_libraries", Limits())
 
     def _run(self, cell: SubmittedCell) -> None:
         source, omission = self.plan.code.source[cell], self._omissions.get(cell)

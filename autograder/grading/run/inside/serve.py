@@ -21,6 +21,7 @@ from autograder.checks.watchdog import Watchdog
 from autograder.grading import limits
 from autograder.grading.run.inside import older_libraries
 from autograder.grading.run.inside.outputs import without_drawing
+from autograder.grading.run.inside.replay import Replay
 from autograder.grading.run.inside.shell import OnError, Shell
 
 
@@ -28,6 +29,7 @@ class Requests:
     def __init__(self, shell: Shell, send: Callable[[Any], None]) -> None:
         self._shell, self._send = shell, send
         self._check = ExitStack()
+        self._replay = Replay(shell)
 
     def unpack(self, files: dict[str, str]) -> dict[str, Any]:
         for name, content in files.items():
@@ -43,6 +45,10 @@ class Requests:
         self._check.close()
         with nullcontext() if draw else without_drawing():
             return self._shell.run(source, on_error, skip, announce=self._send)
+
+    def replay(self, step: str, **arguments: Any) -> dict[str, Any]:
+        """For explaining plain tests, in a process that gives no score."""
+        return {"reply": getattr(self._replay, step)(**arguments)}
 
     def call(self, exercise: str, request: Any, new_check: bool) -> dict[str, Any]:
         """As in a kernel, a check's calls share copies of the notebook's variables."""

@@ -71,6 +71,10 @@ class Shell:
         # The grader does the checking, from outside.
         vars(autograder).update(check=_nothing, hint=_nothing)
 
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return self._ipython.user_ns
+
     def function(self, name: str) -> Callable[..., Any] | None:
         function = self._ipython.user_ns.get(name)
         # After `gradient = gradient(X, P, Y)` or `from numpy import *`, the name has moved on.

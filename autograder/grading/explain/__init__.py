@@ -1,0 +1,1 @@
+"""Explain failed plain nbgrader tests to the student. Nothing here can change a score."""
