@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autograder.checks.tutor import check, hint
+    from autograder.checks.tutor import check, hint, passes
 
-__all__ = ["check", "hint"]
+__all__ = ["check", "hint", "passes"]
 
 
 def __getattr__(name: str) -> Any:

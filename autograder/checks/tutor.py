@@ -1,8 +1,8 @@
 """`check` and `hint`, as a learner calls them."""
 
 import inspect
+import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -30,6 +30,7 @@ class CheckFailed(_Message, AssertionError):
     def __init__(self, message: str, mistake: str | None = None) -> None:
         super().__init__(message)
         self.mistake = mistake
+        self.lines = sorted({int(n) for n in re.findall(r"(?m)^    line (\d+), in", message)})
 
 
 class NotAttempted(CheckFailed):
@@ -50,12 +51,22 @@ def check(
         if watchdog.endless:
             raise CheckFailed(wrapped(watchdog.endless), "endless_loop") from None
         raise Interrupted(wrapped(watchdog.stopped(interrupt))) from None
-    with suppress(TypeError):  # `lib.needs` reads this, to warn of pictures from a wrong answer
-        vars(function).setdefault("passed_checks", {})[quality] = verdict.status == "right"
     if verdict.status != "right":
         failure = CheckFailed if verdict.status == "wrong" else NotAttempted
         raise failure(wrapped(verdict.message), verdict.mistake)
     _say(verdict.message)
+
+
+def passes(name: str, function: Callable[..., Any]) -> bool:
+    """Whether an answer, as it now stands, passes its whole public check. Nothing is shown."""
+    watchdog = Watchdog(name, function)
+    try:
+        with isolated(function), watchdog:
+            return examine(name, partial(perform, function), explain=False).status == "right"
+    except KeyboardInterrupt:
+        if watchdog.endless:
+            return False
+        raise
 
 
 def _say(text: str) -> None:

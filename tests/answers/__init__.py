@@ -3,8 +3,9 @@
     RIGHT = {"exercise": [source, ...]}
     WRONG = {"exercise": {"mistake id": [source, ...]}}
 
-In place of an id, "says: some text" asks for that text in the feedback, such as the faulty line,
-and None asks only for a rejection. Neither may be blamed on a mistake that the exercise lists.
+An id is the answer's true mistake. Where several are true, join them with "+": any may be named.
+While an exercise lists one of those ids, the answer must be told it. Otherwise, and under the key
+None, it may be told anything but another mistake that the exercise lists.
 
 A source is a cell that defines the exercise's function, or just that function's body. It runs
 with `np` defined, after the module's `PRELUDE` if there is one.

@@ -247,9 +247,7 @@ WRONG = {
             edit(SETS, ("truth[k - 1]", f"np.quantile(truth, {level})"))
             for level in ("(k - 1) / len(truth)", "k / len(truth)", "1 / one_in")
         ],
-        "says: a related one": [
-            edit(SETS, ("np.sort", "np.unique"), ("len(truth)", "len(P_held)"))
-        ],
+        "unlisted_1": [edit(SETS, ("np.sort", "np.unique"), ("len(truth)", "len(P_held)"))],
         "too_few_rows": [edit(SETS, (" if k else 0", ""))],
     },
 }

@@ -116,7 +116,7 @@ WRONG = {
         "squared_error": [
             "return np.mean((P - Y) ** 2)",
         ],
-        "says: np.lgo": [
+        "unlisted_1": [
             """
             def cross_entropy(P, Y):
                 if (P == 0).any():
@@ -252,7 +252,7 @@ WRONG = {
                 return W, losses
             """,
         ],
-        "says: losses = []": [
+        "unlisted_2": [
             """
             def train(X, Y, learning_rate, steps):
                 n, d = X.shape
@@ -267,7 +267,7 @@ WRONG = {
                 return W, losses
             """,
         ],
-        "says: losses += L": [
+        "unlisted_3": [
             """
             def train(X, Y, learning_rate, steps):
                 n, d = X.shape
@@ -299,7 +299,7 @@ WRONG = {
                 return W, losses
             """,
         ],
-        "says: return G, losses": [
+        "unlisted_4": [
             """
             def train(X, Y, learning_rate, steps):
                 n, d = X.shape
@@ -315,7 +315,7 @@ WRONG = {
                 return G, losses
             """,
         ],
-        "says: for n in range(steps)": [
+        "unlisted_5": [
             """
             def train(X, Y, learning_rate, steps):
                 n, d = X.shape
@@ -404,7 +404,7 @@ WRONG = {
                 return table
             """,
         ],
-        "says: for t, p in true, predicted": [
+        "unlisted_6": [
             """
             def confusion_counts(true, predicted, classes):
                 counts = np.zeros((len(classes), len(classes)))
@@ -462,7 +462,7 @@ WRONG = {
         "none_for_person": [
             "return [classes[r.argmax()] if r.max() >= threshold else None for r in P]",
         ],
-        "says: row.max >= threshold": [
+        "unlisted_7": [
             """
             def route(P, classes, threshold):
                 return [classes[row.argmax()] if row.max >= threshold else "person" for row in P]

@@ -39,7 +39,7 @@ WRONG = {
             return Y
             """
         ],
-        "says: line 2": [
+        "unlisted_1": [
             """
             Y = np.zeros((labels, len(classes)))
             for row, label in enumerate(labels):
@@ -50,11 +50,11 @@ WRONG = {
     },
     "cross_entropy": {
         "summed": ["return -np.sum(Y * np.log(P * Y + 1e-15))"],
-        "says: line 2": ["return -np.log(P[Y.astype(bool)]).sum() / P.shape[2]"],
+        "unlisted_2": ["return -np.log(P[Y.astype(bool)]).sum() / P.shape[2]"],
     },
-    "gradient": {"says: as if you divided by 0.5": ["return 2 * X.T @ (P - Y)"]},
+    "gradient": {"unlisted_3": ["return 2 * X.T @ (P - Y)"]},
     "numerical_gradient": {
-        "says: line 5": [
+        "unlisted_4": [
             """
             slopes = np.zeros(W.shape)
             for i in range(W.size):
@@ -67,12 +67,12 @@ WRONG = {
         ]
     },
     "train": {
-        "says: line 6": [
+        "unlisted_5": [
             TRAIN.replace("(P - Y)", "(P.T - Y)"),
             TRAIN.replace("X.T @ (P - Y)", "(X.T @ (P - Y)).T"),
         ],
-        "says: line 2": [TRAIN.replace("[]", "[0] * steps")],
-        "says: if step % 10": [
+        "unlisted_6": [TRAIN.replace("[]", "[0] * steps")],
+        "unlisted_7": [
             TRAIN.replace(
                 "    losses.app",
                 "    if np.isnan(P).any(): break\n    if step % 10 == 0:\n        losses.app",
@@ -81,17 +81,17 @@ WRONG = {
     },
     "predict": {
         None: ["return np.unique(classes)[np.argmax(X @ W, axis=1) - 1]"],
-        "says: should have shape": ["return (softmax(X @ W, axis=1) > 0.5).astype(int)"],
+        "unlisted_8": ["return (softmax(X @ W, axis=1) > 0.5).astype(int)"],
     },
     "next_character_examples": {
-        "says: line 3": [
+        "unlisted_9": [
             """
             contexts = [text[i : i + width] for i in range(len(text) - width)]
             targets = [context[width] for context in contexts]
             return contexts, targets
             """
         ],
-        "says: range(len(letters) - width)": [
+        "unlisted_10": [
             """
             letters = sorted(set(text))
             starts = range(len(letters) - width)
@@ -103,7 +103,7 @@ WRONG = {
         "upside_down": ["E = 1 / (1 + np.exp(-scores))\nreturn E.sum(axis=1, keepdims=True) / E"]
     },
     "yes_probabilities": {
-        "says: line 2": [
+        "unlisted_11": [
             "return np.transpose([m.predict_proba(k)[:, 1] for k, m in enumerate(models)])"
         ]
     },
@@ -118,7 +118,7 @@ WRONG = {
             """
         ],
     },
-    "route": {"says: should return 2 labels": ["return (classes[row.argmax()] for row in P)"]},
+    "route": {"unlisted_12": ["return (classes[row.argmax()] for row in P)"]},
     "household_model": {
         "label_as_feature": [
             f"""
@@ -129,13 +129,13 @@ WRONG = {
         ]
     },
     "penalised_gradient": {
-        "says: none of its values is right": [
+        "unlisted_13": [
             "P = softmax(X @ W, axis=1)\nreturn np.tanh(X.T @ (P - Y)) + np.sin(strength * W)"
         ]
     },
     "head_to_head": {
-        "says: should return 2 numbers": ["return {'wins': sum(first == true), 'losses': second}"],
-        "says: line 2": [
+        "unlisted_14": ["return {'wins': sum(first == true), 'losses': second}"],
+        "unlisted_15": [
             """
             wins = np.sum((first == true) & second)
             return wins, np.sum((first != true) & (second == true))
@@ -157,8 +157,6 @@ WRONG = {
         ]
     },
     "softmax": {
-        "says: return (E / np.sum(E, axis=0)).T": [
-            "E = np.exp(scores - np.max(scores))\nreturn (E / np.sum(E, axis=0)).T"
-        ]
+        "unlisted_16": ["E = np.exp(scores - np.max(scores))\nreturn (E / np.sum(E, axis=0)).T"]
     },
 }

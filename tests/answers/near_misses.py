@@ -27,16 +27,14 @@ WRONG = {
         "empty_class_text": [
             "return [row[k] / sum(row) if sum(row) else 'nan' for k, row in enumerate(counts)]"
         ],
-        "says: `np.nan`": [
+        "unlisted_1": [
             "return [row[k] / sum(row) if sum(row) else nan for k, row in enumerate(counts)]"
         ],
         "empty_class_unfilled": [
             "return np.divide(np.diag(counts), counts.sum(1), where=counts.sum(1) > 0)"
         ],
-        "says: This condition": [
-            "return np.diag(counts) / counts.sum(1) if counts.sum(1).all() else 0"
-        ],
-        "says: return 0": [
+        "unlisted_2": ["return np.diag(counts) / counts.sum(1) if counts.sum(1).all() else 0"],
+        "unlisted_3": [
             """
             totals = counts.sum(axis=1)
             if 0 in totals:
@@ -46,7 +44,7 @@ WRONG = {
         ],
     },
     "cross_entropy": {
-        "says: `np.log`": ["return -np.ln(P[Y == 1]).mean()"],
+        "unlisted_4": ["return -np.ln(P[Y == 1]).mean()"],
         "whole_columns": ["return -np.log(P[:, Y.argmax(1)] + 1e-12).mean()"],
     },
     "balanced_accuracy": {
@@ -78,7 +76,7 @@ WRONG = {
             """
         ]
     },
-    "gradient": {"says: never uses its argument `X`": ["return np.mean(P - Y)"]},
+    "gradient": {"unlisted_5": ["return np.mean(P - Y)"]},
     "route": {
         "whole_table_max": [
             f"""
@@ -131,14 +129,14 @@ WRONG = {
             return temperatures[np.argmin(losses)], losses
             """
         ],
-        "says: A small change to this line puts it right": [
+        "unlisted_6": [
             """
             logs = [log_softmax(np.log(P) / T, axis=1) + 1 for T in temperatures]
             losses = [-np.mean(np.sum(Y * L, axis=1)) for L in logs]
             return temperatures[np.argmin(losses)], losses
             """
         ],
-        "says: Those are a single number and a single number": [
+        "unlisted_7": [
             """
             def loss(T):
                 return -(Y * log_softmax(np.log(P) / T, axis=1)).sum() / len(P)

@@ -172,7 +172,7 @@ WRONG = {
         "changed_arguments": [f"W *= strength\nreturn {SLOPES} + W"],
     },
     "choose_strength": {
-        "says: top = score": [
+        "unlisted_1": [
             edit(
                 SEARCH,
                 ("best, best_W, top = s, W, score", "best, best_W = s, W\n        top = score"),
@@ -181,7 +181,7 @@ WRONG = {
         "trained_on_other_rows": [edit(SEARCH, ("fit(X_train, Y_train", "fit(X_val, Y_val"))],
         "scored_on_training": [edit(SEARCH, ("(X_val, Y_val, W)", "(X_train, Y_train, W)"))],
         "last_strength": [edit(SEARCH, ("best, best_W, top = s, W, score", "best, best_W = s, W"))],
-        "says: or s > best:": [edit(SEARCH, (WINS, "score > top or s > best"))],
+        "unlisted_2": [edit(SEARCH, (WINS, "score > top or s > best"))],
         "lowest_accuracy": [edit(SEARCH, (WINS, "score < top"), ("-1", "2"))],
         "last_weights": [edit(SEARCH, ("return best, best_W", "return best, W"))],
         "position_for_strength": [edit(SEARCH, ("return best,", "return np.argmax(scores),"))],

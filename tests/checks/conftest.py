@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.checks.repair import search
+from autograder.checks.locating import search
 
 
 @pytest.fixture(autouse=True)

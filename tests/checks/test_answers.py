@@ -28,10 +28,11 @@ def listed_ids(name):
 
 
 def is_told_its_mistake(answer, verdict):
-    if answer.mistake and not answer.mistake.startswith("says: "):
-        return verdict.mistake == answer.mistake
-    blamed = listed_ids(answer.exercise).intersection(str(verdict.mistake).split("+"))
-    return not blamed and (answer.mistake or "").removeprefix("says: ") in verdict.message
+    true, listed = set(str(answer.mistake).split("+")), listed_ids(answer.exercise)
+    told = set(str(verdict.mistake).split("+"))
+    if len(true) == 1 and true <= listed:
+        return told == true
+    return told & listed <= true
 
 
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: f"{a.exercise}-{a.mistake or a.right}")

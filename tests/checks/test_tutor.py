@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder import check, hint
+from autograder import check, hint, passes
 from autograder.checks import calling
 from autograder.checks.calling import perform
 from autograder.checks.calling.inspecting import describe_error
@@ -204,7 +204,7 @@ def test_qualities_are_judged_apart():
     naive = "return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)"
     softmax = Answer("softmax", naive).define()
     check(softmax, "values")
-    assert softmax.passed_checks == {"values": True}
+    assert not passes("softmax", softmax) and passes("gradient", Answer("gradient", RIGHT).define())
     assert failure("softmax", naive, quality="overflow").mistake == "no_shift"
 
 

@@ -18,6 +18,7 @@ from autograder.checks.calling.isolating import (
     outside_values,
     own_functions,
 )
+from autograder.checks.calling.noting import NOTE, with_notes
 from autograder.checks.calling.reading import read
 
 NUMPY = "_numpy"  # by this name an edit can use NumPy, whatever the learner imported
@@ -69,6 +70,16 @@ class Editor:
                 stack.enter_context(on_copies(self._functions))
             if edit:
                 self._swap(list(self._texts)[edit[0]], edit[1], stack)
+            yield
+
+    @contextmanager
+    def noted(self, note: Callable[[int, int, Any], Any]) -> Iterator[None]:
+        """Pass the value of every expression through `note`."""
+        with self.edited(None), ExitStack() as stack:
+            for place, (function, (_, text)) in enumerate(self._texts.items()):
+                function.__globals__[NOTE] = note
+                stack.callback(function.__globals__.pop, NOTE, None)
+                self._swap(function, with_notes(text, place), stack)
             yield
 
     def _swap(self, function: FunctionType, text: str, stack: ExitStack) -> None:

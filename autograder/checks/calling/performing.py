@@ -30,6 +30,8 @@ def perform(function: Function, request: Data) -> Data:
         return {"source": [list(text) for text in read(function).values()]}
     if "trace" in request:
         return _trace(function, request)
+    if "landmarks" in request:
+        return _landmarks(function, request)
     if "edits" in request:
         return _try_edits(function, request)
     watched = loaded(request["forbidden"])
@@ -65,6 +67,16 @@ def _trace(function: Function, request: Data) -> Data:
     with quietly(), same_random_state(), editor.prepared(), editor.edited(None), tracer:
         _run(function, request, _name_error)
     return {} if tracer.halted else tracer.report() | {"steps": tracer.steps}
+
+
+def _landmarks(function: Function, request: Data) -> Data:
+    """For a model answer: digests of the values that it computes on the way."""
+    editor, tracer = Editor(function), Tracer(0)
+    if not editor.is_safe() or "sklearn" in editor.libraries:
+        return {}
+    with quietly(), same_random_state(), editor.noted(tracer.note):
+        _run(function, request, _name_error)
+    return tracer.landmarks([text for _, text in read(function).values()])
 
 
 def _try_edits(function: Function, request: Data) -> Data:

@@ -1,6 +1,8 @@
 """Follow an answer through one call, line by line."""
 
+import ast
 import copy
+import sys
 from types import FrameType
 from typing import Any, Self
 
@@ -8,9 +10,11 @@ import numpy as np
 
 from autograder.checks.calling.guarding import Guard
 from autograder.checks.calling.inspecting import describe_error, describe_value, function_name
+from autograder.checks.calling.noting import as_data, digest
 from autograder.checks.calling.serialize import unchanged
 
 MOST_VALUES = 60
+MOST_NOTES = 1500
 
 
 class Tracer(Guard):
@@ -24,6 +28,25 @@ class Tracer(Guard):
         self._frames: dict[FrameType, tuple[int, dict[str, Any]]] = {}  # line, and variables
         self._arguments: list[tuple[Any, Any]] | None = None
         self._line = ("", 0)
+        self._notes: list[tuple[int, int, str]] = []
+
+    def note(self, place: int, position: int, value: Any) -> Any:
+        tracing = sys.gettrace()
+        sys.settrace(None)  # the notes aren't among the answer's steps
+        if len(self._notes) < MOST_NOTES:
+            array = as_data(value)
+            self._notes.append((place, position, "" if array is None else digest(array)))
+        sys.settrace(tracing)
+        return value
+
+    def landmarks(self, texts: list[str]) -> dict[str, str]:
+        """The digests of the values that had a name or were kept, and of those in between."""
+        kept = [_kept_positions(text) for text in texts]
+        held = {mark for place, position, mark in self._notes if position in kept[place]}
+        passing = {mark for *_, mark in self._notes} - held
+        if len(self._notes) == MOST_NOTES:
+            return {}
+        return {"held": " ".join(sorted(held)), "passing": " ".join(sorted(passing))}
 
     def __enter__(self) -> Self:
         # `quietly`, which is always round this, puts NumPy's settings back.
@@ -56,6 +79,18 @@ class Tracer(Guard):
     def report(self) -> dict[str, Any]:
         values = [[*place, *value] for place, value in self._values.items()][:MOST_VALUES]
         return self._firsts | {"ran": [list(line) for line in self._ran], "values": values}
+
+
+def _kept_positions(text: str) -> set[int]:
+    nodes = list(ast.walk(ast.parse(text).body[0]))
+    kept: set[ast.AST | None] = {node for node in nodes if isinstance(node, ast.Name)}
+    for node in nodes:
+        match node:
+            case ast.Return(value) | ast.Assign(_, value):
+                kept.add(value)
+            case ast.Call(ast.Attribute(_, "append"), [value]):
+                kept.add(value)
+    return {position for position, node in enumerate(nodes) if node in kept}
 
 
 def _family(value: Any) -> str:

@@ -20,8 +20,8 @@ from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.diagnosis.known import known_mistake
 from autograder.checks.diagnosis.slips import whole_repair
 from autograder.checks.display import listed, quote
+from autograder.checks.locating.search import Extent
 from autograder.checks.model import RESULT, Attempt
-from autograder.checks.repair.search import Extent
 
 Arguments = dict[str, Any]
 Conversion = Callable[[Arguments], Arguments]  # gives just the arguments that it changes

@@ -7,8 +7,8 @@ import re
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import arguments_named, quote
+from autograder.checks.locating.edits import CONDITION, SURPLUS
 from autograder.checks.model import Attempt, Failure
-from autograder.checks.repair.edits import CONDITION, SURPLUS
 from autograder.checks.source import Line, Source
 
 _UNKNOWN_OPTION = r"^TypeError: .*unexpected keyword argument"

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Self
 
 from autograder.checks.diagnosis.finding import smallest_failure
+from autograder.checks.locating.search import Repair, find_repair
 from autograder.checks.model import Attempt, Exercise
-from autograder.checks.repair.search import Repair, find_repair
 from autograder.checks.source import Source
 from autograder.checks.trying import Answer, Trace
 

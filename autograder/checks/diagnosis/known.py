@@ -13,8 +13,8 @@ from autograder.checks.comparing import as_array, has_nan_or_inf, has_right_form
 from autograder.checks.diagnosis.finding import Finding, smallest_failure
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import quote
+from autograder.checks.locating.search import Extent, try_rewrites
 from autograder.checks.model import Attempt, Attempts, Case, Failure, Mistake, Model
-from autograder.checks.repair.search import Extent, try_rewrites
 from autograder.checks.source import Definition, Source
 
 

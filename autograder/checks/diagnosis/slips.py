@@ -5,8 +5,8 @@ from dataclasses import replace
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import quote
-from autograder.checks.repair.edits import NOTEBOOK_VARIABLE
-from autograder.checks.repair.search import Extent, Repair
+from autograder.checks.locating.edits import NOTEBOOK_VARIABLE
+from autograder.checks.locating.search import Extent, Repair
 from autograder.checks.source import Line
 
 MOST_OTHER_LINES = 2

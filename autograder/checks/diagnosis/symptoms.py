@@ -16,8 +16,8 @@ from autograder.checks.comparing import (
 from autograder.checks.diagnosis.finding import Finding, failures
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.display import arguments_named, kind_of, listed, quote
+from autograder.checks.locating.slicing import statements_by_part
 from autograder.checks.model import RESULT, Attempt, Exercise
-from autograder.checks.repair.slicing import statements_by_part
 from autograder.checks.source import Line, names_in
 
 MOST_LINES = 14

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
+from autograder.checks.locating.rules import name_of
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.repair.rules import name_of
 from autograder.checks.source import Source
 
 _FEATURES = ["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from itertools import permutations
 
-from autograder.checks.repair.rules import (
+from autograder.checks.locating.rules import (
     name_of,
 )
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating.scope import Scope
 
 # Routines that are taken for one another.
 _RELATED = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating.scope import Scope
 from autograder.checks.source import names_in
 from autograder.checks.syntax import match
 

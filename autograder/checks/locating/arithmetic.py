@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from autograder.checks.repair.rules import (
+from autograder.checks.locating.rules import (
     is_value,
     is_whole,
     may_be_table,
     name_of,
     subject_of,
 )
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating.scope import Scope
 from autograder.checks.source import names_in
 
 _OPERATORS = {

@@ -9,8 +9,7 @@ from itertools import islice
 
 from autograder.checks.catalogue import draw_cases
 from autograder.checks.comparing import has_right_form, wrong_parts
-from autograder.checks.model import Attempt, Case
-from autograder.checks.repair.edits import (
+from autograder.checks.locating.edits import (
     COMMON,
     PLAUSIBLE,
     REPEATED,
@@ -21,9 +20,10 @@ from autograder.checks.repair.edits import (
     Kind,
     edits,
 )
-from autograder.checks.repair.rules import in_place, rewriting
-from autograder.checks.repair.scope import Scope, is_large_integer
-from autograder.checks.repair.slicing import statements_by_part, unrelated_to
+from autograder.checks.locating.rules import in_place, rewriting
+from autograder.checks.locating.scope import Scope, is_large_integer
+from autograder.checks.locating.slicing import statements_by_part, unrelated_to
+from autograder.checks.model import Attempt, Case
 from autograder.checks.source import Definition, Line, Source
 from autograder.checks.trying import MOST_STEPS, Answer, Trace
 

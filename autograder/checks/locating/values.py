@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.checks.repair.rules import (
+from autograder.checks.locating.rules import (
     is_position,
     is_value,
     is_whole,
     name_of,
     rewriting,
 )
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating.scope import Scope
 from autograder.checks.syntax import match
 
 

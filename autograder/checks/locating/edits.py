@@ -4,24 +4,12 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, permutations
-from typing import Literal
 
-from autograder.checks.repair import arithmetic, calls, statements, values
-from autograder.checks.repair.rules import Rule, in_place, rewriting
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating import arithmetic, calls, statements, values
+from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.rules import Rule, in_place, rewriting
+from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition, Line, names_in
-
-
-@dataclass(frozen=True)
-class Kind:
-    """A kind of edit. Its advice says what sort of thing to change, never what to change it to."""
-
-    label: str
-    advice: str
-    rule: Rule
-    cures: Literal["form", "values", "either"] = "either"  # a crash counts as the wrong form
-    moves: bool = False  # the line is sound, but in the wrong place
-    reworks: bool = False  # it alters a value, which could as well have been made differently
 
 
 @dataclass(frozen=True, eq=False)

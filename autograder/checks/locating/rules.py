@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 
-from autograder.checks.repair.scope import Scope
+from autograder.checks.locating.scope import Scope
 from autograder.checks.syntax import match
 
 Rule = Callable[[ast.AST, Scope], Iterator[str]]
