@@ -10,6 +10,7 @@ from autograder.grading.feedback.publish import publish
 from autograder.grading.gradebook.changes import Change, changes_since, put_scores_aside
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.extensions import apply_waiting_extensions
+from autograder.grading.gradebook.manual_marks import save_rubric_scores
 from autograder.grading.gradebook.records import LessonGrades, lessons_with_work
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.saving import save_late_penalties
@@ -36,7 +37,9 @@ def publish_grades(
     gradebook.db.commit()
     records, changes = [], []
     for lesson in lessons_with_work(folder, gradebook, work):
-        grades = LessonGrades(gradebook, config, load_release(folder, gradebook, lesson))
+        release = load_release(folder, gradebook, lesson)
+        save_rubric_scores(gradebook, release)
+        grades = LessonGrades(gradebook, config, release)
         own = grades.records(work)
         put_scores_aside(gradebook, grades, filter(grades.penalty_has_changed, grades.stored))
         save_late_penalties(gradebook, grades, own)

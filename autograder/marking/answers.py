@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.feedback.work import nbgrader_role, read_autograded
+from autograder.grading.gradebook.questions import Question
 from autograder.grading.model import Cell, Hold, Mark, Record
 from autograder.grading.sanitize.notebook import is_own, typed_text
-from autograder.marking.rubric import Question
 
 ELSEWHERE = "[The answer's own cell is blank. The student wrote this elsewhere in the notebook.]"
 _AWAITS_GRADING = (Hold.NEW_WORK, Hold.LESSON_CHANGED)

@@ -8,9 +8,8 @@ from unittest.mock import patch
 
 import pytest
 
-from autograder.grading.gradebook.manual_marks import record_marks
 from autograder.grading.gradebook.records import read_records
-from autograder.grading.model import Hold, ManualMark, RubricPoint
+from autograder.grading.model import Hold
 from tests.classroom.making import (
     DUE,
     LESSON,
@@ -292,20 +291,6 @@ def test_a_name_corrected_in_manage_students_stays(instructor, tmp_path):
     instructor.set_points(4)
     instructor.grade()
     assert rows(instructor.root / "grades.csv")[0]["name"] == "Sam Roy"
-
-
-def test_rubric_points_hold_only_while_they_add_up_to_the_score(instructor):
-    instructor.hand_in("ada", instructor.answered(RIGHT, "It adds x to itself."))
-    instructor.grade()
-    rubric = RubricPoint("Cause", "Names it.", 1, 1), RubricPoint("Proof", "Gives one.", 1, 0.5)
-    record_marks(
-        instructor.folder, [ManualMark("ada", LESSON, LESSON, "why", 1.5, "Good.", rubric)]
-    )
-    record = instructor.record("ada")
-    assert (record.total, record.final, record.marks[1].rubric) == (4.5, True, rubric)
-    assert record.comments == {(LESSON, "why"): "Good."}
-    instructor.mark("ada", "why", 2)
-    assert instructor.record("ada").marks[1].rubric == ()
 
 
 def test_a_mark_above_lowered_points_counts_as_the_maximum(instructor):

@@ -5,10 +5,10 @@ import pytest
 from autograder.authoring.source import read_source
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
+from autograder.grading.gradebook.questions import read_questions
 from autograder.grading.sanitize.notebook import sanitize_notebook
 from autograder.lessons import NOTEBOOKS, SOLUTIONS
 from autograder.marking.answers import ELSEWHERE, answer_text
-from autograder.marking.rubric import read_questions
 from tests.feedback.making import cell, notebook
 
 

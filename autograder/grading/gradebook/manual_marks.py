@@ -4,18 +4,30 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from functools import cache
 
+from nbgrader.api import Gradebook
 from sqlalchemy import Table, delete, insert, select, update
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, RUBRICS, SUBMISSIONS
-from autograder.grading.model import ManualMark
+from autograder.grading.gradebook.questions import read_rubrics
+from autograder.grading.gradebook.releases import Release
+from autograder.grading.gradebook.rubric_marks import with_markers_score
+from autograder.grading.gradebook.tables import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    OUTCOMES,
+    RUBRICS,
+    SUBMISSIONS,
+)
+from autograder.grading.model import ManualMark, Mark
 
 
 def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
     """All are saved or none. Each must be for a cell of a current `Record`."""
     with open_gradebook(load_config(folder)) as gradebook:
         execute = gradebook.db.connection().execute
+        rubrics = cache(lambda lesson: read_rubrics(folder, lesson))
 
         @cache
         def row_ids(table: Table, lesson: str, name: str) -> dict[tuple[str, str], str]:
@@ -40,7 +52,34 @@ def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
                 this = update(GRADES).where(GRADES.c.id == row)
                 execute(this, {"manual_score": mark.score, "needs_manual_grade": False})
                 execute(delete(RUBRICS).where(RUBRICS.c.grade_id == row))
-                if points := [astuple(point) for point in mark.rubric]:
+                rubric = rubrics(mark.lesson).get((mark.notebook, mark.cell), ())
+                unticked = [(point.title, point.text, point.points, None) for point in rubric]
+                if points := [astuple(point) for point in mark.rubric] or unticked:
                     values = {"grade_id": row, "manual_score": mark.score, "points": points}
                     execute(insert(RUBRICS), values)
         gradebook.db.commit()
+
+
+def save_rubric_scores(gradebook: Gradebook, release: Release) -> None:
+    """For nbgrader's own export, write down the scores that follow from an edited rubric."""
+    execute = gradebook.db.execute
+    for (name, cell), rubric in (release.rubrics or {}).items():
+        notebook = gradebook.find_notebook(name, release.lesson)
+        ids = [c.id for c in notebook.grade_cells + notebook.task_cells if c.name == cell]
+        rows = execute(
+            select(GRADES, RUBRICS.c.points, OUTCOMES.c.marked, OUTCOMES.c.versions)
+            .join(RUBRICS, RUBRICS.c.grade_id == GRADES.c.id)
+            .outerjoin(OUTCOMES, OUTCOMES.c.notebook_id == GRADES.c.notebook_id)
+            .where(GRADES.c.cell_id.in_(ids), RUBRICS.c.manual_score == GRADES.c.manual_score)
+        )
+        for row in rows.all():
+            mark = with_markers_score(Mark(cell, cell, 0.0), row, row, rubric)
+            is_saved = mark.manual_score == row.manual_score and not row.needs_manual_grade
+            if is_saved or mark.outdated:
+                continue
+            # By the old score too, in case a marker has just saved another.
+            score, old = {"manual_score": mark.manual_score}, row.manual_score
+            this = update(GRADES).filter_by(id=row.id, manual_score=old)
+            if execute(this.values(**score, needs_manual_grade=False)).rowcount:
+                execute(update(RUBRICS).filter_by(grade_id=row.id).values(score))
+    gradebook.db.commit()

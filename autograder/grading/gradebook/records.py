@@ -66,7 +66,8 @@ class LessonGrades:
             self._due = notebook.assignment.duedate
             blanks = blank_marks(notebook, release.notebooks.get(name))
             self._blank[name] = StoredNotebook(tuple(blanks.values()))
-            for who, row in stored_notebooks(gradebook, notebook, blanks, student).items():
+            rows = stored_notebooks(gradebook, notebook, blanks, student, release.rubrics)
+            for who, row in rows.items():
                 self.stored.setdefault(who, {})[name] = row
 
     def records(self, work: ClassWork) -> list[Record]:
@@ -213,7 +214,7 @@ def _scored_by_hand(row: StoredNotebook) -> StoredNotebook:
 
 def _notes_on_marks(marks: tuple[Mark, ...]) -> Iterator[Note]:
     if outdated := ", ".join(_with_tests_score(mark) for mark in marks if mark.outdated):
-        text = f"the marker's score is for an earlier version, or for fewer points: {outdated}"
+        text = f"the marker's score is for an earlier version of the work or its points: {outdated}"
         yield Note(text, for_student=False)
     for mark in marks:
         if (mark.manual_score or 0) > mark.max_score > 0:

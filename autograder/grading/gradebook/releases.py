@@ -9,9 +9,11 @@ from sqlalchemy import delete, insert, select
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
+from autograder.grading.gradebook.questions import read_rubrics
 from autograder.grading.gradebook.tables import RELEASES
 from autograder.grading.gradebook.versions import source_digest, tests_digest
 from autograder.grading.intake.reading import Unreadable
+from autograder.grading.model import RubricPoint
 from autograder.grading.repair.assignment import Assignment, load_assignment
 from autograder.grading.run.side_files import side_files
 
@@ -40,6 +42,8 @@ class Release:
     notebooks: dict[str, Assignment]  # by name
     tests: dict[str, str]  # a digest for each of them
     is_current: bool  # its source hasn't changed since
+    # By notebook and grade_id. Only the source has them, so None unless it is current.
+    rubrics: dict[tuple[str, str], tuple[RubricPoint, ...]] | None = None
 
 
 def load_release(
@@ -49,9 +53,9 @@ def load_release(
     notebooks = _released_notebooks(folder, gradebook, lesson, with_history)
     tests = {name: tests_digest(folder, notebook) for name, notebook in notebooks.items()}
     is_current = len(notebooks) == len(notebook_names(gradebook, lesson))
-    return Release(
-        lesson, notebooks, tests, is_current and release_is_current(folder, gradebook, lesson)
-    )
+    if not is_current or not release_is_current(folder, gradebook, lesson):
+        return Release(lesson, notebooks, tests, is_current=False)
+    return Release(lesson, notebooks, tests, is_current=True, rubrics=read_rubrics(folder, lesson))
 
 
 def release_is_current(folder: ClassFolder, gradebook: Gradebook, lesson: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Table, select
 
-from autograder.grading.gradebook.marked_work import marked_work
+from autograder.grading.gradebook.rubric_marks import Rubric, with_markers_score
 from autograder.grading.gradebook.tables import (
     COMMENTS,
     GRADES,
@@ -17,7 +17,7 @@ from autograder.grading.gradebook.tables import (
     RUBRICS,
     SUBMISSIONS,
 )
-from autograder.grading.model import Mark, Note, RubricPoint, Status, Versions
+from autograder.grading.model import Mark, Note, Status, Versions
 from autograder.grading.repair.assignment import Assignment
 
 
@@ -63,7 +63,11 @@ def blank_marks(notebook: api.Notebook, assignment: Assignment | None) -> dict[s
 
 
 def stored_notebooks(
-    gradebook: api.Gradebook, notebook: api.Notebook, blanks: dict[str, Mark], student: str | None
+    gradebook: api.Gradebook,
+    notebook: api.Notebook,
+    blanks: dict[str, Mark],
+    student: str | None,
+    rubrics: dict[tuple[str, str], Rubric] | None,
 ) -> dict[str, StoredNotebook]:
     """By student."""
     query = (
@@ -93,9 +97,16 @@ def stored_notebooks(
     comments = by_notebook(
         COMMENTS, select(COMMENTS).where(COMMENTS.c.manual_comment != ""), answers
     )
+    rubric = {
+        cell: None if rubrics is None else rubrics.get((notebook.name, blank.cell), ())
+        for cell, blank in blanks.items()
+    }
     return {
         row.student_id: StoredNotebook(
-            tuple(_mark(blank, grades[row.id].get(cell), row) for cell, blank in blanks.items()),
+            tuple(
+                _mark(blank, grades[row.id].get(cell), row, rubric[cell])
+                for cell, blank in blanks.items()
+            ),
             row.status or "graded",
             row.id,
             tuple(Note(*fields) for fields in row.notes or ()),
@@ -113,22 +124,19 @@ def stored_notebooks(
     }
 
 
-def _mark(blank: Mark, grade: Any, row: Any) -> Mark:
+def _mark(blank: Mark, grade: Any, row: Any, rubric: Rubric | None) -> Mark:
     if grade is None:
         return blank
     exercise, mistake, label, message = (row.details or {}).get(
         blank.cell, [blank.exercise, "", "", ""]
     )
-    marked = marked_work(row, blank.cell, grade)
-    return replace(
+    mark = replace(
         blank,
         exercise=exercise,
         auto_score=grade.auto_score,
-        manual_score=grade.manual_score,
         extra_credit=grade.extra_credit or 0.0,
         mistake=mistake,
         label=label,
         message=message,
-        outdated=bool(marked and marked.outdated),
-        rubric=tuple(RubricPoint(*fields) for fields in grade.points or ()),
     )
+    return with_markers_score(mark, grade, row, rubric)

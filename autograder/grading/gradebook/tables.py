@@ -46,7 +46,7 @@ RUBRICS = Table(
     METADATA,
     Column("grade_id", String(32), primary_key=True),
     Column("manual_score", Float, nullable=False),  # the points hold only while the score is this
-    Column("points", JSON, nullable=False),
+    Column("points", JSON, nullable=False),  # the fields of each SeenPoint
 )
 
 # The rows of marking sheets whose marks have been recorded.

@@ -9,10 +9,10 @@ from nbgrader.api import SubmittedNotebook
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.feedback.templating import TEMPLATES
+from autograder.grading.gradebook.questions import Question, read_questions
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.model import Record
 from autograder.grading.sanitize.html import markers_html
-from autograder.marking.rubric import Question, read_questions
 
 _TEMPLATES = TEMPLATES.overlay(loader=PackageLoader("autograder.marking.formgrader"))
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.questions import Question
 from autograder.marking.answers import Answer
-from autograder.marking.rubric import Question
 
 _CODE = re.compile(r"\w{4}-\w{8}-\w{6}-\w{4}-\w{4}")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.grading.feedback.exercises import points
-from autograder.marking.rubric import Question
+from autograder.grading.gradebook.questions import Question
 
 CODE, ANSWER, EARLIER_SCORE, COMMENT = "Code", "Answer", "Earlier score", "Comment"
 

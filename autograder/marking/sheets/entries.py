@@ -3,7 +3,7 @@
 import re
 
 from autograder.grading.feedback.exercises import points
-from autograder.marking.rubric import Question
+from autograder.grading.gradebook.questions import Question
 from autograder.marking.sheets.columns import COMMENT, ScoreColumn, score_columns
 from autograder.marking.sheets.reading import SheetRow
 

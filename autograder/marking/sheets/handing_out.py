@@ -9,11 +9,11 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.grading.gradebook.questions import Question, read_questions
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.gradebook.sheet_rows import forget_rows
 from autograder.grading.model import NOT_GIVEN, Hold
 from autograder.marking.answers import Answer, answers_to
-from autograder.marking.rubric import Question, read_questions
 from autograder.marking.sheets.codes import Code, read_coders
 from autograder.marking.sheets.workbook import workbook_bytes
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.grading.feedback.exercises import points
 from autograder.grading.gradebook.manual_marks import record_marks
+from autograder.grading.gradebook.questions import read_questions
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.gradebook.sheet_rows import remember_rows, taken_rows
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.model import ManualMark
 from autograder.marking.answers import Answer, answers_to
-from autograder.marking.rubric import read_questions
 from autograder.marking.sheets.codes import Code, Coder, parse_code, read_coders
 from autograder.marking.sheets.columns import ANSWER, CODE
 from autograder.marking.sheets.entries import Refused, comment_in, holds_numbers, scores_in

@@ -11,8 +11,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from autograder.grading.feedback.exercises import points
+from autograder.grading.gradebook.questions import Question
 from autograder.marking.answers import Answer
-from autograder.marking.rubric import Question
 from autograder.marking.sheets.codes import Code
 from autograder.marking.sheets.columns import ANSWER, CODE, COMMENT, EARLIER_SCORE, score_columns
 

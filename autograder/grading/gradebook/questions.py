@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.feedback.work import nbgrader_role
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.model import Cell, RubricPoint
 
@@ -47,7 +46,7 @@ def read_questions(folder: ClassFolder, lesson: str) -> list[Question]:
             raise CourseError(f"{folder.source(lesson, notebook)}: {cause}") from cause
         above = ""
         for cell in cells:
-            role = nbgrader_role(cell)
+            role = cell["metadata"].get("nbgrader", {})
             if role.get("task") or (role.get("grade") and role.get("solution")):
                 questions.append(_question(lesson, notebook, cell, above))
             is_prose = cell["cell_type"] == "markdown" and not role.get("grade")
@@ -55,8 +54,15 @@ def read_questions(folder: ClassFolder, lesson: str) -> list[Question]:
     return questions
 
 
+def read_rubrics(
+    folder: ClassFolder, lesson: str
+) -> dict[tuple[str, str], tuple[RubricPoint, ...]]:
+    """By notebook and grade_id, for each question that has one."""
+    return {(q.notebook, q.cell): q.rubric for q in read_questions(folder, lesson) if q.rubric}
+
+
 def _question(lesson: str, notebook: str, cell: Cell, above: str) -> Question:
-    role, source = nbgrader_role(cell), cell["source"]
+    role, source = cell["metadata"]["nbgrader"], cell["source"]
     worth = float(role.get("points", 0))
     name = role.get("grade_id", "")
     if cell["cell_type"] == "code":
