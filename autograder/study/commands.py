@@ -11,10 +11,8 @@ from autograder.lessons import find_lesson, lesson_names
 from autograder.study import workspace
 from autograder.study.resuming import last_worked_on
 from autograder.study.updating import changed_files, update_file
-from autograder.study.worked_solutions import copy_solution
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
-RELOAD = "If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk."
 folder_argument = click.argument(
     "folder", metavar="[DIR]", default=workspace.usual_folder, type=FOLDER
 )
@@ -51,7 +49,7 @@ def start(words: tuple[str, ...], no_lab: bool) -> None:
 
     lesson = lesson or last_worked_on(folder)
     click.echo(f"Opening {lesson}. Keep this window open; press Ctrl+C here to stop.")
-    click.echo("If you are coming back to it, choose Run → Run All Cells first.")
+    click.echo("If you are coming back to it, choose Run → Run All Cells. You keep your place.")
     open_lab(folder / f"{lesson}.ipynb", for_lab)
 
 
@@ -102,6 +100,8 @@ def solution(lesson: str, folder: Path) -> None:
 
     It goes in worked-solutions, inside DIR (default: my-work). LESSON is a number or a name.
     """
+    from autograder.study.worked_solutions import copy_solution
+
     copy, kept = copy_solution(folder, _original(lesson, folder).stem)
     if kept:
         click.echo(f"Your earlier copy had been changed or damaged, and is now in {kept}.")
@@ -118,12 +118,12 @@ def fresh(lesson: str, folder: Path) -> None:
     """
     original = _original(lesson, folder)
     name = Path(original.name)
-    from autograder.study.kernels import restart_kernels
+    from autograder.study.open_notebooks import closed
 
-    if kept := workspace.replace(folder, name, workspace.new_copy(original)):
-        click.echo(f"Your earlier work is now in {kept}.")
-    restart_kernels(folder / name)
-    click.echo(f"{folder / name} is fresh. {RELOAD}")
+    with closed(folder / name):
+        if kept := workspace.replace(folder, name, workspace.new_copy(original)):
+            click.echo(f"Your earlier work is now in {kept}.")
+    click.echo(f"{folder / name} is fresh.")
 
 
 def _lesson_and_folder(words: tuple[str, ...]) -> tuple[str | None, Path]:
@@ -163,13 +163,12 @@ def _tell_of_changes(folder: Path, changed: list[Path]) -> None:
 
 
 def _update(folder: Path, changed: list[Path]) -> None:
-    from autograder.study.kernels import restart_kernels
+    from autograder.study.open_notebooks import closed
 
     for name in changed:
-        kept = update_file(folder, name)
-        restart_kernels(folder / name)
+        with closed(folder / name):
+            kept = update_file(folder, name)
         click.echo(f"Updated {folder / name}. The old version is in {kept}.")
-    click.echo(RELOAD)
 
 
 COMMANDS = [start, progress, update, solution, fresh]

@@ -12,13 +12,13 @@ NOTEBOOK = ".jp-NotebookPanel >> nth=-1 >>"  # the one opened last
 @contextmanager
 def course_started(page, cwd, *words, opens="01_one_hot"):
     with course_server(page, "start", *words, cwd=cwd):
-        _wait_for_lesson(page, opens)
+        wait_for_lesson(page, opens)
         yield
 
 
 def open_lesson(page, lesson):
     page.locator(".jp-DirListing-item", has_text=lesson).dblclick()
-    _wait_for_lesson(page, lesson)
+    wait_for_lesson(page, lesson)
 
 
 def cell(page, text):
@@ -64,7 +64,7 @@ def save(page):
         menu(page, "File", "Save Notebook")
 
 
-def _wait_for_lesson(page, lesson):
+def wait_for_lesson(page, lesson):
     page.locator(".lm-TabBar-tab.jp-mod-current", has_text=lesson).wait_for()
     # A cell that is run before its kernel has connected is silently skipped.
     page.locator(f"{NOTEBOOK} .jp-Toolbar-kernelName", has_text="Python 3").wait_for()

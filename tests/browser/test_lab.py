@@ -11,6 +11,7 @@ from tests.browser.learner import (
     open_lesson,
     run,
     save,
+    wait_for_lesson,
     wait_until_idle,
 )
 from tests.grading import making
@@ -18,7 +19,7 @@ from tests.grading import making
 expect.set_options(timeout=90_000)
 
 
-def test_a_learners_evening(page, tmp_path):
+def test_a_learners_evening(page, tmp_path, capfd):
     begun = making.untouched("05_confusion_matrix")
     making.find(begun, "precision_per_class")["execution_count"] = 1
     making.save(begun, tmp_path / "my-work/05_confusion_matrix.ipynb")
@@ -28,7 +29,9 @@ def test_a_learners_evening(page, tmp_path):
         open_lesson(page, "02_gradient")
         _fix_a_mistake_and_play(page)
         _close_and_come_back(page)
-        _start_again(page)
+        _wake_up_in_place(page)
+        _start_again(page, tmp_path / "my-work")
+    assert not re.search("not trusted|eavesdropping", "".join(capfd.readouterr()))
 
 
 def _resume_and_write_about_dollars(page):
@@ -75,6 +78,7 @@ def _close_and_come_back(page):
     page.locator(".jp-Dialog .jp-mod-accept").click()
     page.locator(".lm-TabBar-tab", has_text="02_gradient").wait_for(state="detached")
     open_lesson(page, "02_gradient")
+    expect(page.locator(".jp-CodeCell", has_text="play_with_one_step")).to_be_in_viewport()
     widget = cell(page, "play_with_one_step")
     expect(widget.locator("img:visible")).to_have_attribute("src", played)
     expect(widget.get_by_text("This is a saved picture")).to_be_visible()
@@ -82,18 +86,23 @@ def _close_and_come_back(page):
     _choose_with_the_keyboard(page)
 
 
-def _start_again(page):
-    run(page, "import lib")
-    run(page, "def gradient(")
-    expect(run(page, "check(gradient)")).to_contain_text("is right")
-    save(page)
+def _wake_up_in_place(page):
+    verdict = run(page, "check(gradient)")
+    expect(verdict).to_contain_text("Run All Cells")
+    expect(verdict).not_to_contain_text("Traceback")
+    menu(page, "Run", "Run All Cells")
+    expect(verdict).to_contain_text("is right")
+    wait_until_idle(page)
+    expect(verdict).to_be_in_viewport()
+
+
+def _start_again(page, folder):
+    answer(page, "descend", "return 'typed, and never saved'")
     _in_terminal(page, "course fresh 2")
-    page.locator(".lm-TabBar-tab", has_text="02_gradient").click()
-    # JupyterLab asks first if it thinks that the notebook has unsaved changes.
-    page.add_locator_handler(page.locator(".jp-Dialog .jp-mod-accept"), lambda ok: ok.click())
-    menu(page, "File", "Reload Notebook from Disk")
+    assert "never saved" in (folder / "earlier" / "02_gradient-1.ipynb").read_text("utf-8")
+    wait_for_lesson(page, "02_gradient")
     expect(cell(page, "def gradient(")).to_contain_text("NotImplementedError")
-    expect(run(page, "check(gradient)")).to_contain_text("NameError")
+    expect(run(page, "check(gradient)")).to_contain_text("doesn't know `check` yet")
 
 
 def _choose_with_the_keyboard(page):

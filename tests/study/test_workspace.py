@@ -10,6 +10,7 @@ from autograder.study.resuming import last_worked_on
 from tests.study.commands import course
 
 NAME = "02_gradient.ipynb"
+SOLUTION = "02_gradient_solution.ipynb"
 LESSON = Path("my-work", NAME)
 pytestmark = pytest.mark.usefixtures("started")
 
@@ -42,18 +43,19 @@ def test_fresh_keeps_every_earlier_attempt():
 def test_a_worked_solution_has_no_hidden_tests_and_its_links_lead_somewhere():
     links = []
     for lesson in lesson_names():
-        copy = Path("my-work/worked-solutions", f"{lesson}.ipynb")
+        copy = Path("my-work/worked-solutions", f"{lesson}_solution.ipynb")
         assert str(copy) in course("solution", lesson)
         notebook = nbformat.read(copy, 4)
         nbformat.validate(notebook)
         text = "\n".join(cell.source for cell in notebook.cells)
+        assert "This is the worked solution" in notebook.cells[0].source
         assert "HIDDEN" not in text and "secret=" not in text
         links += [copy.parent / link for link in re.findall(r"\]\((\S+\.ipynb)", text)]
     assert links and all(link.exists() for link in links)
 
 
 def test_a_worked_solution_keeps_added_notes_and_is_replaced_when_damaged():
-    copy = Path("my-work/worked-solutions", NAME)
+    copy = Path("my-work/worked-solutions", SOLUTION)
     course("solution", "2")
     whole, noted = copy.read_bytes(), nbformat.read(copy, 4)
     noted.cells.append(nbformat.v4.new_markdown_cell("my notes"))
@@ -63,7 +65,7 @@ def test_a_worked_solution_keeps_added_notes_and_is_replaced_when_damaged():
     del noted.cells[3]
     for nth, damaged in enumerate([nbformat.writes(noted).encode(), whole[:500]], start=1):
         copy.write_bytes(damaged)
-        kept = Path(f"my-work/earlier/worked-solutions/02_gradient-{nth}.ipynb")
+        kept = Path(f"my-work/earlier/worked-solutions/02_gradient_solution-{nth}.ipynb")
         assert str(kept) in course("solution", "2")
         assert (copy.read_bytes(), kept.read_bytes()) == (whole, damaged)
 
@@ -91,7 +93,7 @@ def test_commands_work_from_inside_the_folder(monkeypatch):
     monkeypatch.chdir("my-work")
     assert "new files: 0" in course("start", "--no-lab")
     course("solution", "2")
-    assert Path("worked-solutions", NAME).exists()
+    assert Path("worked-solutions", SOLUTION).exists()
 
 
 def test_start_resumes_the_lesson_last_worked_on():
