@@ -3,7 +3,7 @@
 import difflib
 import hashlib
 import pkgutil
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -11,7 +11,10 @@ import numpy as np
 
 from autograder.checks import exercises as lessons
 from autograder.checks.class_checks import ClassChecks, read_class_checks, usual_folder
-from autograder.checks.model import Case, Exercise
+from autograder.checks.model import BrokenCheck, Case, Exercise
+from autograder.checks.model_answer import class_answer, course_answer
+from autograder.checks.oracle import Oracle
+from autograder.class_folder import ClassFolder
 
 _folder = usual_folder()
 
@@ -21,10 +24,11 @@ def use_class_checks(folder: Path) -> None:
     global _folder
     _folder = folder.resolve()
     class_checks.cache_clear()
+    oracles.cache_clear()
 
 
 def exercises() -> dict[str, Exercise]:
-    return _course_exercises() | class_checks().exercises
+    return {name: oracle.exercise for name, oracle in oracles().items()}
 
 
 def find_exercise(name: str, quality: str | None = None) -> Exercise:
@@ -32,7 +36,7 @@ def find_exercise(name: str, quality: str | None = None) -> Exercise:
     exercise = exercises().get(name)
     for text, problem in class_checks().broken:
         if exercise is None or f'"{name}"' in text.replace("'", '"'):
-            raise ValueError(f"The check for {name} can't be used, because of {problem}")
+            raise BrokenCheck(f"The check for {name} can't be used, because of {problem}")
     if exercise is None:
         near = difflib.get_close_matches(name, exercises(), n=1)
         advice = f"Did you mean {near[0]!r}?" if near else f"There are: {', '.join(exercises())}."
@@ -43,19 +47,33 @@ def find_exercise(name: str, quality: str | None = None) -> Exercise:
     return exercise
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def draw_cases(exercise: Exercise, secret: str | None) -> tuple[Case, ...]:
-    """The public cases, or the hidden ones that belong to a secret."""
+    """The public cases, or the hidden ones that belong to a secret. Raises BrokenCheck."""
     seed = hashlib.sha256(repr((exercise.name, secret)).encode()).digest()
-    example = [exercise.example] if exercise.example and secret is None else []
+    oracle = oracles().get(exercise.name)
+    example = oracle.example() if oracle and secret is None else []
     return (*example, *exercise.cases(np.random.default_rng(list(seed))))
 
 
 @cache
-def _course_exercises() -> dict[str, Exercise]:
+def oracles() -> dict[str, Oracle]:
+    own, folder = class_checks(), _folder.parent
+    return _course_oracles() | {
+        name: Oracle(exercise, own.files[name], partial(class_answer, name, ClassFolder(folder)))
+        for name, exercise in own.exercises.items()
+    }
+
+
+@cache
+def _course_oracles() -> dict[str, Oracle]:
     found = pkgutil.walk_packages(lessons.__path__, f"{lessons.__name__}.")
     modules = [import_module(module.name) for module in found if not module.name.endswith("_probe")]
-    return {e.name: e for module in modules for e in getattr(module, "EXERCISES", ())}
+    return {
+        e.name: Oracle(e, Path(str(module.__file__)), partial(course_answer, e.name))
+        for module in modules
+        for e in getattr(module, "EXERCISES", ())
+    }
 
 
 @cache

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
-from autograder.checks.model import Exercise
+from autograder.checks.model import BrokenCheck, Exercise
 
 
 @dataclass
 class ClassChecks:
     exercises: dict[str, Exercise] = field(default_factory=dict)
+    files: dict[str, Path] = field(default_factory=dict)  # by exercise
     broken: list[tuple[str, str]] = field(default_factory=list)  # a file's text, and its problem
 
 
@@ -43,8 +44,9 @@ def read_class_checks(folder: Path) -> ClassChecks:
             for exercise in _exercises_in(path):
                 if found.exercises.setdefault(exercise.name, exercise) is not exercise:
                     raise ValueError(f"another check is already called {exercise.name!r}")
+                found.files[exercise.name] = path
         except Exception as error:
-            found.broken.append((path.read_text("utf-8", "replace"), _describe(error, path)))
+            found.broken.append((path.read_text("utf-8", "replace"), describe_problem(error, path)))
     return found
 
 
@@ -59,7 +61,9 @@ def _exercises_in(path: Path) -> list[Exercise]:
     return list(listed)
 
 
-def _describe(error: Exception, path: Path) -> str:
+def describe_problem(error: Exception, path: Path) -> str:
+    """An exception, after the check file's name and the last line of it that ran."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-    return f"checks/{path.name}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+    kind = "" if isinstance(error, BrokenCheck) else f"{type(error).__name__}: "
+    return f"checks/{path.name}{''.join(lines[-1:])}: {kind}{error}"

@@ -7,6 +7,8 @@ import numpy as np
 
 from autograder.checks.model import RESULT, Attempt, Case, Exercise
 
+MOST_CASES = 8192  # in a cache: room for every lesson's public and hidden ones
+
 
 def as_array(value: Any) -> np.ndarray | None:
     """An array of floats or of strings, or None if the value is neither."""
@@ -45,7 +47,7 @@ def named_parts(result: Any) -> dict[str, Any]:
     return result if isinstance(result, dict) else {RESULT: result}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=MOST_CASES)
 def right_results(case: Case) -> dict[str, list[np.ndarray]]:
     """For each part of the result, the arrays that count as right."""
     options: dict[str, list[Any]] = {}
@@ -89,7 +91,7 @@ def nearest_right(attempt: Attempt) -> dict[str, np.ndarray]:
     return {part: max(options[part], key=partial(likeness, part)) for part in options}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=MOST_CASES)
 def sizes(exercise: Exercise, case: Case) -> dict[str, int]:
     """The case's n, d, K and so on."""
     values = named_parts(case.expected) | case.arguments

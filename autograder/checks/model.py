@@ -9,6 +9,13 @@ import numpy as np
 from autograder.checks.source import Line, Source
 
 RESULT = "result"  # the name of the only part of a result that has just one
+# Another answer, told from the model answer: a function with the same parameters, or an edit, as
+# a dict that maps pieces of the model answer's text to what replaces them wherever they stand.
+Variant = Callable[..., Any] | dict[str, str]
+
+
+class BrokenCheck(ValueError):
+    """A check can't be used. The text names its file and the cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,8 +23,8 @@ class Case:
     """One call of an answer. `case["X"]` is the argument called X."""
 
     arguments: dict[str, Any]  # in the order of the parameters
-    # Numbers or labels, of any shape. For a result in several parts, a dict of them: the answer
-    # returns them in that order, or its probe returns a dict. None leaves it all to the judge.
+    # Left out, it comes from the model answer. Numbers or labels, of any shape. For a result in
+    # several parts, a dict of them: the answer returns them in that order, or its probe a dict.
     expected: Any = None
     also: Sequence[Any] = ()  # other right results; a dict may hold just some of the parts
     tolerance: float = 1e-5  # as a share of the largest expected number, or of 1 if that is more
@@ -28,6 +35,8 @@ class Case:
     options: dict[str, Any] = field(default_factory=dict)  # keyword arguments for the probe
     facts: dict[str, Any] = field(default_factory=dict)  # for the judge and mistakes; never sent
     name: str = ""  # by which mistakes pick it out; several cases may share one
+    judged: bool = False  # the judge alone decides, as on a tie that may be broken either way
+    extra: bool = False  # it counts, but a diagnosis looks at it only if the other cases pass
 
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]
@@ -124,6 +133,9 @@ class Mistake:
     # Not evidence: the id of a general finding, such as "times_n", to be worded this way instead.
     like: str = ""  # in a result of several parts, "losses:times_n"
 
+    # An answer that makes the mistake, or a list of them. Each becomes one of `gives`.
+    wrong: Variant | Sequence[Variant] = ()
+
     @property
     def models(self) -> list[Model]:
         return [self.gives] if callable(self.gives) else list(self.gives)
@@ -141,8 +153,8 @@ def combined(mistakes: Sequence[tuple[str, str, str]]) -> tuple[str, str, str]:
 @dataclass(frozen=True, eq=False)
 class Exercise:
     name: str
-    # Draws a few small cases, the smallest first. The public and the hidden ones both come from
-    # here, so whatever a case is meant to catch must be there by construction, not by luck.
+    # Draws the cases, the most readable first (see inputs.py). The public and the hidden ones both
+    # come from here, so whatever a case is meant to catch must be there by construction.
     cases: Callable[[np.random.Generator], Iterable[Case]]
     hints: Sequence[str]  # two or three, from a nudge to nearly there
     # The axes of arguments and results, as in {"X": "n d", "result": "d K"}. They name the sizes.
@@ -156,6 +168,12 @@ class Exercise:
     probe: str | None = None  # calls the answer, if its arguments or result aren't plain data
     # Any demand beyond `expected`: given the value and the case, a complaint, or "" if content.
     judge: Callable[[Any, Case], str | None] | None = None
+    # Names the items of a tuple that the answer returns, or the keys of a probe's report that are
+    # compared with the model answer's. With a judge and no `returns`, the judge alone decides.
+    returns: Sequence[str] = ()
+    also: Variant | Sequence[Variant] = ()  # other right answers, whose results differ
+    # Not for authors: digests of the values that the model answer computes on a public case.
+    landmarks: Callable[[Case], dict[str, str]] = lambda _: {}
 
 
 @dataclass(frozen=True)
@@ -164,3 +182,5 @@ class Verdict:
     mistake: str | None = None  # a stable id; two mistakes at once are joined by "+"
     label: str = ""
     message: str = ""
+    lines: tuple[int, ...] = ()  # the numbers of those that it blames
+    detail: str = ""  # what JupyterLab folds away

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from autograder.checks.calling.reading import MOST_CHARACTERS, MOST_FUNCTIONS
 from autograder.checks.calling.serialize import decode, encode, is_large
-from autograder.checks.comparing import as_array, right_results, wrong_parts
+from autograder.checks.comparing import MOST_CASES, as_array, right_results, wrong_parts
 from autograder.checks.model import RESULT, Attempt, Case, Exercise, Failure
 from autograder.checks.source import Definition, Line, Source
 
 Call = Callable[[dict[str, Any]], Any]
-OUR_OWN = ("autograder.checks.catalogue", "autograder.checks.measuring")
+OUR_OWN = (
+    "autograder.checks.catalogue",
+    "autograder.checks.model_answer",
+    "autograder.checks.measuring",
+)
 MOST_STEPS = 40_000  # of a traced or edited run: room for an answer in plain loops
 
 
@@ -56,7 +60,7 @@ class Answer:
 
     def converting(self, conversion: Callable[[dict[str, Any]], dict[str, Any]]) -> "Answer":
         """The same answer, but given the arguments that `conversion` makes from each case's."""
-        return Answer(self.exercise, self._ask, self.strict, conversion)
+        return Answer(self.exercise, self.ask, self.strict, conversion)
 
     def attempt(self, case: Case) -> Attempt:
         if case not in self._attempts:
@@ -64,18 +68,22 @@ class Answer:
         return self._attempts[case]
 
     def prefetch(self, cases: Sequence[Case]) -> None:
-        """Try these in one request, to save round trips. The reply may cover only the first few."""
-        match self._ask({"all": list(map(self._request, cases))}):
-            case {"replies": list(replies)}:
-                for case, reply in zip(cases, replies, strict=False):
-                    self._attempts[case] = self._judged(reply, case)
+        """Try these in few requests, to save round trips. A slow answer is left once it fails."""
+        while waiting := [case for case in cases if case not in self._attempts]:
+            match self.ask({"all": list(map(self.request, waiting))}):
+                case {"replies": [_, *_] as replies}:
+                    for case, reply in zip(waiting, replies, strict=False):
+                        self._attempts[case] = self.judged(reply, case)
+                    if all(self._attempts[case].passed for case in waiting[: len(replies)]):
+                        continue
+            return
 
     def repeat(self, case: Case) -> Attempt:
-        return self._judged(self._ask(self._request(case)), case)
+        return self.judged(self.ask(self.request(case)), case)
 
     @cached_property
     def source(self) -> Source:
-        reply = self._ask({"source": True})
+        reply = self.ask({"source": True})
         try:
             texts = reply["source"][:MOST_FUNCTIONS]
             return Source(tuple(Definition(int(n), text[:MOST_CHARACTERS]) for n, text in texts))
@@ -85,9 +93,9 @@ class Answer:
     def trace(self, case: Case) -> Trace | None:
         """None if the answer is too slow to trace, or could have effects."""
         if case not in self._traces:
-            request = self._request(case) | {"trace": True, "most_steps": MOST_STEPS}
+            request = self.request(case) | {"trace": True, "most_steps": MOST_STEPS}
             source = self.source
-            reply = self._ask(request) if source.definitions else None
+            reply = self.ask(request) if source.definitions else None
             try:
                 self._traces[case] = _trace(reply, source)
             except Exception:
@@ -98,16 +106,16 @@ class Answer:
         self, edits: Sequence[tuple[int, str]], case: Case, most_steps: int, most_seconds: float
     ) -> tuple[list[Attempt], int, float]:
         """What each edit does with the case, if there is time; and the steps and seconds taken."""
-        request = self._request(case) | {"most_steps": most_steps, "most_seconds": most_seconds}
+        request = self.request(case) | {"most_steps": most_steps, "most_seconds": most_seconds}
         if len(edits) > 1:  # watching is slow, and a promising edit will be tried again alone
             request["forbidden"] = []
-        reply = self._ask(request | {"edits": [list(edit) for edit in edits]})
+        reply = self.ask(request | {"edits": [list(edit) for edit in edits]})
         try:
             replies = reply["replies"][: len(edits)]
             steps, seconds = sum(abs(int(r["steps"])) for r in replies), float(reply["seconds"])
         except Exception:
             return [], 0, most_seconds
-        return [self._judged(one, case) for one in replies], steps, seconds
+        return [self.judged(one, case) for one in replies], steps, seconds
 
     def guarded(self, rule: Callable[..., Any], *arguments: Any) -> Any:
         """Apply a rule of diagnosis. Its failure must not cost a learner the verdict."""
@@ -118,7 +126,7 @@ class Answer:
                 raise
             return None
 
-    def _ask(self, request: dict[str, Any]) -> Any:
+    def ask(self, request: dict[str, Any]) -> Any:
         if self._lost:  # in the grader, each further request could wait out the time limit
             raise ConnectionError("The answer has stopped replying.")
         self._lost = True
@@ -126,14 +134,14 @@ class Answer:
         self._lost = False
         return reply
 
-    def _request(self, case: Case) -> dict[str, Any]:
-        request = _request(self.exercise, case)
+    def request(self, case: Case) -> dict[str, Any]:
+        request = request_for(self.exercise, case)
         if self._conversion is None:
             return request
         arguments = case.arguments | self._conversion(case.arguments)
         return request | {"arguments": [encode(argument) for argument in arguments.values()]}
 
-    def _judged(self, reply: Any, case: Case) -> Attempt:
+    def judged(self, reply: Any, case: Case) -> Attempt:
         accepted = _accepted(case)
         try:
             for known, attempt in accepted:
@@ -150,20 +158,19 @@ class Answer:
         return attempt
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=MOST_CASES)
 def _accepted(case: Case) -> deque[tuple[Any, Attempt]]:
     """The latest right replies. Most of a class sends the very same ones, which need no judging."""
     return deque(maxlen=4)
 
 
-@lru_cache(maxsize=1024)
-def _request(exercise: Exercise, case: Case) -> dict[str, Any]:
-    lesson = getattr(exercise.cases, "func", exercise.cases).__module__  # it may be a partial
+@lru_cache(maxsize=MOST_CASES)
+def request_for(exercise: Exercise, case: Case) -> dict[str, Any]:
     return {
         "arguments": [encode(argument) for argument in case.arguments.values()],
         "probe": case.probe or exercise.probe,
         "options": encode(case.options),
-        "forbidden": [*exercise.forbidden, lesson, *OUR_OWN],
+        "forbidden": [*exercise.forbidden, *OUR_OWN],
     }
 
 

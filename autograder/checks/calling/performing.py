@@ -118,7 +118,7 @@ def _run(function: Function, request: Data, describe: Callable[[BaseException], 
         return result
 
     answer.__wrapped__ = function  # type: ignore[attr-defined]  # for a probe that looks inside
-    probe = _find_probe(request["probe"])
+    probe = find_probe(request["probe"])
     arguments, options = decode(request["arguments"]), decode(request["options"])
     try:
         reply["value"] = encode(probe(answer, *arguments, **options))
@@ -128,7 +128,7 @@ def _run(function: Function, request: Data, describe: Callable[[BaseException], 
 
 
 @cache
-def _find_probe(name: str | None) -> Function:
+def find_probe(name: str | None) -> Function:
     if name is None:
         return lambda answer, *arguments: answer(*arguments)
     probe: Function = pkgutil.resolve_name(name)

@@ -8,25 +8,23 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
+from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import short_numbers
 from autograder.checks.source import Source
 
 
-def _hill_cases(rng: Generator) -> Iterator[Case]:
-    def draw(W: np.ndarray, name: str, about: str = "") -> Case:
-        tilt = np.sign(short_numbers(rng, *W.shape)) * rng.uniform(0.3, 1, W.shape)
-        arguments = {"loss": "a smooth function", "W": W}
-        # Wide enough for a one-sided difference with a step of 0.01.
-        return Case(
-            arguments, {"slopes": tilt}, (), 8e-3, about=about, name=name, options={"tilt": tilt}
-        )
+def _hill(draw: Draw) -> Case:
+    """The probe makes a loss whose slopes at W are `tilt`."""
+    W = draw.numbers(draw.d, draw.K)
+    tilt = draw.rng.choice([-1, 1], W.shape) * draw.rng.uniform(0.3, 1, W.shape).round(2)
+    if draw.has("zeros"):
+        tilt[-1, 0] = 0
+    return Case({"loss": "a smooth function", "W": W}, options={"tilt": tilt})
 
-    for d, K in [(2, 3), (4, 2), (3, 4)]:
-        yield draw(rng.choice([-11, -7, -3, 5, 9, 13], (d, K)) / 8, "ordinary")
-    yield draw(np.full((1, 3), 0.5), "one_row", "`W` has one row")
-    yield draw(np.zeros((3, 2)), "zeros", "the weights are all 0")
-    yield draw(rng.integers(1, 4, (2, 3)), "integers", "`W` holds integers")
+
+def _cases(rng: Generator) -> Iterator[Case]:
+    # The tolerance is wide enough for a one-sided difference with a step of 0.01.
+    return spread(rng, _hill, without=["huge", "many_rows", "few_rows"], tolerance=8e-3)
 
 
 def _nudges_left_in(value: Any, case: Case) -> str:
@@ -98,9 +96,10 @@ def _nudges_several(attempt: Attempt) -> bool:
 
 NUMERICAL_GRADIENT = Exercise(
     "numerical_gradient",
-    _hill_cases,
+    _cases,
     shapes={"W": "d K", "slopes": "d K"},
     probe=f"{__package__}.numerical_gradient_probe:measure",
+    returns=["slopes"],
     judge=_nudges_left_in,
     forbidden=[
         "scipy.optimize:approx_fprime",
@@ -115,7 +114,7 @@ NUMERICAL_GRADIENT = Exercise(
             "What you return is `W` itself, with the slopes written over the weights. Giving "
             "`W` a second name doesn't copy it. Make a new array for the slopes.",
             observed=lambda attempt: attempt.value["is_W"] and bool(attempt.changed),
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "flat_weights",
@@ -139,10 +138,10 @@ NUMERICAL_GRADIENT = Exercise(
             "one, or start each time from a fresh copy of `W`. Giving `W` a second name doesn't "
             "copy it.",
             observed=_is_not_restored,
-            on=["ordinary"],
+            on=["plain"],
         ),
-        Mistake(*_INTEGER_WEIGHTS, observed=_lost_decimals, on=["integers"], right_on=["ordinary"]),
-        Mistake(*_INTEGER_WEIGHTS, raises="Cannot cast", on=["integers"], right_on=["ordinary"]),
+        Mistake(*_INTEGER_WEIGHTS, observed=_lost_decimals, on=["whole"], right_on=["plain"]),
+        Mistake(*_INTEGER_WEIGHTS, raises="Cannot cast", on=["whole"], right_on=["plain"]),
         Mistake(
             "integer_weights",
             "weights turned into integers",
@@ -156,7 +155,7 @@ NUMERICAL_GRADIENT = Exercise(
             "Your slopes are measured where the weight is 0. Add the nudge to the weight that "
             "is there, instead of putting the nudge in its place.",
             gives=[partial(_at_zero, False), partial(_at_zero, True)],
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "all_at_once",
@@ -164,7 +163,7 @@ NUMERICAL_GRADIENT = Exercise(
             "You nudge several weights together, which mixes their slopes. Nudge one weight at a "
             "time, picked by both its row and its column.",
             observed=_nudges_several,
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "not_a_difference",
@@ -187,7 +186,7 @@ NUMERICAL_GRADIENT = Exercise(
             "where it started, so the two points are one nudge apart, and not two.",
             observed=_is_one_sided,
             mended_by=[("_a -= _h", "_a -= 2 * _h")],
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "one_sided",
@@ -197,7 +196,7 @@ NUMERICAL_GRADIENT = Exercise(
             "meant to go both ways: taking a nudge off again only gets you back to the start.",
             observed=_is_one_sided,
             code=lambda source: bool(source.find("_ / (2 * _)", "_ / (_ * 2)", "_ / 2")),
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "wrong_step",
@@ -206,7 +205,7 @@ NUMERICAL_GRADIENT = Exercise(
             "by the distance between the two points that you measured, and by nothing else. From "
             "one nudge below to one nudge above, that distance is two nudges.",
             observed=lambda attempt: _scale(attempt) > 0 and abs(_scale(attempt) - 1) > 0.1,
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "step_too_large",
@@ -214,7 +213,7 @@ NUMERICAL_GRADIENT = Exercise(
             "Your slopes are all off by the same amount, as the loss curves over so long a "
             "step. Try a nudge of about 0.00001.",
             observed=_step_too_large,
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "no_difference",
@@ -223,7 +222,7 @@ NUMERICAL_GRADIENT = Exercise(
             "nudge never reaches the array that you pass, or it is undone first, or it is too "
             "small for the computer to store. Giving `W` a second name doesn't copy it.",
             observed=lambda attempt: set(attempt.value["moved"]) == {0},
-            on=["ordinary"],
+            on=["plain"],
         ),
     ],
     hints=[

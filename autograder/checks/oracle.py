@@ -1,0 +1,159 @@
+"""Fill in an exercise from its model answer: what is right, and what each mistake gives."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.calling.performing import find_probe, perform
+from autograder.checks.calling.quiet import no_warnings
+from autograder.checks.calling.serialize import decode, encode
+from autograder.checks.class_checks import describe_problem
+from autograder.checks.comparing import as_array, named_parts
+from autograder.checks.model import RESULT, BrokenCheck, Case, Exercise, Mistake, Variant
+from autograder.checks.model_answer import ModelAnswer
+from autograder.checks.trying import request_for
+
+_ONE_AT_A_TIME = threading.RLock()  # since standard output is the whole process's
+
+
+class Oracle:
+    """An exercise as its file states it, with its model answer. `exercise` is the two combined."""
+
+    def __init__(self, stated: Exercise, file: Path, find: Callable[[], ModelAnswer]) -> None:
+        self.stated, self.file, self._find = stated, file, find
+        self._answered = cache(self._with_results)  # a case that is drawn twice stays one case
+        self._function = cache(self._compile)
+        self.exercise = replace(
+            stated,
+            cases=self._cases,
+            example=None,
+            mistakes=[self._with_models(mistake) for mistake in stated.mistakes],
+            also=(),
+            landmarks=cache(self._landmarks),
+        )
+
+    @cached_property
+    def answer(self) -> ModelAnswer:
+        return self._find()
+
+    def example(self) -> list[Case]:
+        with self.blaming_the_file():
+            return [self._answered(self.stated.example)] if self.stated.example else []
+
+    def function(self, variant: Variant | None = None) -> Callable[..., Any]:
+        """The model answer, or a variant of it."""
+        if callable(variant):
+            return variant
+        return self._function(self.answer.edited(variant) if variant else self.answer.text)
+
+    def result(self, function: Callable[..., Any], case: Case) -> Any:
+        """What a function gives for a case, in the form of `Case.expected`."""
+        arguments, options = decode(encode([list(case.arguments.values()), case.options]))
+        with _unnoticed():
+            value = find_probe(case.probe or self.stated.probe)(function, *arguments, **options)
+        return self._in_parts(decode(encode(value)))
+
+    @contextmanager
+    def blaming_the_file(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            problem = describe_problem(error, self.file)
+            message = f"The check for {self.stated.name} can't be used, because of {problem}"
+            raise BrokenCheck(message) from error
+
+    def _compile(self, text: str) -> Callable[..., Any]:
+        with _unnoticed():
+            return self.answer.function(text)
+
+    def _cases(self, rng: np.random.Generator) -> list[Case]:
+        with self.blaming_the_file():
+            cases = list(self.stated.cases(rng))
+            if not all(isinstance(c, Case) and isinstance(c.arguments, dict) for c in cases):
+                raise BrokenCheck('`cases` must yield Case({"name": argument, ...}) for each call')
+            for quality in self.stated.qualities or [None]:
+                if all(c.clue or (quality and c.quality not in (None, quality)) for c in cases):
+                    raise BrokenCheck(f"no case counts towards {quality or 'it'}")
+            return list(map(self._answered, cases))
+
+    def _with_results(self, case: Case) -> Case:
+        if case.expected is not None:
+            _require_comparable(case.expected, "`expected`")
+            return case
+        if case.judged and not self.stated.judge:
+            raise BrokenCheck("a case is `judged`, but the exercise has no `judge`")
+        if self.stated.judge and (case.judged or not self.stated.returns):
+            return case
+        expected = self._right_result(None, case)
+        also = [self._right_result(variant, case) for variant in _listed(self.stated.also)]
+        return replace(case, expected=expected, also=[*case.also, *also])
+
+    def _right_result(self, variant: Variant | None, case: Case) -> Any:
+        who = "an answer in `also`" if variant else "the model answer"
+        try:
+            result = self.result(self.function(variant), case)
+        except BrokenCheck:
+            raise
+        except Exception as error:
+            where = f"when {case.about}" if case.about else f"on {str(case.arguments)[:200]}"
+            raise BrokenCheck(f"{who} raises {type(error).__name__}: {error}, {where}") from error
+        _require_comparable(result, f"the result of {who}")
+        return result
+
+    def _landmarks(self, case: Case) -> dict[str, str]:
+        try:
+            model = self.function()
+        except Exception:  # a check that states its own results needs no model answer
+            return {}
+        with _unnoticed():
+            return perform(model, request_for(self.exercise, case) | {"landmarks": True})
+
+    def _in_parts(self, value: Any) -> Any:
+        names = list(self.stated.returns)
+        if names == [RESULT]:
+            return value
+        if isinstance(value, dict) and names:
+            return {name: value[name] for name in names}
+        if isinstance(value, tuple) or names:
+            names = names or [f"result[{place}]" for place in range(len(value))]
+            return dict(zip(names, value, strict=True))
+        return value
+
+    def _with_models(self, mistake: Mistake) -> Mistake:
+        models = [partial(self._wrong_result, variant) for variant in _listed(mistake.wrong)]
+        return replace(mistake, gives=[*mistake.models, *models], wrong=()) if models else mistake
+
+    def _wrong_result(self, variant: Variant, case: Case) -> Any:
+        with self.blaming_the_file():
+            function = self.function(variant)
+        try:
+            return self.result(function, case)
+        except Exception as error:
+            raise ValueError(f"{type(error).__name__}: {error}") from error
+
+
+def _listed(variants: Variant | Sequence[Variant]) -> list[Variant]:
+    return [variants] if callable(variants) or isinstance(variants, dict) else list(variants)
+
+
+def _require_comparable(result: Any, what: str) -> None:
+    parts = named_parts(result)
+    if parts and all(as_array(part) is not None for part in parts.values()):
+        return
+    advice = "Write a `judge` for it, or a `probe` that turns it into those"
+    if isinstance(result, tuple):
+        advice = 'Leave it out, or name the parts in a dict, as in {"W": W, "losses": losses}'
+    raise BrokenCheck(f"{what} is {result!r:.80}, not an array of numbers or of labels. {advice}")
+
+
+@contextmanager
+def _unnoticed() -> Iterator[None]:
+    with _ONE_AT_A_TIME, no_warnings(), redirect_stdout(StringIO()):
+        yield
