@@ -14,6 +14,8 @@ from autograder.export.sheet import Row
 HEADING = re.compile(r"(?s)(?P<title>.*?)\s*(?:\[(?P<details>[^\[\]]*)\])?\s*\|\s*(?P<number>\d+)")
 MAXIMUM = re.compile(r"\d(?:[\d.,]*\d)?")
 NOT_POINTS = re.compile(r"(?i)\b(Percentage|Letter|Text|Complete/Incomplete)$")
+# After a new attempt, the earlier one's grade follows in brackets.
+WAITING = re.compile(r"(?i)(?:needs (?:grading|marking)|in progress)\s*(?:\((?P<grade>.*)\))?")
 USERNAME_COLUMN = 2  # in any language, after the last and the first name
 
 
@@ -22,7 +24,6 @@ class Blackboard(Roster):
     lms = "blackboard"
     login_headings = ("Username", "Student ID")
     separators = ",\t"
-    blank_cells = ("", "-", "needs grading")
 
     @staticmethod
     def id_column_in(header: Row) -> int | None:
@@ -70,6 +71,10 @@ class Blackboard(Roster):
             f"No column fits {title!r}. Make one in Blackboard and download the file again, "
             f"or give --column one of: {listed(self.assignments())}."
         )
+
+    def grade_in(self, cell: str) -> str:
+        waiting = WAITING.fullmatch(cell)
+        return super().grade_in((waiting["grade"] or "").strip() if waiting else cell)
 
     def upload_columns(self, graded: list[int]) -> list[int]:
         cells = enumerate(self.header.cells)

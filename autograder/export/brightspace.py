@@ -70,5 +70,6 @@ class Brightspace(Roster):
         return super().add_column(Column(None, column.heading + details), maximum)
 
     def upload_columns(self, graded: list[int]) -> list[int]:
-        who = self.header.find(*self.login_headings, *self.name_headings, "Email")
+        """Brightspace's help says to leave names and addresses out of an import."""
+        who = self.header.find(*self.login_headings)
         return sorted({*who, *graded}) + self.header.find(END_OF_LINE)

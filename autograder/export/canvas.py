@@ -10,7 +10,7 @@ from autograder.errors import CourseError
 from autograder.export.columns import Column
 from autograder.export.decimals import is_number
 from autograder.export.results import Result
-from autograder.export.roster import SUPERSEDED, Pairing, Roster, login_key
+from autograder.export.roster import SUPERSEDED, Pairing, Roster, Spread, login_key
 from autograder.export.sheet import Row, find_table
 from autograder.grading.intake.spelling import name_words
 from autograder.grading.intake.uploads import ANONYMOUS
@@ -22,13 +22,13 @@ REVEAL = (
     "Canvas takes no grades by CSV while an assignment is anonymous. Once it shows the names, "
     "download the submissions again and run `course grade` on them, which keeps every mark"
 )
-UNKNOWN_GROUP = (
-    "The file is named after neither the student nor their group, so only they were filled in"
+GIVE_GROUPS = "Download the group set's CSV from Canvas's People page, and give it with --groups"
+UNKNOWN_GROUP = "The file has another name. If it is a group's, Canvas gives every member its grade"
+MAY_OVERWRITE = (
+    "Canvas gives a group's grade to all its members, who may include someone with a grade or "
+    f"work of their own. {GIVE_GROUPS}"
 )
-GROUP_WORK = (
-    "The file has another name, so it may be a group's, and only this member was filled in. For "
-    "the others, download the group set's CSV from Canvas's People page and give it with --groups"
-)
+WOULD_OVERWRITE = "Canvas would give the grade to the whole group, which includes {}"
 
 
 @dataclass
@@ -77,10 +77,54 @@ class Canvas(Roster):
                 if is_known:
                     own = members[group]
                 else:
-                    pairing.warnings[own[0]] = UNKNOWN_GROUP if self.groups else GROUP_WORK
+                    pairing.warnings[own[0]] = UNKNOWN_GROUP
             pairing.rivals[result] = [row for row in own if row in pairing.results]
             pairing.results |= {row: result for row in own if row not in pairing.results}
         return pairing
+
+    def spread(self, pairing: Pairing, old: dict[Row, str], new: dict[Row, float]) -> Spread:
+        """In a group assignment, an imported grade goes to every member who isn't excused.
+
+        So a group's grade goes up only if it is right for all of them.
+        """
+        group_of = {row: self.groups.get(login_key(row[self.id_column]), "") for row in old}
+        alone, known, unknown = self._by_file_name(pairing, group_of)
+        rows = [row for row in old if row not in alone and old[row].upper() != "EX"]
+        spread = Spread()
+        if unknown:  # so anyone whose group isn't known may be in one of theirs
+            others = {row for row in rows if row not in known and row not in unknown}
+            if any(old[row] or row in pairing.results or row in pairing.doubts for row in others):
+                spread.withheld = dict.fromkeys(new.keys() & (unknown | others), MAY_OVERWRITE)
+            elif unknown & new.keys():
+                spread.reached = others
+            rows = [row for row in rows if row in known]
+        members = defaultdict(list)
+        for row in rows:
+            if known and group_of[row]:
+                members[group_of[row]].append(row)
+        for group in members.values():
+            for row in filter(new.__contains__, group):
+                if other := next((mate for mate in group if new.get(mate) != new[row]), None):
+                    spread.withheld[row] = WOULD_OVERWRITE.format(self.label(other))
+        return spread
+
+    def _by_file_name(
+        self, pairing: Pairing, group_of: dict[Row, str]
+    ) -> tuple[set[Row], set[Row], set[Row]]:
+        """Those who handed in alone, the members of known groups, and senders for unknown ones."""
+        rows = self.by_login(self.id_column)
+        files = {
+            row: origin.name
+            for origin in (r.origin for r in (*pairing.unpaired, *pairing.results.values()))
+            if origin.lms == self.lms and origin.name and not origin.stray
+            for row in rows[origin.key]
+        }
+        alone = {row for row, name in files.items() if _is_named(name, self.name(row))}
+        if 2 * len(alone) > len(files):  # then a name that is partly the student's has changed
+            alone |= {row for row, name in files.items() if _is_partly(name, self.name(row))}
+        groups = {group_of[row] for row in files if _is_named(files[row], group_of[row])} - {""}
+        known = {row for row in group_of if group_of[row] in groups}
+        return alone - known, known, files.keys() - alone - known
 
     def facts(self, results: list[Result], pairing: Pairing) -> WorksheetFacts:
         """Whose work counts for each student, which the download doesn't say of a group."""
@@ -145,6 +189,10 @@ def read_groups(path: Path) -> dict[str, str]:
         raise CourseError(f"{path} isn't a Canvas group set (headings {' and '.join(headings)}).")
     user, group = rows[0].find(*headings)
     return {login_key(row[user]): row[group] for row in rows[1:] if row[group]}
+
+
+def _is_partly(file_name: str, student: str) -> bool:
+    return any(word in "".join(name_words(file_name)) for word in name_words(student) if word[2:])
 
 
 def _is_named(file_name: str, student: str) -> bool:

@@ -10,7 +10,6 @@ import click
 from autograder.class_folder import ClassFolder
 from autograder.classroom.options import class_dir_option
 from autograder.errors import CourseError
-from autograder.files import write_whole
 from autograder.lessons import find_lesson
 
 if TYPE_CHECKING:
@@ -63,13 +62,12 @@ def export(
     from autograder.export.filling import filled
     from autograder.export.groups import has_groups, take_groups
     from autograder.export.moodle import Moodle
+    from autograder.export.outputs import write_outputs
     from autograder.export.reading import read_roster
     from autograder.export.term import plan_lessons
     from autograder.grading.intake.worksheets import add_facts
 
     roster = read_roster(roster_file)
-    if output.exists() and any(path and output.samefile(path) for path in (roster_file, groups)):
-        raise CourseError("Give -o another name, so that the downloaded file is kept.")
     if isinstance(roster, Canvas):
         roster.groups = read_groups(groups) if groups else {}
     elif groups:
@@ -93,26 +91,25 @@ def export(
         click.echo(f"All of {lesson} was left out. {reason}")
     if not (fillings := [filling for filling in fillings if filling.grades]):
         raise CourseError(f"There is no grade to upload, so {output} wasn't written.")
-    write_whole(output, filled(roster, fillings))
-    _describe_upload(output, roster, fillings)
+    paths = {"": output} | {name: output.with_stem(f"{output.stem}-{name}") for name in results}
+    files = {paths[name]: content for name, content in filled(roster, fillings).items()}
+    write_outputs(folder, files, (roster_file, groups), obsolete=paths.values())
+    _describe_upload(list(files), roster, fillings)
 
 
-def _describe_upload(output: Path, roster: "Roster", fillings: list["Filling"]) -> None:
+def _describe_upload(files: list[Path], roster: "Roster", fillings: list["Filling"]) -> None:
     for filling in fillings:
         kind = "new column" if filling.column.index is None else "column"
         click.echo(
-            f"{output} has {filling.lesson} grades for {len(filling.grades)} of "
-            f"{len(roster.students)} students in the {kind} {filling.column.heading!r}, "
-            f"out of {filling.maximum:g}."
+            f"{'The upload' if files[1:] else files[0]} has {filling.lesson} grades for "
+            f"{len(filling.grades)} of {len(roster.students)} students in the {kind} "
+            f"{filling.column.heading!r}, out of {filling.maximum:g}."
         )
         if not filling.column.is_certain:
             click.echo("  If that isn't this lesson's column, name the right one with --column.")
-    rows = set().union(*(filling.grades for filling in fillings))
-    if gaps := sum(len(rows) - len(filling.grades) for filling in fillings):
-        click.echo(
-            f"Cells that go back as downloaded, beside another lesson's grade: {gaps}. "
-            "If grades have been entered since the download, export one --lesson at a time."
-        )
+    if files[1:]:
+        why = "Some students lack a grade in some lessons, and an empty cell would clear one"
+        _show({f"{why}. So import each of these files": list(map(str, files))})
     if roster.upload_advice:
         click.echo(roster.upload_advice)
     if left_out := sum(filling.left_out for filling in fillings):
@@ -136,13 +133,14 @@ def return_feedback(
 ) -> None:
     """Pack a lesson's final feedback for one upload to the LMS that the work came from."""
     from autograder.archive import zipped
+    from autograder.export.outputs import write_outputs
     from autograder.export.returning import gather_feedback
 
     if lessons[1:]:
         raise CourseError("An LMS takes one assignment's feedback at a time: give one --lesson.")
     folder = ClassFolder(class_dir)
     ((lesson, results),) = _graded(folder, lessons).items()
-    feedback, sent = gather_feedback(folder, results), _contents(since)
+    feedback, sent = gather_feedback(folder, results), _last_sent(since).items()
     upload, by_hand = (dict(own.items() - sent) for own in (feedback.upload, feedback.by_hand))
     _show(feedback.lists)
     if not upload and not by_hand:
@@ -150,11 +148,12 @@ def return_feedback(
         raise CourseError(f"No feedback in {lesson} is {why}, so {output} wasn't written.")
     # What isn't addressed for the LMS stays out of its ZIP, where it could be misread.
     others = output.with_stem(f"{output.stem}-others") if upload else output
-    for path, files, lms in (output, upload, feedback.lms), (others, by_hand, ""):
-        if files:
-            write_whole(path, zipped(dict(sorted(files.items()))))
-            click.echo(f"{path} has the feedback of {len(files)} of {len(results)} submissions.")
-            click.echo(f"  {WHERE_TO_UPLOAD[lms]}")
+    packs = [p for p in ((output, upload, feedback.lms), (others, by_hand, "")) if p[1]]
+    archives = {path: zipped(dict(sorted(files.items()))) for path, files, _ in packs}
+    write_outputs(folder, archives, since)
+    for path, files, lms in packs:
+        click.echo(f"{path} has the feedback of {len(files)} of {len(results)} submissions.")
+        click.echo(f"  {WHERE_TO_UPLOAD[lms]}")
     if feedback.held_back:
         click.echo(f"Not everyone has feedback: {feedback.held_back} held back, as listed above.")
 
@@ -194,12 +193,13 @@ def _graded(folder: ClassFolder, asked: tuple[str, ...]) -> dict[str, list["Resu
     return results
 
 
-def _contents(archives: tuple[Path, ...]) -> set[tuple[str, bytes]]:
-    contents = set()
-    for path in archives:
+def _last_sent(archives: tuple[Path, ...]) -> dict[str, bytes]:
+    """Each file as it is in the newest ZIP that has it, since feedback can change back."""
+    contents: dict[str, bytes] = {}
+    for path in sorted(archives, key=lambda path: path.stat().st_mtime_ns):
         try:
             with ZipFile(path) as archive:
-                contents |= {(name, archive.read(name)) for name in archive.namelist()}
+                contents |= {name: archive.read(name) for name in archive.namelist()}
         except BadZipFile:
             raise CourseError(f"{path} isn't a ZIP that `course return` wrote.") from None
     return contents

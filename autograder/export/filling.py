@@ -11,6 +11,8 @@ from autograder.export.results import Result
 from autograder.export.roster import Pairing, Roster
 from autograder.export.sheet import Row
 
+GROUPS_GRADE = "No file of their own. If their group is in the upload, Canvas gives them its grade"
+
 
 @dataclass
 class Filling:
@@ -38,24 +40,35 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
     lists = filling.lists
     for unpaired, reason in pairing.unpaired.items():
         lists[f"Left out. {reason}"].append(unpaired.student)
-    for row in roster.students:
-        who, result = roster.label(row), pairing.results.get(row)
-        old = "" if column.index is None else row[column.index]
-        old = "" if old.casefold() in roster.blank_cells else old
-        if result is None or (reason := _reason_to_leave(roster, pairing, row, old)):
-            why = reason if result else pairing.doubts.get(row, "no submission found")
-            lists[f"Left alone: {why}"].append(f"{who}: still {old}" if old else who)
+    cells = {row: "" if column.index is None else row[column.index] for row in roster.students}
+    old = {row: roster.grade_in(cell) for row, cell in cells.items()}
+    left = {row: _reason_to_leave(roster, pairing, row, old[row]) for row in old}
+    grades = {
+        row: (record.total or 0.0) / record.max_score * filling.maximum
+        for row in old
+        if not left[row] and (record := pairing.results[row].record)
+    }
+    spread = roster.spread(pairing, old, grades)
+    for row, why in (left | spread.withheld).items():
+        who = roster.label(row)
+        if row in spread.reached:
+            lists[GROUPS_GRADE].append(who)
             continue
-        grade = (result.record.total or 0.0) / result.record.max_score * filling.maximum
+        if why:
+            lists[f"Left alone: {why}"].append(f"{who}: still {old[row]}" if old[row] else who)
+            continue
+        grade = grades[row]
         if round(grade, 2) > filling.maximum and not roster.takes_extra_credit:
             lists["Lowered to the maximum, as the LMS would skip it"].append(f"{who}: {grade:.2f}")
             grade = filling.maximum
         new = write_number(grade, roster.upload_decimal_mark)
-        if old and read_number(old, mark or ".") != read_number(new):
-            _check_may_replace(column, lesson)
-            lists["Grade replaced"].append(f"{who}: {old} is now {new}")
-        if row in pairing.warnings:
-            lists[pairing.warnings[row]].append(who)
+        if old[row] and read_number(old[row], mark or ".") != read_number(new):
+            if old[row] == cells[row]:  # and not a cell that asks for a new grade
+                _check_may_replace(column, lesson)
+            lists["Grade replaced"].append(f"{who}: {old[row]} is now {new}")
+        caution = roster.caution(row, old[row], read_number(new) or 0.0)
+        for warning in filter(None, (pairing.warnings.get(row), caution)):
+            lists[warning].append(who)
         filling.grades[row] = grade
     deleted = {result for result, reason in pairing.unpaired.items() if reason == DELETED}
     unplaced = set(results) - set(pairing.results.values()) - deleted - pairing.successors.keys()
@@ -63,22 +76,34 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
     return filling
 
 
-def filled(roster: Roster, fillings: list[Filling]) -> bytes:
-    """Write the grades into the roster, and return the file to upload."""
-    mark, columns = roster.upload_decimal_mark, []
+def filled(roster: Roster, fillings: list[Filling]) -> dict[str, bytes]:
+    """The files to upload: the main one under "", and any further one under its lesson.
+
+    A file can't skip a cell, and an old cell would undo a newer grade. So only students with a
+    grade in every lesson share the main file.
+    """
+    mark, columns = roster.upload_decimal_mark, {}
     for filling in fillings:
         index = filling.column.index
         if index is None:
             index = roster.add_column(filling.column, write_number(filling.maximum, mark))
         for row, grade in filling.grades.items():
             row[index] = write_number(grade, mark)
-        columns.append(index)
-    rows = [row for row in roster.students if any(row in filling.grades for filling in fillings)]
-    return roster.upload(rows, columns)
+        columns[filling.lesson] = index
+    shared = {row for row in roster.students if all(row in f.grades for f in fillings)}
+    parts = {"": (shared, list(columns.values()))}
+    parts |= {f.lesson: (f.grades.keys() - shared, [columns[f.lesson]]) for f in fillings}
+    files = {
+        name: roster.upload([row for row in roster.students if row in rows], own)
+        for name, (rows, own) in parts.items()
+        if rows
+    }
+    return files if "" in files else {"": files.pop(next(iter(files)))} | files
 
 
 def _reason_to_leave(roster: Roster, pairing: Pairing, row: Row, old: str) -> str:
-    result = pairing.results[row]
+    if not (result := pairing.results.get(row)):
+        return pairing.doubts.get(row, "no submission found")
     if old and not is_number(old):
         return "excused, or not a number"
     if holds := [hold for hold in result.record.holds if hold not in roster.settled_holds]:

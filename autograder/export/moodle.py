@@ -36,6 +36,12 @@ DRAFT = re.compile(
     r"|kladde|luonnos|wersja robocza|черновик|草稿|下書き|مسودة)\s*([(（].*)?(?s: - .*)?"
 )
 TIME_OF_DAY = re.compile(r"\d:\d\d")
+TIME_OR_DASH = re.compile(r"-|.{0,60}\d.{0,30}\d[:.h] ?\d\d.{0,20}")
+ZERO = "Some versions of Moodle skip a grade of 0. Check these after the upload"
+GRADED_BEFORE = (
+    "Moodle reads the date of an earlier grade only in English, so it may skip these. "
+    "To be sure, switch your profile to English and download the worksheet again"
+)
 ANOTHER_WORKSHEET = "Not found in the worksheet. Check that it is of the same assignment"
 SAID_LATE = re.compile(r" late( - |$)")
 # In any language, a delay or a date follows the status after a dash.
@@ -240,7 +246,7 @@ class Moodle(Roster):
             return False
         if "\n" in after:  # a scale, with a line for each step
             return all(row[column] in ("", *after.splitlines()) for row in rows)
-        cells = (row[column] for row in rows if row[column] not in self.blank_cells)
+        cells = (row[column] for row in rows if self.grade_in(row[column]))
         return is_number(after) and all(map(is_number, cells))
 
     def column_for(self, lesson: str, named: str | None, asked_for: bool) -> Column:
@@ -317,21 +323,31 @@ class Moodle(Roster):
         says_a_time = any(map(SAYS_A_TIME.search, self._statuses(row)))
         return MAY_BE_LATE if says_a_time and not self._is_english else ""
 
-    def upload_rows(self, graded: list[Row]) -> list[Row]:
-        return [self.header, *self.students]  # Moodle skips a row that has changed since
+    @cached_property
+    def _modified_columns(self) -> list[int]:
+        """By its grade's date, Moodle skips a row that has changed since the download.
+
+        In any language that date follows the submission's, and the feedback comes last.
+        """
+        if self._is_english:
+            return self.header.find("Last modified (grade)")
+        after_maximum = range(self._grade_column + 2, len(self.header.raw))
+        cells = {c: {row[c] for row in self.students} - {""} for c in after_maximum}
+        dated = [c for c in cells if cells[c] and all(map(TIME_OR_DASH.fullmatch, cells[c]))]
+        empty = [c for c in after_maximum[:-1] if not cells[c]]
+        return sorted((dated + empty)[:2])
+
+    def caution(self, row: Row, old: str, new: float) -> str:
+        if old and read_number(old, self.decimal_mark) == new:
+            return ""
+        if not new:
+            return ZERO
+        has_record = old or any(self.grade_in(row[c]) for c in self._modified_columns[1:])
+        return GRADED_BEFORE if has_record and not self._is_english else ""
 
     def upload_columns(self, graded: list[int]) -> list[int]:
-        return list(range(len(self.header.raw)))  # they are all this assignment's
-
-    def upload(self, rows: list[Row], columns: list[int]) -> bytes:
-        """The grades that were there already are read again too, so they also need a point."""
-        for row, column in ((row, column) for row in self.students for column in columns):
-            if (
-                "," in row[column]
-                and (old := read_number(row[column], self.decimal_mark)) is not None
-            ):
-                row[column] = f"{old:.5f}".rstrip("0").rstrip(".")
-        return super().upload(rows, columns)
+        """A comment that went back would lose the links and recordings that the download strips."""
+        return sorted({self.id_column, *graded, *self._modified_columns})
 
 
 def _number(cell: str) -> str:

@@ -35,6 +35,12 @@ class Pairing:
 
 
 @dataclass
+class Spread:
+    withheld: dict[Row, str] = field(default_factory=dict)  # each with the reason
+    reached: set[Row] = field(default_factory=set)  # left out, but may get a teammate's grade
+
+
+@dataclass
 class Roster(ABC):
     rows: list[Row]  # from the headings down
     id_column: int
@@ -45,7 +51,6 @@ class Roster(ABC):
     login_headings: ClassVar[tuple[str, ...]]
     separators: ClassVar[str]  # that the LMS reads; any other becomes the first
     reads_utf16: ClassVar[bool] = True
-    blank_cells: ClassVar[tuple[str, ...]] = ("", "-")
     takes_extra_credit: ClassVar[bool] = True
     is_for_one_assignment: ClassVar[bool] = False  # and not the whole course's
     settled_holds: ClassVar[tuple[Hold, ...]] = ()  # that `reason_to_leave` decides instead
@@ -137,6 +142,18 @@ class Roster(ABC):
 
     def reason_to_leave(self, row: Row, result: Result) -> str:
         return ""
+
+    def grade_in(self, cell: str) -> str:
+        """The grade or the word that a cell holds, or "" if it holds neither."""
+        return "" if cell == "-" else cell
+
+    def caution(self, row: Row, old: str, new: float) -> str:
+        """Why the LMS may not take a grade that is in the upload."""
+        return ""
+
+    def spread(self, pairing: Pairing, old: dict[Row, str], new: dict[Row, float]) -> Spread:
+        """What follows if the LMS gives an imported grade to more students than its row's."""
+        return Spread()
 
     def upload_rows(self, graded: list[Row]) -> list[Row]:
         """A row that went back as it was downloaded would undo a grade entered since."""

@@ -134,8 +134,7 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
     roster.write_text(WORKSHEET, encoding="utf-8")
     course("export", roster, "--lesson", LESSON, "--class-dir", classroom, "-o", filled)
     total, most = float(grades[jane]["auto_score"]) + 2, float(grades[jane]["max_score"])
-    marked, unmarked = (row["Grade"] for row in rows(filled))
-    assert (float(marked), unmarked) == (round(100 * total / most, 2), "")
+    assert [float(row["Grade"]) for row in rows(filled)] == [round(100 * total / most, 2)]
 
     # Formgrader also writes a student's id, which is a folder's name, into its page raw.
     save(solved(LESSON), tmp_path / "more" / NAME.replace("Eve", "Max") / "work.ipynb")

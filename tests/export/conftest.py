@@ -20,6 +20,9 @@ def export(tmp_path):
         fillings, run.refused = plan_lessons(roster, lessons, columns, out_of, asked_for)
         run.lists, run.left_out = dict(fillings[0].lists), fillings[0].left_out
         run.told = " ".join(run.lists)
-        return filled(roster, fillings)
+        if not any(filling.grades for filling in fillings):  # the command would write nothing
+            return roster.upload([], [filling.column.index for filling in fillings])
+        run.further = filled(roster, fillings)
+        return run.further.pop("")
 
     return run

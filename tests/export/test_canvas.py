@@ -59,16 +59,16 @@ def test_a_column_is_added_once(export):
     assert export.lists["Grade replaced"] == ["Doe, Jane (4021): 6.25 is now 10.00"]
 
 
-def test_several_lessons_in_one_upload(export):
+def test_several_lessons_never_send_an_old_cell_back(export):
     text = CANVAS.replace("Lab 1", "Lab 1: One-hot")
     own = result("canvas:4021", 4, lesson="ps1")
-    assert canvas_cells(export(text, ONE_HOT, JANE[CANVAS], own)) == {
-        "Lab 1: One-hot (122)": {"4021": "9.50", "4023": "10.00"},
-        "Lab 2 (123)": LAB_2 | {"4023": ""},
-        "ps1": {"4021": "4.00", "4023": ""},
-    }
-    upload = export(CANVAS, JANE[CANVAS], ONE_HOT, columns=["123", "122"])
-    assert list(canvas_cells(upload)) == ["Lab 1 (122)", "Lab 2 (123)"]
+    upload = export(text, ONE_HOT, JANE[CANVAS], own)
+    assert list(map(canvas_cells, (upload, *export.further.values()))) == [
+        {"Lab 1: One-hot (122)": {"4023": "10.00"}},
+        {"Lab 2 (123)": LAB_2},
+        {"ps1": {"4021": "4.00"}},
+    ]
+    assert canvas_cells(export(CANVAS, ONE_HOT, columns=["122"])).keys() == {"Lab 1 (122)"}
 
 
 def test_a_doubtful_lesson_stops_only_an_export_that_asked_for_it(export):
@@ -86,6 +86,8 @@ def test_a_doubtful_lesson_stops_only_an_export_that_asked_for_it(export):
 def test_a_groups_grade_reaches_every_member(export, tmp_path):
     team = result("canvas:4021", name="teamred", serial=9)
     assert canvas_cells(export(CANVAS, team)) == {"Lab 2 (123)": LAB_2}
+    assert "gives them its grade" in export.told
+    assert canvas_cells(export(CANVAS.replace("7.00,", "7.00,3"), team)) == {"Lab 2 (123)": {}}
     assert "--groups" in export.told
     (tmp_path / "groups.csv").write_text(
         "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"

@@ -86,9 +86,8 @@ def test_a_groups_name_stays_on_the_groups_work(teacher):
 def test_a_members_own_file_is_not_passed_over(teacher, tmp_path):
     take_in(teacher, "teamred_41_901")
     teacher.grade(save(teacher.answered(RIGHT), tmp_path / "mail" / "Bo Li.ipynb"))
-    said, grades = export(teacher)
-    assert grades == {"41": "3.00", "43": "3.00"}
-    assert "royada_41 or libo_42" in said and "Not found" not in said
+    with pytest.raises(AssertionError, match="(?s)whole group, which includes Li.*or libo_42"):
+        export(teacher)
     shutil.rmtree(teacher.folder.submitted / "libo_42" / LESSON)
     assert export(teacher)[1].keys() == {"41", "42", "43"}
     said = teacher.run("return", "--lesson", LESSON, "-o", tmp_path / "feedback.zip")

@@ -78,13 +78,16 @@ def canvas_class(new_classroom):
 
 def test_a_term_of_canvas_grades(canvas_class):
     printed, upload = exported(canvas_class, CANVAS)
-    cells = canvas_cells(upload)
-    assert list(cells) == ["Lab 2 (123)", "Lab 3 (124)"]
+    assert canvas_cells(upload) == {f"Lab {n} (12{n + 1})": {"4021": "20.00"} for n in (2, 3)}
+    further = canvas_class.parent / f"up-{GRADIENT}.csv"
+    cells = canvas_cells(further.read_bytes())
+    assert list(cells) == ["Lab 2 (123)"] and further.name in printed
     assert 0 < float(cells["Lab 2 (123)"].pop("4022")) < 20
-    assert cells["Lab 2 (123)"] == {"4021": "20.00", "4024": "20.00", "4025": "20.00"}
+    assert cells["Lab 2 (123)"] == {"4024": "20.00", "4025": "20.00"}
     assert "Roe, Rick (4023)" in printed and "Not every grade is in it" in printed
     assert exported(canvas_class, CANVAS, "--lesson", 2, "--lesson", 3)[1] == upload
     assert list(canvas_cells(exported(canvas_class, CANVAS, "--lesson", 2)[1])) == ["Lab 2 (123)"]
+    assert not further.exists()
 
 
 def test_canvas_feedback_opens_as_what_was_uploaded(canvas_class):

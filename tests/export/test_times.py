@@ -45,7 +45,7 @@ def test_moodles_worksheet_dates_the_work_that_it_calls_late(instructor, tmp_pat
     instructor.run("times", worksheet, "--lesson", LESSON)
     assert "Bo_Li_2, sums: from 3/5 to 1/5" in instructor.grade(download)
     instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["3.00", "1.00", "3.00", ""]
+    assert [row["Grade"] for row in rows(upload)] == ["3.00", "1.00", "3.00"]
     assert finals(instructor) == ["Ada_Roy_1", "Bo_Li_2", "Cy_Ng_3"]
 
 
@@ -83,7 +83,7 @@ def test_an_export_learns_which_attempts_were_on_time(instructor, tmp_path):
     download = take_in(instructor, names)
     worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
     assert "`course times`" in instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["3.00", "", "", ""]
+    assert [row["Grade"] for row in rows(upload)] == ["3.00"]
     instructor.grade(download)
     assert finals(instructor) == ["Ada_Roy_1"]
     take_in(instructor, names, f"{RIGHT}  # a new attempt")
@@ -223,7 +223,7 @@ def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor,
     save(worksheet.read_bytes().replace(b"25 hours late", b"Extension granted"), worksheet)
     upload = tmp_path / "upload.csv"
     assert "no longer says" in instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["", "2.00"]
+    assert [row["Grade"] for row in rows(upload)] == ["2.00"]
     instructor.run("times", worksheet, "--lesson", LESSON)
     instructor.grade()
     assert totals(instructor) == {"Al_1": "3", "Bo_2": "2"}
