@@ -26,13 +26,19 @@ class MultitaskClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    estimator : any regressor with `fit` and `predict`; None means least squares.
-    n_hidden_features : how many ReLU features to add.
-    n_clusters : how many groups of similar rows to find; each adds a yes/no feature.
-    type_clust : how to find them, "kmeans" or "gmm" (a Gaussian mixture).
-    hidden_weights : (1 + features + n_clusters, n_hidden_features) weights for the ReLU
-        features, the intercept's row first; None means Sobol points.
-    random_state : the seed for the clustering.
+    estimator
+        Any regressor with `fit` and `predict`. None means least squares.
+    n_hidden_features
+        How many ReLU features to add.
+    n_clusters
+        How many groups of similar rows to find. Each adds a yes/no feature.
+    type_clust
+        How to find them: "kmeans", or "gmm" for a Gaussian mixture.
+    hidden_weights
+        The ReLU features' weights, of shape (1 + features + n_clusters, n_hidden_features), with
+        the intercept's row first. None means Sobol points.
+    random_state
+        The seed for the clustering.
     """
 
     def __init__(

@@ -436,3 +436,21 @@ with lib.needs("softmax", "cross_entropy"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 1`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **multiclass classification**: Choosing one of three or more classes for each example.
+# - **class**: One of the possible answers, such as apparel, home or accessories.
+# - **label**: The true class of an example.
+# - **example**: One thing to be classified, such as a customer. It is one row of a table.
+# - **feature**: Something known about an example, as a number that a model can use.
+# - **one-hot**: A label written as a row with 1 for the true class and 0 for all the others.
+# - **weight**: A number that says how much one feature adds to one class's score. Training changes the weights.
+# - **score**: An example's features times one class's weights, added up. It can be any number, and higher means likelier.
+# - **shape**: The size of an array along each axis. For a table, it is (rows, columns).
+# - **axis**: A direction in an array. In a table, axis 0 runs down the columns and axis 1 runs along the rows.
+# - **broadcasting**: NumPy's way of stretching a smaller array to match a larger one in arithmetic.
+# - **softmax**: The rule that turns a row of scores into probabilities: take each one's exponential, and divide by the total.
+# - **overflow**: What happens when a number is too large for the computer, and becomes infinity.
+# - **loss**: One number for how wrong a model's probabilities are. Lower is better.
+# - **cross-entropy**: Minus the natural logarithm of the probability given to the true class, averaged over the examples.
+# - **log loss**: Another name for cross-entropy.

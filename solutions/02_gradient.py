@@ -426,3 +426,12 @@ with lib.needs("gradient", "numerical_gradient"):
 # $$\frac{\partial L}{\partial w_{jk}} = x_j (p_k - y_k)$$
 #
 # That is feature × gap.
+
+# %% [markdown] tags=["glossary"]
+# - **slope**: How much the loss changes for each unit of a small change in one weight.
+# - **gap**: The predicted probability minus the true one-hot entry.
+# - **gradient**: The table of the slopes of all the weights.
+# - **transpose**: A table with its rows turned into columns.
+# - **learning rate**: The number that sets the size of each step downhill.
+# - **gradient descent**: Lowering the loss by moving every weight a little against its slope, again and again.
+# - **finite difference**: A slope measured by nudging a weight and seeing how the loss changes.

@@ -371,3 +371,11 @@ with lib.needs("train"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 3`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **scaling**: Shifting and stretching each feature, so that its average is 0 and its standard deviation is 1.
+# - **intercept**: The weight of a column of ones. It gives a class a head start, whatever the features are.
+# - **loss curve**: A picture of the loss at each step of training.
+# - **decision region**: The part of the space of features in which a model predicts one class.
+# - **accuracy**: The share of predictions that are right.
+# - **softmax regression**: The model that multiplies features by weights and applies softmax, trained on cross-entropy.

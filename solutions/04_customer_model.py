@@ -514,3 +514,11 @@ with lib.needs("fit_customer_model"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 4`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **API**: A way for one program to ask another for data.
+# - **majority baseline**: The accuracy of always guessing the commonest class.
+# - **training set**: The examples that a model learns from.
+# - **test set**: Examples that are kept from a model, to measure how it does on new ones.
+# - **pipeline**: Steps such as scaling and a model, joined so that they are fitted and used as one.
+# - **overfitting**: Learning the accidents of the training examples, which don't carry over to new ones.

@@ -479,3 +479,8 @@ with lib.needs("confusion_counts", "recall_per_class", "precision_per_class"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 5`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **confusion matrix**: A table of counts, with a row for each true class and a column for each predicted class.
+# - **recall**: Of the examples that truly are a class, the share that the model finds.
+# - **precision**: Of the examples that the model calls a class, the share that truly are.

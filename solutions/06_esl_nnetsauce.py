@@ -677,3 +677,12 @@ if nnetsauce:
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 6`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **indicator**: A column that is 1 for the examples of one class and 0 for all the others.
+# - **least squares**: Choosing the weights that make the sum of the squared errors smallest.
+# - **masking**: When regression on indicators never predicts a class, because it lies between two others.
+# - **ReLU**: The function that keeps a positive number, and turns a negative one into 0.
+# - **hidden feature**: A new feature, made by weighting the old ones, adding them up and applying ReLU.
+# - **expit**: The S-shaped function that squeezes any number to between 0 and 1. It is also called the logistic function.
+# - **cross-validation**: Splitting the examples into folds, and testing on each in turn after training on the rest.

@@ -482,3 +482,10 @@ with lib.needs("route"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 7`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **one-vs-rest**: Training a yes-or-no model for each class, and choosing the class with the surest yes.
+# - **decision tree**: A model that reaches a class by asking yes-or-no questions about the features.
+# - **random forest**: Many decision trees, each grown on a random sample, whose answers are averaged.
+# - **language model**: A classifier whose classes are the possible next pieces of a text.
+# - **token**: A piece of text, such as a word or a part of one, that a language model treats as one class.

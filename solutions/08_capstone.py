@@ -419,3 +419,6 @@ figures.loyalty(so_far.max(axis=1), by_rule == y)
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 8`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **leak**: A feature that gives the label away, and that won't be known when the prediction is really needed.

@@ -707,3 +707,15 @@ with lib.needs("train_with_momentum"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 9`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **likelihood**: The probability that a model gives to all the labels that were observed.
+# - **underflow**: What happens when a number is too small for the computer, and becomes 0.
+# - **regularisation**: Holding a model back from overfitting, such as by a penalty on large weights.
+# - **underfitting**: Being held back so much that even the training examples are predicted badly.
+# - **hyperparameter**: A setting that you choose and training doesn't, such as the strength of a penalty.
+# - **validation set**: Examples that are kept from training, and used to choose among settings.
+# - **mini-batch**: A small share of the examples, from which one step's gradient is worked out.
+# - **stochastic gradient descent**: Gradient descent on mini-batches, taken in a random order.
+# - **early stopping**: Keeping the weights from the step at which the validation loss was lowest.
+# - **momentum**: Stepping along a running total of the gradients, in which the older ones fade.

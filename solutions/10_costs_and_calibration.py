@@ -678,3 +678,13 @@ with lib.needs("prediction_sets"):
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 10`. `course progress` shows how far you have got.
+
+# %% [markdown] tags=["glossary"]
+# - **balanced accuracy**: The average of the classes' recalls, so that a rare class counts as much as a common one.
+# - **macro F1**: The average over the classes of F1, which is high only if both precision and recall are.
+# - **cost matrix**: A table of what each prediction costs for each true class.
+# - **expected cost**: The costs of a choice, each weighted by the probability of its true class and added up.
+# - **calibrated**: Said of probabilities that come true as often as they claim.
+# - **reliability diagram**: A picture of how often things happened, against how likely the model said they were.
+# - **temperature**: A number that divides the scores before softmax. Below 1 it sharpens the probabilities, and above 1 it flattens them.
+# - **split conformal prediction**: Using held-out examples to make shortlists of classes that hold the truth a chosen share of the time.

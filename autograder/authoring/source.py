@@ -12,10 +12,11 @@ from autograder.grading.repair.check_calls import check_calls
 from autograder.lessons import cell_id, without_tagged
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+GLOSSARY = "glossary"  # the tag of a cell that is for the website, and not for the notebooks
 
 
 def read_source(path: Path) -> NotebookNode:
-    notebook = jupytext.read(path, fmt="py:percent")
+    notebook = from_dict(without_tagged(jupytext.read(path, fmt="py:percent"), GLOSSARY))
     notebook.metadata = from_dict({"kernelspec": KERNEL, "course": {"lesson": path.stem}})
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
@@ -27,6 +28,13 @@ def read_source(path: Path) -> NotebookNode:
         seen[key] += 1
         cell.id = cell_id(path.stem, key, seen[key])
     return notebook
+
+
+def read_glossary(path: Path) -> dict[str, str]:
+    """The terms that a lesson teaches, with their meanings."""
+    cells = jupytext.read(path, fmt="py:percent").cells
+    text = "\n".join(cell.source for cell in cells if GLOSSARY in cell.metadata.get("tags", []))
+    return dict(re.findall(r"^- \*\*(.+?)\*\*: (.+)$", text, re.MULTILINE))
 
 
 def without_spoilers(notebook: NotebookNode) -> NotebookNode:

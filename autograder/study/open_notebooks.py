@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import requests
-from jupyter_server.serverapp import ServerApp, list_running_servers
+from jupyter_server.serverapp import list_running_servers
 
 from autograder.errors import CourseError
 from autograder.study.trust import is_trusted, trust
@@ -94,5 +94,5 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
-def _load_jupyter_server_extension(server: ServerApp) -> None:
+def _load_jupyter_server_extension(server: Any) -> None:
     server.event_logger.register_event_schema(EVENT)
