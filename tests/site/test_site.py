@@ -70,7 +70,7 @@ def test_a_lesson_folds_its_answers_and_offers_its_notebook(site, pages, lesson)
 
 def test_the_revision_page_and_the_glossary_cover_every_lesson(site, pages):
     revision, glossary = (pages[site / "lessons" / f"{n}.html"] for n in ("revision", "glossary"))
-    assert len(revision.article.select("section section:has(ul)")) == len(lesson_names())
+    assert len(revision.article.select("section section:has(ul, table)")) == len(lesson_names())
     taught_in = {Path(urlsplit(link["href"]).path).stem for link in glossary.select("dd a")}
     assert taught_in == set(lesson_names())
 
