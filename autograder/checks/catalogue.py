@@ -1,8 +1,9 @@
-"""Find the exercises, the course's and a class's own, and draw their cases."""
+"""Find the exercises, the course's, a class's own or a handout's, and draw their cases."""
 
 import difflib
 import hashlib
 import pkgutil
+import sys
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -14,9 +15,10 @@ from autograder.checks.class_checks import ClassChecks, read_class_checks, usual
 from autograder.checks.model import BrokenCheck, Case, Exercise
 from autograder.checks.model_answer import class_answer, course_answer
 from autograder.checks.oracle import Oracle
+from autograder.checks.published import INSTALLED, KEPT, published_files, read_published
 from autograder.class_folder import ClassFolder
 
-_folder = usual_folder()
+_folder, _work = usual_folder(), Path().resolve()
 
 
 def use_class_checks(folder: Path) -> None:
@@ -27,8 +29,15 @@ def use_class_checks(folder: Path) -> None:
     oracles.cache_clear()
 
 
+def use_earlier_handouts(work: Path) -> None:
+    """From now on, also know the checks kept in this learner's folder, not the current one's."""
+    global _work
+    _work = work.resolve()
+    _published.cache_clear()
+
+
 def exercises() -> dict[str, Exercise]:
-    return {name: oracle.exercise for name, oracle in oracles().items()}
+    return _published() | {name: oracle.exercise for name, oracle in oracles().items()}
 
 
 def find_exercise(name: str, quality: str | None = None) -> Exercise:
@@ -38,6 +47,8 @@ def find_exercise(name: str, quality: str | None = None) -> Exercise:
         if exercise is None or f'"{name}"' in text.replace("'", '"'):
             raise BrokenCheck(f"The check for {name} can't be used, because of {problem}")
     if exercise is None:
+        if _published() and not difflib.get_close_matches(name, exercises(), cutoff=0.85):
+            raise ValueError(f"Your handout has no check for {name}. Install one with its lesson.")
         near = difflib.get_close_matches(name, exercises(), n=1)
         advice = f"Did you mean {near[0]!r}?" if near else f"There are: {', '.join(exercises())}."
         raise ValueError(f"There is no exercise called {name!r}. {advice}")
@@ -58,7 +69,7 @@ def draw_cases(exercise: Exercise, secret: str | None) -> tuple[Case, ...]:
 
 @cache
 def oracles() -> dict[str, Oracle]:
-    own, folder = class_checks(), _folder.parent
+    own, folder = class_checks(), _folder.parent if _folder else Path()
     return _course_oracles() | {
         name: Oracle(exercise, own.files[name], partial(class_answer, name, ClassFolder(folder)))
         for name, exercise in own.exercises.items()
@@ -78,4 +89,18 @@ def _course_oracles() -> dict[str, Oracle]:
 
 @cache
 def class_checks() -> ClassChecks:
-    return read_class_checks(_folder)
+    return read_class_checks(_folder) if _folder else ClassChecks()
+
+
+@cache
+def _published() -> dict[str, Exercise]:
+    files, found = published_files(_work).values(), {}
+    if files:
+        sys.path += [str(INSTALLED), str(_work / KEPT)]  # for the probes
+    for path in (path for path in files if path.suffix == ".json"):
+        try:
+            found[path.stem] = read_published(path)
+        except Exception:
+            if path.parent == INSTALLED:  # one kept from an older release may no longer load
+                raise
+    return found

@@ -1,4 +1,4 @@
-"""Load the checks that an instructor wrote, from a class's checks/ or from its handout."""
+"""Load the checks that an instructor wrote, from a class's checks/."""
 
 import sys
 import traceback
@@ -16,13 +16,11 @@ class ClassChecks:
     broken: list[tuple[str, str]] = field(default_factory=list)  # a file's text, and its problem
 
 
-def usual_folder() -> Path:
-    """A class's checks/ for an author working in its folder, and otherwise a handout's."""
+def usual_folder() -> Path | None:
+    """A class's checks/, for an author working in its folder."""
     here = Path().resolve()
     root = here.parents[1] if here.parent.name in ("source", "release") else here
-    if (root / "nbgrader_config.py").is_file():
-        return root / "checks"
-    return Path(__file__).parents[1] / "bundled" / "checks"
+    return root / "checks" if (root / "nbgrader_config.py").is_file() else None
 
 
 def check_files(folder: Path) -> list[Path]:

@@ -8,6 +8,7 @@ import numpy as np
 from autograder.checks.model import RESULT, Attempt, Case, Exercise
 
 MOST_CASES = 8192  # in a cache: room for every lesson's public and hidden ones
+MOST_NUMBERS = 2000  # in a small case, its result included
 
 
 def as_array(value: Any) -> np.ndarray | None:
@@ -55,6 +56,15 @@ def right_results(case: Case) -> dict[str, list[np.ndarray]]:
         for part, value in named_parts(result).items():
             options.setdefault(part, []).append(as_array(value))
     return options
+
+
+@lru_cache(maxsize=MOST_CASES)
+def is_small(case: Case) -> bool:
+    """Whether a case is worth diagnosing from. Students have no mistake's result for any other."""
+    values = [*case.arguments.values(), *named_parts(case.expected).values()]
+    arrays = (as_array(value) for value in values)
+    numbers = sum(1 if array is None else array.size for array in arrays)
+    return numbers <= MOST_NUMBERS and not case.name.startswith("many_")  # see inputs.TRAITS
 
 
 def wrong_parts(parts: dict[str, np.ndarray], case: Case) -> list[str]:

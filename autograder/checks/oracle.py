@@ -15,7 +15,7 @@ from autograder.checks.calling.performing import find_probe, perform
 from autograder.checks.calling.quiet import no_warnings
 from autograder.checks.calling.serialize import decode, encode
 from autograder.checks.class_checks import describe_problem
-from autograder.checks.comparing import as_array, named_parts
+from autograder.checks.comparing import as_array, is_small, named_parts
 from autograder.checks.model import RESULT, BrokenCheck, Case, Exercise, Mistake, Variant
 from autograder.checks.model_answer import ModelAnswer
 from autograder.checks.trying import request_for
@@ -108,6 +108,8 @@ class Oracle:
         return result
 
     def _landmarks(self, case: Case) -> dict[str, str]:
+        if not is_small(case):
+            return {}
         try:
             model = self.function()
         except Exception:  # a check that states its own results needs no model answer
@@ -131,6 +133,8 @@ class Oracle:
         return replace(mistake, gives=[*mistake.models, *models], wrong=()) if models else mistake
 
     def _wrong_result(self, variant: Variant, case: Case) -> Any:
+        if not is_small(case):
+            raise LookupError("As in a handout, a mistake has no result for a large case.")
         with self.blaming_the_file():
             function = self.function(variant)
         try:

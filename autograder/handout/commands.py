@@ -1,6 +1,7 @@
 """`course handout`."""
 
 from pathlib import Path
+from zipfile import ZipFile, ZipInfo, is_zipfile
 
 import click
 
@@ -23,6 +24,8 @@ def handout(file: Path, lessons: tuple[str, ...], standalone: bool, class_dir: P
     """Make a ZIP for students, with no solutions or hidden tests."""
     if file.suffix.lower() != ".zip":
         raise CourseError(f"The handout is a ZIP file, but {file} doesn't end in .zip.")
+    if file.exists() and not _is_handout(file):
+        raise CourseError(f"{file} exists and isn't a handout, so it is left. Choose another name.")
     from autograder.archive import zipped
     from autograder.handout.material import course_material
     from autograder.handout.project import project_files
@@ -44,6 +47,16 @@ def handout(file: Path, lessons: tuple[str, ...], standalone: bool, class_dir: P
         click.echo("Unzip it. Each notebook runs by itself: in Colab, use File > Upload notebook.")
     else:
         click.echo("Its README tells students how to install it.")
+
+
+def _is_handout(file: Path) -> bool:
+    """Ours give every entry the earliest date that a ZIP can hold, and hold a notebook."""
+    if not is_zipfile(file):
+        return False
+    with ZipFile(file) as archive:
+        entries = archive.infolist()
+    is_undated = all(entry.date_time == ZipInfo().date_time for entry in entries)
+    return is_undated and any(entry.filename.endswith(".ipynb") for entry in entries)
 
 
 COMMANDS = [handout]

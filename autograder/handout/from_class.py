@@ -1,6 +1,5 @@
-"""Gather a class's own lessons and checks, releasing first any lesson that has been edited."""
+"""Gather a class's own lessons, releasing first any lesson that has been edited."""
 
-from autograder.checks.class_checks import check_files
 from autograder.class_folder import ClassFolder
 from autograder.classroom.lock import only_grader
 from autograder.classroom.publishing import publish_class
@@ -18,7 +17,4 @@ def class_material(folder: ClassFolder, wanted: tuple[str, ...]) -> Material:
         publish_class(folder)  # an edited lesson puts its grades out of date
     if refused:
         raise CourseError("\n".join(refused.values()))
-    return Material(
-        {lesson: files_in(folder.release(lesson).parent) for lesson in lessons},
-        {f"autograder/bundled/checks/{path.name}": path for path in check_files(folder.checks)},
-    )
+    return Material({lesson: files_in(folder.release(lesson).parent) for lesson in lessons})

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.checks.catalogue import find_exercise
+from autograder.checks.published import PRIVATE
 from autograder.errors import CourseError
 from autograder.grading.model import Notebook
 from autograder.grading.repair.check_calls import check_calls
-from autograder.lessons import NOTEBOOKS, find_lesson, lesson_names, without_tagged
+from autograder.handout.publishing import published_checks
+from autograder.lessons import NOTEBOOKS, PACKAGE, find_lesson, lesson_names, without_tagged
 from autograder.study.workspace import visible_files
 
 _FOR_INSTRUCTORS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|check\(.*secret\s*=")
@@ -19,12 +21,15 @@ Files = dict[str, Path]  # by the name that students see
 @dataclass(frozen=True)
 class Material:
     lessons: dict[str, Files]  # each lesson's notebooks, and the files beside them
-    checks: Files  # the class's own, by their place in the package
 
     def __post_init__(self) -> None:
         for path in self.in_one_folder().values():
             if path.suffix == ".ipynb":
                 _vet(path)
+
+    def checks(self) -> dict[str, bytes]:
+        notebooks = (path for path in self.in_one_folder().values() if path.suffix == ".ipynb")
+        return checks_for(*map(student_notebook, notebooks))
 
     def in_one_folder(self) -> Files:
         merged: Files = {}
@@ -38,7 +43,7 @@ class Material:
 
 def course_material(wanted: tuple[str, ...]) -> Material:
     names = chosen_lessons(wanted, lesson_names())
-    return Material({name: {f"{name}.ipynb": NOTEBOOKS / f"{name}.ipynb"} for name in names}, {})
+    return Material({name: {f"{name}.ipynb": NOTEBOOKS / f"{name}.ipynb"} for name in names})
 
 
 def chosen_lessons(wanted: tuple[str, ...], names: list[str]) -> list[str]:
@@ -50,6 +55,18 @@ def chosen_lessons(wanted: tuple[str, ...], names: list[str]) -> list[str]:
 
 def files_in(folder: Path, prefix: str = "") -> Files:
     return {prefix + path.relative_to(folder).as_posix(): path for path in visible_files(folder)}
+
+
+def engine_files() -> Files:
+    """The code that runs a check, without any exercise."""
+    files = files_in(PACKAGE / "checks", "autograder/checks/")
+    return {n: path for n, path in files.items() if Path(n.split("/")[2]).stem not in PRIVATE}
+
+
+def checks_for(*notebooks: Notebook) -> dict[str, bytes]:
+    """Only the checks that students can see are handed out."""
+    cells = (c for notebook in notebooks for c in notebook["cells"] if c["cell_type"] == "code")
+    return published_checks(call for c in cells for call in check_calls("".join(c["source"])))
 
 
 def student_notebook(path: Path) -> Notebook:

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from autograder.handout.imports import with_imports
-from autograder.handout.material import Material, files_in, student_notebook
+from autograder.handout.material import Material, engine_files, files_in, student_notebook
 from autograder.lessons import PACKAGE, notebook_bytes
 
 NAME = "multiclass-course"
@@ -15,7 +15,6 @@ TEMPLATES = Path(__file__).with_name("templates")
 # `course progress` repairs and runs notebooks. Whatever else these import comes along.
 FOLDERS = (
     "lib",
-    "autograder/checks",
     "autograder/study",
     "autograder/grading/repair",
     "autograder/grading/run",
@@ -24,15 +23,16 @@ LIBRARIES = "click ipywidgets jupyterlab matplotlib numpy pandas platformdirs ps
 
 
 def project_files(material: Material) -> dict[str, bytes]:
-    code = {"autograder/cli.py": PACKAGE / "cli.py", **material.checks}
+    code = {"autograder/cli.py": PACKAGE / "cli.py", **engine_files()}
     for folder in FOLDERS:
         code |= files_in(PACKAGE.parent / folder, f"{folder}/")
     notebooks = {f"notebooks/{name}": path for name, path in material.in_one_folder().items()}
     code = with_imports(code)
     files = {"README.md": TEMPLATES / "README.md"} | code | notebooks
     contents = {name: _content(path) for name, path in files.items()}
-    packaging = _packaging(sorted(code))
-    return {f"{NAME}/{name}": content for name, content in (contents | packaging).items()}
+    checks = material.checks()
+    packaging = _packaging(sorted([*code, *checks]))
+    return {f"{NAME}/{name}": content for name, content in (contents | checks | packaging).items()}
 
 
 def _content(path: Path) -> bytes:

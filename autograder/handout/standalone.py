@@ -9,16 +9,21 @@ from zipfile import ZIP_STORED
 
 from autograder.archive import zipped
 from autograder.grading.model import Cell, Notebook
-from autograder.grading.repair.check_calls import check_calls
 from autograder.grading.repair.recognise import TOOLS_REMINDER
 from autograder.handout.imports import with_imports
-from autograder.handout.material import Files, Material, files_in, student_notebook
+from autograder.handout.material import (
+    Files,
+    Material,
+    checks_for,
+    engine_files,
+    files_in,
+    student_notebook,
+)
 from autograder.lessons import PACKAGE, notebook_bytes
 
 CELL = Template((Path(__file__).with_name("templates") / "tools_cell.txt").read_text("utf-8"))
 # Folded in Colab and in JupyterLab.
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}, "course": {"bundle": True}}
-EXERCISES = "autograder/checks/exercises/"
 OUR_IMPORT = re.compile(r"^(import|from) (lib|autograder)\b[^#\n\\]*$", re.MULTILINE)
 
 
@@ -28,17 +33,19 @@ def standalone_files(material: Material) -> dict[str, bytes]:
         beside = {f"files/{name}": path for name, path in files.items() if path.suffix != ".ipynb"}
         for name, path in files.items():
             if path.suffix == ".ipynb":
-                notebook = with_tools(student_notebook(path), material.checks, beside)
+                notebook = with_tools(student_notebook(path), beside)
                 notebooks[name] = notebook_bytes(notebook)
     return notebooks
 
 
-def with_tools(notebook: Notebook, class_checks: Files, beside: Files) -> Notebook:
+def with_tools(notebook: Notebook, beside: Files) -> Notebook:
     """Put the folded cell in front of the notebook's first code."""
     cells = notebook["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     if code:
-        tools = _tools_cell(_needed(code, class_checks) | beside)
+        checks = checks_for(notebook)
+        files = _needed("".join(code) + b"".join(checks.values()).decode()) | beside
+        tools = _tools_cell({name: path.read_bytes() for name, path in files.items()} | checks)
         if notebook["nbformat_minor"] >= 5:
             tools["id"] = "course-tools"
         first = [cell["cell_type"] for cell in cells].index("code")
@@ -47,26 +54,18 @@ def with_tools(notebook: Notebook, class_checks: Files, beside: Files) -> Notebo
     return notebook
 
 
-def _needed(code: list[str], class_checks: Files) -> Files:
-    """The checks' engine, `lib`, and only this notebook's exercises and data."""
-    checked = {call.exercise for source in code for call in check_calls(source)}
-    checks = files_in(PACKAGE / "checks", "autograder/checks/")
-    lessons = {path.parent for path in checks.values() if path.stem in checked}
-    files = class_checks | {
-        name: path
-        for name, path in checks.items()
-        if not name.startswith(EXERCISES) or path.parent in lessons
-    }
-    text = "".join(code) + "".join(path.read_text("utf-8", "replace") for path in files.values())
+def _needed(text: str) -> Files:
+    """The checks' engine, `lib`, and only the data that this text mentions."""
+    files = engine_files()
     for name, path in files_in(PACKAGE.with_name("lib"), "lib/").items():
         if path.suffix == ".py" or f"lib.data.{path.stem}" in text or f"load_{path.stem}" in text:
             files[name] = path
     return with_imports(files)
 
 
-def _tools_cell(files: Files) -> Cell:
+def _tools_cell(files: dict[str, bytes]) -> Cell:
     # Compressed as a whole, which halves the size of a ZIP of many small files.
-    archive = zipped({name: path.read_bytes() for name, path in files.items()}, ZIP_STORED)
+    archive = zipped(files, ZIP_STORED)
     source = CELL.substitute(data=base64.b64encode(lzma.compress(archive)).decode())
     return {
         "cell_type": "code",

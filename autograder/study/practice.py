@@ -5,6 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.checks.catalogue import use_earlier_handouts
+from autograder.checks.published import published_files
 from autograder.errors import CourseError
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.marking import Marked, mark_notebook
@@ -19,10 +21,14 @@ def mark_own_work(
     folder: Path, originals: list[Path]
 ) -> Iterator[tuple[str, tuple[Mark, ...] | str]]:
     """The marks for the folder's copy of each of these lessons, or why there are none."""
+    use_earlier_handouts(folder)
+    probes = {
+        n: path.read_bytes() for n, path in published_files(folder).items() if path.suffix == ".py"
+    }
     with closing(_quickest_launcher()) as launcher:
         for original in originals:
             lesson, path = original.stem, folder / original.name
-            assignment = load_assignment(original, {}, {})
+            assignment = load_assignment(original, {}, probes)
             try:
                 notebook, files = read_notebook(path), side_files(folder)
                 yield lesson, _as_practice(mark_notebook(notebook, assignment, files, launcher))

@@ -10,11 +10,18 @@ from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.model import Notebook
-from autograder.lessons import NOTEBOOKS, SOLUTIONS, lesson_names, notebook_bytes, record_checksums
+from autograder.lessons import (
+    NOTEBOOKS,
+    PACKAGE,
+    SOLUTIONS,
+    lesson_names,
+    notebook_bytes,
+    record_checksums,
+)
 
 DEFAULT_FOLDER = Path("my-work")
 FOLDER_VARIABLE = "COURSE_FOLDER"  # set inside the JupyterLab that `course start` opens
-# Each lesson as it was given, so that it can be marked after a newer handout replaces its own.
+# Each lesson as it was given, with its checks, for when a newer handout has replaced its own.
 ORIGINALS = ".originals"
 
 
@@ -38,6 +45,8 @@ def copy_lessons(folder: Path) -> list[Path]:
         write_whole(folder / name, new_copy(NOTEBOOKS / name))
     for lesson in NOTEBOOKS.glob("*.ipynb"):
         write_whole(folder / ORIGINALS / lesson.name, lesson.read_bytes())
+    for check in (PACKAGE / "bundled" / "checks").glob("*.*"):  # only a handout has these
+        write_whole(folder / ORIGINALS / "checks" / check.name, check.read_bytes())
     return missing
 
 

@@ -70,7 +70,7 @@ def test_no_answer_or_hidden_test_is_anywhere_in_it(handout):
     files = contents(handout)
     tops = {name.partition("/")[0] for name in files}
     assert tops == {"LICENSE", "README.md", "pyproject.toml", "autograder", "lib", "notebooks"}
-    unused = "demo", "bundled", "classroom", "export", "marking", "grading/gradebook"
+    unused = "demo", "classroom", "export", "marking", "grading/gradebook"
     assert not any(name.startswith(f"autograder/{folder}/") for name in files for folder in unused)
     assert_no_answer_in(files)
 
@@ -88,11 +88,12 @@ def assert_no_answer_in(files):
 
 
 def test_a_student_installs_one_handout_then_the_next_and_all_is_still_marked(tmp_path):
-    for number in "12":
-        course("handout", f"{number}.zip", "--lesson", number)
+    course("handout", "1.zip", "--lesson", "1", "--lesson", "5")
+    course("handout", "2.zip", "--lesson", "2")
     python = install(tmp_path / "1.zip", tmp_path / "site")
     installed_course(python, "start", "--no-lab")
     save(solved("01_one_hot"), tmp_path / "my-work/01_one_hot.ipynb")
+    save(solved("05_confusion_matrix"), tmp_path / "my-work/05_confusion_matrix.ipynb")
 
     project = tmp_path / "multiclass-course"
     save(b"raise ImportError", project / "autograder/checks/exercises/left_by_an_older_handout.py")
@@ -103,12 +104,15 @@ def test_a_student_installs_one_handout_then_the_next_and_all_is_still_marked(tm
     assert f"{LESSON}.ipynb is new" in installed_course(python, "update")
     shown = installed_course(python, "progress")
     assert re.search(r"01_one_hot +8/8", shown) and "Next: write `gradient`" in shown
+    assert re.search(r"05_confusion_matrix +(\d+)/\1", shown)
 
     imports = "import lib; from autograder import check, hint; print(lib.__file__)"
     shown = python(
         f"{imports}; hint('gradient')\n{SUMMED_GRADIENT}\ncheck(gradient)", succeeds=False
     )
     assert str(tmp_path / "site") in shown and "Hint 1" in shown and "times too big" in shown
+    in_my_work = f"import os; os.chdir('my-work'); {imports}; hint('softmax')"
+    assert "Hint 1" in python(in_my_work)
     assert "holds no solutions" in installed_course(python, "solution", "2", succeeds=False)
 
 
@@ -131,6 +135,15 @@ def test_a_class_handout_has_the_instructors_edits_and_files_but_no_secret(class
 
 def refusal(file, class_dir):
     return course("handout", file, "--class-dir", class_dir, succeeds=False)
+
+
+def test_only_an_earlier_handout_is_overwritten(tmp_path):
+    with ZipFile(tmp_path / "submissions.zip", "w") as zipped:
+        zipped.writestr("ada.ipynb", "{}")
+    assert "isn't a handout" in course("handout", "submissions.zip", succeeds=False)
+    assert ZipFile(tmp_path / "submissions.zip").namelist() == ["ada.ipynb"]
+    for _ in range(2):
+        course("handout", "week.zip", "--lesson", "2")
 
 
 def test_a_wrong_name_or_folder_is_refused_and_nothing_is_written(tmp_path):

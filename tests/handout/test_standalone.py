@@ -7,13 +7,14 @@ import lzma
 import re
 import shutil
 from contextlib import chdir
+from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
 import pytest
 
 from autograder.authoring.build import execute
-from autograder.lessons import lesson_names
+from autograder.lessons import SOLUTIONS, lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, rows, save, solved
 from tests.handout.test_project import assert_no_answer_in
 from tests.study.commands import course
@@ -59,7 +60,12 @@ def test_there_is_one_small_valid_notebook_for_each_lesson(notebooks):
 def test_each_carries_its_own_checks_and_data_and_no_answer(notebooks):
     for lesson, content in notebooks.items():
         files = carried(content)
-        assert any(name.startswith(f"autograder/checks/exercises/lesson{lesson}") for name in files)
+        checked = re.findall(
+            r"^check\((\w+)", (SOLUTIONS / f"{lesson}.py").read_text("utf-8"), re.M
+        )
+        assert {Path(name).stem for name in files if "bundled/" in name and ".json" in name} == {
+            *checked
+        }
         assert ("lib/data/vowel.csv" in files) == lesson.startswith("06")
         assert_no_answer_in(files)
 

@@ -33,7 +33,7 @@ def is_learners(filename: str) -> bool:
     return not (
         filename.startswith(_NOT_THE_LEARNERS)
         or "site-packages" in filename
-        or filename.endswith(".pyx")
+        or filename.endswith((".pyx", "_probe.py"))
     )
 
 
