@@ -60,11 +60,11 @@ def right_results(case: Case) -> dict[str, list[np.ndarray]]:
 
 @lru_cache(maxsize=MOST_CASES)
 def is_small(case: Case) -> bool:
-    """Whether a case is worth diagnosing from. Students have no mistake's result for any other."""
+    """Whether a case is quick enough to trace, and to try many edits on."""
     values = [*case.arguments.values(), *named_parts(case.expected).values()]
     arrays = (as_array(value) for value in values)
     numbers = sum(1 if array is None else array.size for array in arrays)
-    return numbers <= MOST_NUMBERS and not case.name.startswith("many_")  # see inputs.TRAITS
+    return numbers <= MOST_NUMBERS and not case.is_bulky
 
 
 def wrong_parts(parts: dict[str, np.ndarray], case: Case) -> list[str]:

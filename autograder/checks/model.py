@@ -41,6 +41,11 @@ class Case:
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]
 
+    @property
+    def is_bulky(self) -> bool:
+        """Whether it is one of the large inputs in inputs.TRAITS."""
+        return self.name.startswith("many_")
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -139,6 +144,10 @@ class Mistake:
     @property
     def models(self) -> list[Model]:
         return [self.gives] if callable(self.gives) else list(self.gives)
+
+    def covers(self, case: Case) -> bool:
+        """Whether a handout holds this mistake's results for a case."""
+        return case.expected is not None and (not case.is_bulky or case.name in self.on)
 
 
 def combined(mistakes: Sequence[tuple[str, str, str]]) -> tuple[str, str, str]:

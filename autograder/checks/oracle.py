@@ -129,12 +129,12 @@ class Oracle:
         return value
 
     def _with_models(self, mistake: Mistake) -> Mistake:
-        models = [partial(self._wrong_result, variant) for variant in _listed(mistake.wrong)]
+        models = [partial(self._wrong_result, mistake, one) for one in _listed(mistake.wrong)]
         return replace(mistake, gives=[*mistake.models, *models], wrong=()) if models else mistake
 
-    def _wrong_result(self, variant: Variant, case: Case) -> Any:
-        if not is_small(case):
-            raise LookupError("As in a handout, a mistake has no result for a large case.")
+    def _wrong_result(self, mistake: Mistake, variant: Variant, case: Case) -> Any:
+        if not mistake.covers(case):
+            raise LookupError("As in a handout, the mistake has no result for this case.")
         with self.blaming_the_file():
             function = self.function(variant)
         try:

@@ -71,14 +71,15 @@ class _Unpacker:
                 return dict(self.unpack(pairs))
             case {"import": name}:
                 return pkgutil.resolve_name(name)
-            case {"call": [function, arguments, keywords]}:
-                return self.unpack(function)(*self.unpack(arguments), **self.unpack(keywords))
             case {"code": place}:
                 return self._made[place] if place in self._made else self._define(place)
         return decode(data)
 
     def _define(self, place: int) -> Any:
         entry = self._code[place]
+        if "call" in entry:
+            function, arguments, keywords = self.unpack(entry["call"])
+            return self._made.setdefault(place, function(*arguments, **keywords))
         variables: dict[str, Any] = {"__name__": __name__}
         code = compile(entry["text"], __file__, "exec", __future__.annotations.compiler_flag)
         if "defaults" not in entry:  # a class, which needs its bases first

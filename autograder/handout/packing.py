@@ -28,7 +28,8 @@ from autograder.checks.source import names_in
 class Packer:
     def __init__(self) -> None:
         self.code: list[dict[str, Any]] = []
-        self.taken: list[Any] = []  # the functions and classes whose text is in `code`
+        self.taken: list[Any] = []  # what each entry of `code` stands for
+        self._places: dict[int, int] = {}
 
     def pack(self, value: Any) -> Any:
         if value is None or isinstance(value, bool | int | float | str | np.number | np.bool_):
@@ -45,7 +46,7 @@ class Packer:
             return self._pack_named(value)
         if hasattr(value, "__array__"):
             return encode(value)
-        return self._pack_object(value)
+        return self._once(value, self._object)
 
     def _pack_named(self, value: Any) -> Any:
         module = pickle.whichmodule(value, value.__name__)  # type: ignore[attr-defined]
@@ -53,14 +54,18 @@ class Packer:
             return {"import": _public_name(value, module)}
         if not (inspect.isfunction(value) or inspect.isclass(value)):  # a cache round a function
             return self.pack(value.__wrapped__)
-        if value not in self.taken:
-            self.taken.append(value)
-            entry: dict[str, Any] = {}
-            self.code.append(entry)  # before what it uses, which may use it in turn
-            entry |= self._function(value) if inspect.isfunction(value) else self._class(value)
-        return {"code": self.taken.index(value)}
+        return self._once(value, self._function if inspect.isfunction(value) else self._class)
 
-    def _pack_object(self, value: Any) -> Any:
+    def _once(self, value: Any, describe: Callable[[Any], dict[str, Any]]) -> Any:
+        """Refer to an entry in `code`, so that one object stays one object."""
+        if id(value) not in self._places:
+            self._places[id(value)] = place = len(self.code)
+            self.taken.append(value)
+            self.code.append({})  # before what it uses, which may use it in turn
+            self.code[place] = describe(value)
+        return {"code": self._places[id(value)]}
+
+    def _object(self, value: Any) -> Any:
         def call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
             return {"call": self.pack([function, arguments, keywords])}
 

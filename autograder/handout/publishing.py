@@ -18,8 +18,8 @@ import numpy as np
 from autograder.checks.calling import perform
 from autograder.checks.calling.quiet import no_warnings
 from autograder.checks.catalogue import class_checks, draw_cases, exercises, oracles
-from autograder.checks.comparing import as_array, is_small, named_parts
-from autograder.checks.model import BrokenCheck, Case, Exercise, Model
+from autograder.checks.comparing import as_array, named_parts
+from autograder.checks.model import BrokenCheck, Case, Exercise, Mistake, Model
 from autograder.checks.trying import Answer
 from autograder.errors import CourseError
 from autograder.grading.repair.check_calls import CheckCall
@@ -76,12 +76,15 @@ def _data(exercise: Exercise, cases: list[Case], packer: Packer) -> dict[str, An
             given["probe"] = _short(probe)
         return packer.pack(given)
 
+    def results(mistake: Mistake, model: Model) -> list[Any]:
+        return [_result(model, case) if mistake.covers(case) else None for case in cases]
+
     names = {case.name for case in cases}
     return {
         "exercise": fields(exercise, "cases", "mistakes", "landmarks"),
         "cases": list(map(fields, cases)),
         "mistakes": [
-            [fields(m, "gives"), [[_result(model, c) for c in cases] for model in m.models]]
+            [fields(m, "gives"), [results(m, model) for model in m.models]]
             for m in exercise.mistakes
             if names >= {*m.on, *m.right_on}
         ],
@@ -92,8 +95,6 @@ def _data(exercise: Exercise, cases: list[Case], packer: Packer) -> dict[str, An
 
 def _result(model: Model, case: Case) -> dict[str, Any] | None:
     """Each part as nested lists, with no more digits than the comparison can tell apart."""
-    if case.expected is None or not is_small(case):
-        return None
     try:
         parts = {name: as_array(part) for name, part in named_parts(model(case)).items()}
     except BrokenCheck:
