@@ -41,7 +41,7 @@ def _as_practice(marked: Marked) -> tuple[Mark, ...]:
     return tuple(
         mark
         if mark.written and mark.cell not in marked.blank
-        else replace(mark, auto_score=mark.auto_score or 0.0)
+        else replace(mark, auto_score=mark.auto_score or 0.0, mistake=mark.held_for or mark.mistake)
         for mark in marked.marks
     )
 

@@ -94,7 +94,7 @@ def cases(rng):
         x = rng.normal(size=n)
         yield Case({"x": x}, reference(x))
 
-first, second = lambda a: (a.value == x1 * a.case["x"]).all(), lambda a: (a.value == -a.case["x"]).all()
+first, second = lambda a: all(a.value == x1 * a.case["x"]), lambda a: all(a.value == -a.case["x"])
 x1 = 3
 EXERCISES = [Exercise("running", cases, ["Add."], judge=functools.partial(judge, "Low."), mistakes=[
     Mistake("tripled", "", "", observed=first),
