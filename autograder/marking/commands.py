@@ -30,7 +30,8 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
 @click.command()
 @click.option("--lesson", required=True, help="Such as 04_customer_model, or 4.")
 @click.option("--markers", default="", help="Names, such as ana,bo. Each gets an equal share.")
-@click.option("--all", "marked_too", is_flag=True, help="Include answers that have a mark.")
+@click.option("--all", "marked_too", is_flag=True, help="Include every answer, even a marked one.")
+@click.option("--again", is_flag=True, help="Include answers that are out in an earlier sheet.")
 @class_dir_option
 @click.option(
     "-o",
@@ -40,7 +41,9 @@ def mark(class_dir: Path, lab_options: tuple[str, ...]) -> None:
     type=click.Path(path_type=Path, file_okay=False),
     help="The folder to write them in.",
 )
-def sheets(lesson: str, markers: str, marked_too: bool, class_dir: Path, output: Path) -> None:
+def sheets(
+    lesson: str, markers: str, marked_too: bool, again: bool, class_dir: Path, output: Path
+) -> None:
     """Write spreadsheets of the answers that wait for a marker, without students' names."""
     from autograder.marking.sheets.handing_out import hand_out
 
@@ -48,7 +51,7 @@ def sheets(lesson: str, markers: str, marked_too: bool, class_dir: Path, output:
     folder.require_class()
     lesson = find_lesson(lesson, folder.lessons())
     names = [name for name in markers.split(",") if name.strip()]
-    done = hand_out(folder, lesson, names, output, marked_too)
+    done = hand_out(folder, lesson, names, output, marked_too, again)
     for warning in done.warnings:
         click.echo(warning)
     for reason, count in done.left_out.items():

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.browser.serving import course_server, keep_to_loopback
+from tests.browser.serving import course_server
 from tests.classroom.making import course
 from tests.feedback.making import MARKUP, PIXEL, outputs_holding, shown
 from tests.grading.making import add, grade, rows, save, solved
@@ -68,36 +68,6 @@ def mark(page, field, value, saved_at):
     assert reply.value.ok
 
 
-def opened(page, address):
-    page.goto(address)
-    expect(page.locator(f"#{QUESTION}")).to_be_focused(timeout=60_000)
-    return page
-
-
-def two_markers_meet(first, address):
-    """Both open the page before either has saved. It ends with 2 points, by the first's ticks."""
-    second = first.context.browser.new_context(storage_state=first.context.storage_state())
-    second = opened(keep_to_loopback(second.new_page()), address)
-    guide = opened(first, address).locator(".marking-guide")
-    for part in first.get_by_text(ANSWER), guide.get_by_text("The gift box", exact=True):
-        expect(part).to_be_in_viewport()
-    expect(guide).to_contain_text("For the email, recall matters more")
-
-    mark(second, f"#{QUESTION}", "3", "/api/grade/")
-    guide.get_by_label("The email").first.check()
-    first.get_by_role("link", name="Next").click()
-    expect(first.get_by_role("alert")).to_contain_text("set this score to 3", timeout=60_000)
-    expect(first.get_by_role("alert")).to_be_in_viewport()
-    first.get_by_text("Use mine").click()
-    guide.get_by_label("The boosts").check()  # before the last save has been answered
-    expect(first.locator("#standing")).to_contain_text("9 / 10, final", timeout=60_000)
-
-    second.get_by_text("No credit").last.click()
-    second.get_by_text("Keep theirs").click()
-    expect(second.locator(f"#{QUESTION}")).to_have_value("2")
-    second.context.close()
-
-
 def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classroom, tmp_path):
     grades = grade(classroom, download(tmp_path / "download.zip"))
     (jane,) = (student for student, row in grades.items() if row["name"] == "Jane Doe")
@@ -121,7 +91,13 @@ def test_a_mark_reaches_the_export_and_feedback_and_no_markup_runs(page, classro
 
         assert ANSWER in visit(page, submission[jane])
         expect(page.locator("#test_confusion_counts")).not_to_have_attribute("placeholder", "")
-        two_markers_meet(page, submission[jane])
+        guide = page.locator(".marking-guide")
+        for part in page.get_by_text(ANSWER), guide.get_by_text("The gift box", exact=True):
+            expect(part).to_be_in_viewport()
+        expect(guide).to_contain_text("For the email, recall matters more")
+        guide.get_by_label("The email").first.check()
+        guide.get_by_label("The boosts").check()  # before the last save has been answered
+        expect(page.locator("#standing")).to_contain_text("9 / 10, final", timeout=60_000)
         mark(page, f"#{QUESTION}-comment", f"Say what a miss costs. {TAG}", "/api/comment/")
 
         (broken,) = (row for row in listed if row["score"] is None)

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from autograder.class_folder import ClassFolder
+from tests.classroom.conftest import instructor  # noqa: F401
 from tests.classroom.making import course
 from tests.grading.making import grade, hand_in, solved, untouched
 from tests.marking.making import ANSWERS, LESSON, QUESTION

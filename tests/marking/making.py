@@ -4,6 +4,8 @@ from contextlib import contextmanager
 
 from openpyxl import load_workbook
 
+from tests.grading.making import find
+
 LESSON, QUESTION = "05_confusion_matrix", "recall_or_precision"
 SHEET = f"marking-sheets/{LESSON}.xlsx"
 ANSWERS = {
@@ -12,6 +14,16 @@ ANSWERS = {
     "catalina": "#N/A",
     "dmitri": "召回率更重要。\n\n- 第二行",
 }
+
+
+def set_rubric(instructor, *points):
+    """Give the small lesson's question these points, each a title, a wording and a worth."""
+    lines = (
+        f"- {title and f'**{title}**'} ({worth} points): {text}" for title, text, worth in points
+    )
+    text = "\n".join(["Twice is double.\n\n**Rubric**\n", *lines])
+    instructor.edit(lambda source: find(source, "why").update(source=text))
+    instructor.set_points(sum(worth for *_, worth in points), "why")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -64,7 +65,25 @@ def test_each_answer_goes_to_one_marker_as_text_and_without_a_name(folder):
         assert not any(student in content for student in ANSWERS)
     assert [len(share) for share in shares] == [2, 2]
     assert sorted(shares[0] + shares[1]) == sorted(ANSWERS.values())
-    assert "may hold marks" in course("sheets", "--lesson", "5", "--markers", "Ana", succeeds=False)
+
+
+def test_a_second_round_has_only_what_is_not_out(folder, sheet):
+    def answers(*options):
+        written = re.findall(r"(\S+xlsx) has", course("sheets", "--lesson", "5", *options))
+        assert sheet not in written
+        return {c.value for path in written for c in load_workbook(path).worksheets[0]["B"][1:]}
+
+    course("marks", "marking-sheets")  # the sheet is still with its marker
+    assert answers() == set()
+    for student in "annika", "newcomer":
+        hand_in(folder.root, student, LESSON, solved(LESSON, **{QUESTION: f"No, says {student}."}))
+    grade(folder.root)
+    assert answers() == {"No, says annika.", "No, says newcomer."}
+    fill(bertrand=[1, 1, 1], catalina=[1, 1, 7])
+    course("marks", "marking-sheets", succeeds=False)
+    assert answers() == {ANSWERS["dmitri"]}  # its marker skipped it
+    course("marks", "marking-sheets", succeeds=False)
+    assert answers() == set() and len(answers("--again")) == 4
 
 
 def test_marks_reach_the_gradebook_the_feedback_and_the_report(folder, sheet):

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
@@ -31,10 +30,6 @@ class Question:
     model_answer: str  # with the rubric, if that couldn't be read as separate points
     rubric: tuple[RubricPoint, ...]
     problem: str = ""  # why a rubric's points can't be used
-
-    def scored(self, earned: Sequence[float]) -> tuple[RubricPoint, ...]:
-        pairs = zip(self.rubric, earned, strict=True)
-        return tuple(replace(point, earned=score) for point, score in pairs)
 
 
 def read_questions(folder: ClassFolder, lesson: str) -> list[Question]:

@@ -5,6 +5,7 @@ the points wherever they move, and it holds again if an edit to the rubric is un
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -40,8 +41,13 @@ def with_markers_score(mark: Mark, grade: Any, outcome: Any, rubric: Rubric | No
     answer_changed = outdated and marked and marked.work != outcome.versions["work"]
     if answer_changed or not rubric or None in earned:
         return replace(mark, outdated=True)
-    scored = tuple(replace(p, earned=e or 0.0) for p, e in zip(rubric, earned, strict=True))
-    return replace(mark, manual_score=total_of(scored), outdated=False, rubric=scored)
+    ticked = scored(rubric, earned)
+    return replace(mark, manual_score=total_of(ticked), outdated=False, rubric=ticked)
+
+
+def scored(rubric: Rubric, earned: Iterable[float | None]) -> Rubric:
+    pairs = zip(rubric, earned, strict=True)
+    return tuple(RubricPoint(p.title, p.text, p.points, float(each or 0)) for p, each in pairs)
 
 
 def total_of(rubric: Rubric) -> float:

@@ -1,12 +1,19 @@
-"""The rows of marking sheets that have been taken back, so that an old sheet does nothing twice."""
+"""Which answers are out in marking sheets, and which rows have been taken back."""
 
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import Column, String, Table, bindparam, delete, insert, select
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.tables import SHEET_ROWS
+from autograder.grading.gradebook.tables import METADATA, SHEET_ROWS
+
+SHEETS_OUT = Table(
+    "course_sheet_out_v3",
+    METADATA,
+    Column("answer", String(32), primary_key=True),  # the start of its code
+    Column("worth", String(64), nullable=False),  # a digest of its points and its rubric
+)
 
 TakenRows = dict[tuple[str, str], str]  # by a row's code and place: a digest of its cells
 
@@ -16,19 +23,33 @@ def taken_rows(folder: ClassFolder) -> TakenRows:
         return {(r.code, r.place): r.digest for r in gradebook.db.execute(select(SHEET_ROWS))}
 
 
-def remember_rows(folder: ClassFolder, rows: TakenRows) -> None:
-    if values := [{"code": c, "place": p, "digest": digest} for (c, p), digest in rows.items()]:
-        same = delete(SHEET_ROWS).filter_by(code=bindparam("code"), place=bindparam("place"))
-        with open_gradebook(load_config(folder)) as gradebook:
-            gradebook.db.connection().execute(same, values)
-            gradebook.db.connection().execute(insert(SHEET_ROWS), values)
-            gradebook.db.commit()
+def answers_out(folder: ClassFolder) -> dict[str, str]:
+    """By answer: what it could earn when it went out."""
+    with open_gradebook(load_config(folder)) as gradebook:
+        return {row.answer: row.worth for row in gradebook.db.execute(select(SHEETS_OUT))}
 
 
-def forget_rows(folder: ClassFolder, codes: Iterable[str]) -> None:
-    """For codes that go out again, in a new sheet."""
-    if values := [{"code": code} for code in codes]:
-        same = delete(SHEET_ROWS).filter_by(code=bindparam("code"))
+def note_handed_out(folder: ClassFolder, worths: dict[str, str], codes: Iterable[str]) -> None:
+    """A code that goes out again is no longer one that was taken back."""
+    out = [{"answer": answer, "worth": worth} for answer, worth in worths.items()]
+    _replace(folder, SHEETS_OUT, [{"answer": answer} for answer in worths], out)
+    _replace(folder, SHEET_ROWS, [{"code": code} for code in codes], [])
+
+
+def note_taken_back(folder: ClassFolder, rows: TakenRows, answers: Iterable[str]) -> None:
+    keys = [{"code": code, "place": place} for code, place in rows]
+    taken = [key | {"digest": digest} for key, digest in zip(keys, rows.values(), strict=True)]
+    _replace(folder, SHEET_ROWS, keys, taken)
+    _replace(folder, SHEETS_OUT, [{"answer": answer} for answer in answers], [])
+
+
+def _replace(
+    folder: ClassFolder, table: Table, old: list[dict[str, str]], new: list[dict[str, str]]
+) -> None:
+    if old:
         with open_gradebook(load_config(folder)) as gradebook:
-            gradebook.db.connection().execute(same, values)
+            execute = gradebook.db.connection().execute
+            execute(delete(table).filter_by(**{name: bindparam(name) for name in old[0]}), old)
+            if new:
+                execute(insert(table), new)
             gradebook.db.commit()

@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import PackageLoader
 from nbgrader.api import SubmittedNotebook
+from nbgrader.server_extensions.formgrader.base import BaseHandler
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
@@ -15,6 +16,14 @@ from autograder.grading.model import Record
 from autograder.grading.sanitize.html import markers_html
 
 _TEMPLATES = TEMPLATES.overlay(loader=PackageLoader("autograder.marking.formgrader"))
+
+
+class Uncached(BaseHandler):
+    """Otherwise Back would show the marks as they were."""
+
+    def set_default_headers(self) -> None:
+        super().set_default_headers()
+        self.set_header("Cache-Control", "no-store")
 
 
 def open_folder(settings: dict[str, Any]) -> ClassFolder:

@@ -6,17 +6,16 @@ from statistics import fmean
 from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
-from nbgrader.server_extensions.formgrader.base import BaseHandler
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.model import Record
-from autograder.marking.formgrader.base import open_folder, render
+from autograder.marking.formgrader.base import Uncached, open_folder, render
 
 Rows = list[dict[str, Any]]
 
 
-class WithTrueTotals(BaseHandler):
+class WithTrueTotals(Uncached):
     @property
     def api(self) -> "TrueTotals":
         return TrueTotals(super().api, open_folder(self.settings))
@@ -54,6 +53,10 @@ class TrueTotals:
 
     def get_submissions(self, lesson: str) -> Rows:
         return self._corrected(self._api.get_submissions(lesson), lesson=lesson)
+
+    def get_submission(self, lesson: str, student: str) -> dict[str, Any] | None:
+        row = self._api.get_submission(lesson, student)
+        return row and self._corrected([row], lesson, student)[0]
 
     def get_student_submissions(self, student: str) -> Rows:
         return self._corrected(self._api.get_student_submissions(student), student=student)

@@ -3,25 +3,30 @@
 from nbgrader.api import SubmittedNotebook
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
 
-from autograder.class_folder import ClassFolder
-from autograder.marking.formgrader.base import open_folder, questions_in, record_of, render
+from autograder.grading.model import Record
+from autograder.marking.formgrader.base import (
+    Uncached,
+    open_folder,
+    questions_in,
+    record_of,
+    render,
+)
 
 
-class SubmissionPage(SubmissionHandler):
+class SubmissionPage(Uncached, SubmissionHandler):
     def get(self, submission_id: str) -> None:
         super().get(submission_id)  # which also checks who is asking
         if self.get_status() != 200:
             return
         folder = open_folder(self.settings)
         notebook = self.gradebook.find_submission_notebook_by_id(submission_id)
-        questions = questions_in(folder, notebook)
+        questions, record = questions_in(folder, notebook), record_of(folder, notebook)
         # A browser adds what follows the end of a page to its body.
         self.write(
-            render("submission.html", questions=questions, standing=standing(folder, notebook))
+            render("submission.html", questions=questions, standing=standing(record, notebook))
         )
 
 
-def standing(folder: ClassFolder, notebook: SubmittedNotebook) -> str:
+def standing(record: Record | None, notebook: SubmittedNotebook) -> str:
     """The total that is exported, and why it isn't final or differs from the scores on the page."""
-    record = record_of(folder, notebook)
     return render("standing.html", record=record, notebook=notebook.name) if record else ""

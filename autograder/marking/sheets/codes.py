@@ -13,6 +13,7 @@ from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.questions import Question
 from autograder.marking.answers import Answer
+from autograder.marking.versions import mark_version
 
 _CODE = re.compile(r"\w{4}-\w{8}-\w{6}-\w{4}-\w{4}")
 
@@ -29,6 +30,11 @@ class Code(NamedTuple):
     def __str__(self) -> str:
         return "-".join(self)
 
+    @property
+    def answer(self) -> str:
+        """Whose answer it is, with its text and its mark."""
+        return "-".join(self[:4])
+
 
 def parse_code(text: str) -> Code | None:
     text = text.strip().lower()
@@ -42,12 +48,11 @@ class Coder:
     key: str  # nbgrader's random id for the lesson, so that no marker can work out who is who
 
     def code(self, answer: Answer) -> Code:
-        earned = [float(point.earned) for point in answer.mark.rubric]
         return Code(
             self.question(answer.question),
             self.student(answer),
             self._digest(6, answer.record.student.id, answer.text),
-            self._digest(4, answer.mark.manual_score, earned),
+            self._digest(4, *mark_version(answer.mark.manual_score, answer.mark.rubric)),
             self.comment(answer.comment),
         )
 

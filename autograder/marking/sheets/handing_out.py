@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -11,11 +11,14 @@ from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.grading.gradebook.questions import Question, read_questions
 from autograder.grading.gradebook.records import read_records
-from autograder.grading.gradebook.sheet_rows import forget_rows
+from autograder.grading.gradebook.sheet_rows import answers_out, note_handed_out
+from autograder.grading.gradebook.versions import digest
 from autograder.grading.model import NOT_GIVEN, Hold
 from autograder.marking.answers import Answer, answers_to
 from autograder.marking.sheets.codes import Code, read_coders
 from autograder.marking.sheets.workbook import workbook_bytes
+
+ALREADY_OUT = "out in an earlier sheet: add --again if that one won't come back"
 
 
 @dataclass
@@ -26,7 +29,12 @@ class HandedOut:
 
 
 def hand_out(
-    folder: ClassFolder, lesson: str, markers: list[str], directory: Path, marked_too: bool
+    folder: ClassFolder,
+    lesson: str,
+    markers: list[str],
+    directory: Path,
+    marked_too: bool,
+    again: bool,
 ) -> HandedOut:
     paths = _paths(directory, lesson, markers)
     if not (questions := read_questions(folder, lesson)):
@@ -35,6 +43,7 @@ def hand_out(
         raise CourseError(f"Nothing has been graded in {lesson}. Run `course grade` first.")
     records = [record for record in records if Hold.SUPERSEDED not in record.holds]
     coders, done, turns = read_coders(folder), HandedOut(), cycle(paths)
+    out = {} if marked_too or again else answers_out(folder)
     books: dict[Path, dict[Question, list[tuple[Code, Answer]]]] = defaultdict(dict)
     for question in questions:
         if question.problem:
@@ -45,8 +54,12 @@ def hand_out(
                 continue
             if reason := _why_left_out(answer):
                 done.left_out[reason] += 1
+                continue
+            code = coders[lesson].code(answer)
+            if out.get(code.answer) == _worth(question):
+                done.left_out[ALREADY_OUT] += 1
             else:
-                rows.append((coders[lesson].code(answer), answer))
+                rows.append((code, answer))
         # By code, since the order of the students would hint at who is who.
         for row in sorted(rows, key=lambda row: row[0]):
             books[next(turns)].setdefault(question, []).append(row)
@@ -59,21 +72,28 @@ def hand_out(
     for path, tabs in books.items():
         write_whole(path, workbook_bytes(tabs))
         done.sheets[path] = sum(map(len, tabs.values()))
-    sent = (row for tabs in books.values() for rows in tabs.values() for row in rows)
-    forget_rows(folder, (str(code) for code, _ in sent))
+    sent = {code: q for tabs in books.values() for q, rows in tabs.items() for code, _ in rows}
+    worths = {code.answer: _worth(question) for code, question in sent.items()}
+    note_handed_out(folder, worths, map(str, sent))
     return done
+
+
+def _worth(question: Question) -> str:
+    """An answer goes out afresh once what it can earn has changed."""
+    worth = sorted((point.text or point.title, point.points) for point in question.rubric)
+    return digest(ascii((question.points, worth)))
 
 
 def _paths(directory: Path, lesson: str, markers: list[str]) -> list[Path]:
     endings = ["-" + re.sub(r"\W+", "_", marker.strip()) for marker in markers] or [""]
     if len({ending.casefold() for ending in endings}) < len(endings):
         raise CourseError("Two markers have the same name, so their sheets would too.")
-    paths = [directory / f"{lesson}{ending}.xlsx" for ending in endings]
-    if path := next(filter(Path.exists, paths), None):
-        raise CourseError(
-            f"{path} is there already, and may hold marks. Move it, or name another folder with -o."
-        )
-    return paths
+    # A sheet that is there may hold marks, so a later round has a number.
+    rounds = (
+        [directory / f"{lesson}{ending}{f'-{n}' if n > 1 else ''}.xlsx" for ending in endings]
+        for n in count(1)
+    )
+    return next(paths for paths in rounds if not any(map(Path.exists, paths)))
 
 
 def _why_left_out(answer: Answer) -> str:

@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, is_zipfile
@@ -22,18 +23,18 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".csv", ".tsv", ".xls", ".ods", ".numbers")
 Table = Iterable[list[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SheetRow:
     place: str  # its file, tab and row
     headings: list[str]
     cells: list[str]
 
+    def by_heading(self) -> Iterator[tuple[str, str]]:
+        return zip_longest(self.headings, map(str.strip, self.cells), fillvalue="")
+
     def under(self, heading: str) -> str | None:
         """The cell in the first column with this heading. None if there is no such column."""
-        for index, found in enumerate(self.headings):
-            if is_headed(found, heading):
-                return self.cells[index].strip() if index < len(self.cells) else ""
-        return None
+        return next((cell for found, cell in self.by_heading() if is_headed(found, heading)), None)
 
 
 def sheet_files(paths: Iterable[Path]) -> Iterator[Path]:

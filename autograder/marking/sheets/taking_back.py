@@ -12,15 +12,16 @@ from autograder.grading.feedback.exercises import points
 from autograder.grading.gradebook.manual_marks import record_marks
 from autograder.grading.gradebook.questions import read_questions
 from autograder.grading.gradebook.records import read_records
-from autograder.grading.gradebook.sheet_rows import remember_rows, taken_rows
+from autograder.grading.gradebook.sheet_rows import note_taken_back, taken_rows
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.model import ManualMark
 from autograder.marking.answers import Answer, answers_to
 from autograder.marking.sheets.codes import Code, Coder, parse_code, read_coders
 from autograder.marking.sheets.columns import ANSWER, CODE
-from autograder.marking.sheets.entries import Refused, comment_in, holds_numbers, scores_in
+from autograder.marking.sheets.entries import Refused, comment_in, holds_numbers, score_in
 from autograder.marking.sheets.reading import SheetRow, read_sheet, sheet_files
 from autograder.marking.sheets.workbook import shown_text
+from autograder.marking.versions import mark_version, only_marker
 
 USE_REPLACE = "To use this row anyway, add --replace."
 LONGEST_LABEL = 20  # letters
@@ -45,8 +46,8 @@ class _Entry:
     @property
     def changes_score(self) -> bool:
         new, old = self.mark, self.answer.mark
-        other_points = bool(old.rubric) and _earned(new) != [p.earned for p in old.rubric]
-        return new.score is not None and (new.score != old.manual_score or other_points)
+        before = mark_version(old.manual_score, old.rubric or new.rubric)
+        return new.score is not None and mark_version(new.score, new.rubric) != before
 
     @property
     def changes_comment(self) -> bool:
@@ -66,52 +67,69 @@ def take_back(folder: ClassFolder, paths: Sequence[Path], replace: bool) -> Take
     A folder gathers a term's sheets, so a row that was recorded before is passed over, unless its
     own file is named with `replace`.
     """
+    sheets = {path: read_sheet(path) for path in sheet_files(paths)}
     rows, done, earlier = [], TakenBack(), taken_rows(folder).items()
-    for path in sheet_files(paths):
-        for row in read_sheet(path):
+    for path, own in sheets.items():
+        for row in own:
             if _as_taken(row) in earlier and not (replace and path in paths):
                 done.unchanged += 1
             else:
                 rows.append(row)
-    answers = _Answers(folder, rows)
-    by_answer: dict[int, list[_Entry]] = defaultdict(list)
+    with only_marker(folder):
+        taken, empty = _record(folder, rows, replace, done)
+    # A sheet with nothing new may be a copy of one that is still with its marker.
+    back = [own for own in sheets.values() if taken.intersection(own)]
+    settled = (_code(row) for own in back for row in (taken | empty).intersection(own))
+    note_taken_back(folder, dict(map(_as_taken, taken)), {code.answer for code in settled if code})
+    return done
+
+
+def _record(
+    folder: ClassFolder, rows: list[SheetRow], replace: bool, done: TakenBack
+) -> tuple[set[SheetRow], set[SheetRow]]:
+    """Return the rows that were taken, and those that were left empty."""
+    answers, empty = _Answers(folder, rows), set()
+    by_answer: dict[tuple[str, str], list[_Entry]] = defaultdict(list)
     for row in rows:
         try:
-            if code := parse_code(row.under(CODE) or ""):
-                entry = _entry(row, code, answers, replace)
-                done.skipped += entry is None
-                if entry:
-                    by_answer[id(entry.answer)].append(entry)
+            if code := _code(row):
+                if entry := _entry(row, code, answers, replace):
+                    by_answer[code.question, code.student].append(entry)
+                else:
+                    empty.add(row)
             elif holds_numbers(row) and _holds_an_answer(row, answers):
                 raise Refused("its code is missing or damaged. Copy it from the original sheet.")
         except Refused as reason:
             done.refused.append(f"{row.place}: {reason}")
-    accepted, taken = [], []
+    accepted, taken, done.skipped = [], set(), len(empty)
     for entries in by_answer.values():
         if _disagree([entry.mark for entry in entries]):
             places = " and ".join(entry.row.place for entry in entries)
             done.refused.append(f"{places}: they mark one answer differently. Clear all but one.")
             continue
-        taken += [entry.row for entry in entries]
+        taken |= {entry.row for entry in entries}
         if new := [entry.mark for entry in entries if entry.is_new]:
             accepted += new
             done.recorded += 1
         else:
             done.unchanged += 1
     record_marks(folder, accepted)
-    remember_rows(folder, dict(map(_as_taken, taken)))
-    return done
+    return taken, empty
+
+
+def _code(row: SheetRow) -> Code | None:
+    return parse_code(row.under(CODE) or "")
 
 
 def _as_taken(row: SheetRow) -> tuple[tuple[str, str], str]:
-    return (str(parse_code(row.under(CODE) or "")), row.place), digest(*row.cells)
+    return (str(_code(row)), row.place), digest(*row.cells)
 
 
 class _Answers:
     """The class's answers to the questions that these rows name."""
 
     def __init__(self, folder: ClassFolder, rows: list[SheetRow]) -> None:
-        named = {code.question for row in rows if (code := parse_code(row.under(CODE) or ""))}
+        named = {code.question for row in rows if (code := _code(row))}
         self._found: dict[tuple[str, str], tuple[Coder, Answer]] = {}
         coders = read_coders(folder)
         for lesson in filter(coders.__contains__, folder.lessons()):
@@ -134,9 +152,10 @@ class _Answers:
 
 def _entry(row: SheetRow, code: Code, answers: _Answers, replace: bool) -> _Entry | None:
     coder, answer = answers.find(code)
-    question, scores, typed = answer.question, scores_in(row, answer.question), comment_in(row)
+    question, typed = answer.question, comment_in(row)
+    score, ticked = score_in(row, question)
     comment = None if coder.comment(typed) == code.comment else typed  # None: as it went out
-    if not scores and comment is None:
+    if score is None and comment is None:
         return None
     now = coder.code(answer)
     if answer.awaits_grading:
@@ -146,15 +165,8 @@ def _entry(row: SheetRow, code: Code, answers: _Answers, replace: bool) -> _Entr
     shown = _letters(row.under(ANSWER) or "")
     if shown and shown != _letters(shown_text(answer)) and shown in answers.texts:
         raise Refused("its answer belongs to another code. Were only some columns sorted?")
-    mark = ManualMark(
-        answer.record.student.id,
-        question.lesson,
-        question.notebook,
-        question.cell,
-        score=round(sum(scores), 6) if scores else None,
-        comment=comment,
-        rubric=question.scored(scores) if scores and question.rubric else (),
-    )
+    whose = answer.record.student.id, question.lesson, question.notebook, question.cell
+    mark = ManualMark(*whose, score, comment, ticked)
     entry = _Entry(row, answer, mark)
     if entry.changes_score and now.score != code.score and not replace:
         raise Refused(
@@ -174,13 +186,9 @@ def _holds_an_answer(row: SheetRow, answers: _Answers) -> bool:
 
 
 def _disagree(marks: list[ManualMark]) -> bool:
-    scores = {(mark.score, *_earned(mark)) for mark in marks if mark.score is not None}
+    scores = {(mark.score, mark.rubric) for mark in marks if mark.score is not None}
     comments = {mark.comment for mark in marks if mark.comment is not None}
     return len(scores) > 1 or len(comments) > 1
-
-
-def _earned(mark: ManualMark) -> list[float]:
-    return [point.earned for point in mark.rubric]
 
 
 def _letters(text: str) -> str:

@@ -1,0 +1,24 @@
+"""Tell whether a mark is still the one that a marker saw, and keep it so while theirs is saved."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock
+
+from autograder.class_folder import ClassFolder
+from autograder.grading.model import RubricPoint
+
+
+def mark_version(
+    score: float | None, rubric: tuple[RubricPoint, ...]
+) -> tuple[float | None, list[tuple[str, float]]]:
+    """Two marks of one total differ if other points earned it, in whatever order those stand."""
+    earned = sorted((point.text or point.title, float(point.earned)) for point in rubric)
+    return None if score is None else float(score), earned
+
+
+@contextmanager
+def only_marker(folder: ClassFolder) -> Iterator[None]:
+    """Hold this from reading a mark to replacing it. It waits for any other holder."""
+    with FileLock(folder.cache / "marks.lock"):
+        yield
