@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
+from autograder.grading.feedback.identical_work import identical_work
 from autograder.grading.feedback.page import feedback_page, page_stamp
 from autograder.grading.feedback.report import render_report
 from autograder.grading.feedback.tables import grades_csv, scores_csv
@@ -17,7 +18,9 @@ def publish(folder: ClassFolder, records: Iterable[Record]) -> None:
     ordered = sorted(records, key=lambda record: (record.student.id, record.lesson))
     for record in ordered:
         _publish_page(folder, record)
-    write_whole(folder.root / "report.html", render_report(ordered))
+    write_whole(
+        folder.root / "report.html", render_report(ordered, identical_work(folder, ordered))
+    )
     write_whole(folder.root / "grades.csv", grades_csv(ordered))
     write_whole(folder.root / "scores.csv", scores_csv(ordered))
 

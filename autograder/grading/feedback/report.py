@@ -1,12 +1,13 @@
 """report.html: how the class did, what needs the instructor, and what to teach again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from urllib.parse import quote
 
 from autograder.grading.feedback.exercises import ExerciseOutcome, ExerciseResult, by_exercise
+from autograder.grading.feedback.identical_work import IdenticalWork
 from autograder.grading.feedback.templating import TEMPLATES
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Hold, Record
 
@@ -14,7 +15,7 @@ BANDS = 10
 
 
 @dataclass
-class Mistake:
+class LostPoints:
     """Something that cost students points: a mistake in code, or a point of a rubric."""
 
     exercise: str
@@ -40,13 +41,16 @@ class ExerciseSummary:
 
 
 class LessonSummary:
-    def __init__(self, name: str, records: list[Record]) -> None:
+    def __init__(
+        self, name: str, records: list[Record], identical: Sequence[IdenticalWork]
+    ) -> None:
         self.name, self.records = name, records
+        self.identical = [each for each in identical if each.records[0].lesson == name]
         self.graded = [record for record in records if record.status != "not_graded"]
         self.percents = [p for p in map(_code_percent, self.graded) if p is not None]
         self.exercises: dict[str, ExerciseSummary] = {}
-        self._mistakes: dict[tuple[str, str], Mistake] = {}
-        self._missed_points: dict[tuple[str, str], Mistake] = {}
+        self._mistakes: dict[tuple[str, str], LostPoints] = {}
+        self._missed_points: dict[tuple[str, str], LostPoints] = {}
         for record in self.graded:
             for exercise in by_exercise(record.marks):
                 self._add(record, exercise)
@@ -60,22 +64,22 @@ class LessonSummary:
         if exercise.optional or exercise.outcome == "waiting":
             return
         for name, label in _mistakes_in(exercise).items():
-            first = Mistake(title, label, named=bool(name))
+            first = LostPoints(title, label, named=bool(name))
             self._mistakes.setdefault((title, name or label), first).records.append(record)
         for point in (point for mark in exercise.marks for point in mark.rubric):
             label = point.title or point.text
-            missed = self._missed_points.setdefault((title, label), Mistake(title, label, True))
+            missed = self._missed_points.setdefault((title, label), LostPoints(title, label, True))
             missed.among += 1
             if point.earned < point.points:
                 missed.records.append(record)
 
     @property
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self) -> list[LostPoints]:
         """Named mistakes first: only they say what to teach."""
         return sorted(self._mistakes.values(), key=lambda m: (not m.named, -m.share))
 
     @property
-    def missed_points(self) -> list[Mistake]:
+    def missed_points(self) -> list[LostPoints]:
         missed = (point for point in self._missed_points.values() if point.records)
         return sorted(missed, key=lambda point: -point.share)
 
@@ -103,7 +107,7 @@ class LessonSummary:
         return [counts[band] for band in range(BANDS + 1)]
 
 
-def render_report(records: Iterable[Record]) -> str:
+def render_report(records: Iterable[Record], identical: Sequence[IdenticalWork] = ()) -> str:
     by_lesson, ids_by_name = defaultdict(list), defaultdict(set)
     for record in records:
         by_lesson[record.lesson].append(record)
@@ -115,7 +119,9 @@ def render_report(records: Iterable[Record]) -> str:
         return f"{student.name} ({student.id})" if has_namesake else student.name or student.id
 
     return TEMPLATES.get_template("report.html").render(
-        lessons=[LessonSummary(lesson, by_lesson[lesson]) for lesson in sorted(by_lesson)],
+        lessons=[
+            LessonSummary(lesson, by_lesson[lesson], identical) for lesson in sorted(by_lesson)
+        ],
         name=name,
         address=_feedback_address,
     )
