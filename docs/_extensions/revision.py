@@ -11,6 +11,7 @@ from autograder.authoring.source import read_glossary, read_source, without_spoi
 
 HEADING = re.compile(r"^#{1,3} (.+)$", re.MULTILINE)
 FORMULA = re.compile(r"^\$\$.+?\$\$$", re.MULTILINE | re.DOTALL)
+CLOSING_WORDS = re.compile(r"(\n\n[A-Z].*)+\Z")  # the paragraphs that lead on to the next lesson
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,7 @@ def revision_page(sources: list[Path]) -> str:
     for source in sources:
         opening, *rest = sections(source)
         (recap,) = [section for section in rest if section.title == "Recap"]
-        # Its lists and tables. The paragraphs only lead on to the next lesson.
-        blocks = [block for block in recap.text.split("\n\n") if block.startswith(("- ", "|"))]
-        parts += [f"## {opening.title}", *blocks]
+        parts += [f"## {opening.title}", CLOSING_WORDS.sub("", recap.text.strip())]
         for section in rest[: rest.index(recap)]:
             if formulas := FORMULA.findall(section.text):
                 parts += [f"[{section.title}]({section.address})", *formulas]
