@@ -16,7 +16,7 @@ _AWAITS_GRADING = (Hold.NEW_WORK, Hold.LESSON_CHANGED)
 
 
 @dataclass(frozen=True)
-class Answer:
+class WrittenAnswer:
     folder: ClassFolder
     question: Question
     record: Record
@@ -37,11 +37,13 @@ class Answer:
         return answer_text(read_autograded(self.folder, *whose), self.question.cell)
 
 
-def answers_to(folder: ClassFolder, question: Question, records: list[Record]) -> Iterator[Answer]:
+def answers_to(
+    folder: ClassFolder, question: Question, records: list[Record]
+) -> Iterator[WrittenAnswer]:
     for record in records:
         for mark in record.marks:
             if (mark.notebook, mark.cell) == (question.notebook, question.cell):
-                yield Answer(folder, question, record, mark)
+                yield WrittenAnswer(folder, question, record, mark)
 
 
 def answer_text(cells: list[Cell], grade_id: str) -> str:

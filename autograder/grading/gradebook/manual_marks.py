@@ -8,10 +8,11 @@ from nbgrader.api import Gradebook
 from sqlalchemy import Table, delete, insert, select, update
 
 from autograder.class_folder import ClassFolder
+from autograder.errors import CourseError
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.questions import read_rubrics
 from autograder.grading.gradebook.releases import Release
-from autograder.grading.gradebook.rubric_marks import with_markers_score
+from autograder.grading.gradebook.rubric_marks import Rubric, with_markers_score
 from autograder.grading.gradebook.tables import (
     COMMENTS,
     GRADES,
@@ -27,7 +28,13 @@ def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
     """All are saved or none. Each must be for a cell of a current `Record`."""
     with open_gradebook(load_config(folder)) as gradebook:
         execute = gradebook.db.connection().execute
-        rubrics = cache(lambda lesson: read_rubrics(folder, lesson))
+
+        @cache
+        def rubrics(lesson: str) -> dict[tuple[str, str], Rubric]:
+            try:
+                return read_rubrics(folder, lesson)
+            except CourseError:  # a damaged source file is no reason to stop a marker
+                return {}
 
         @cache
         def row_ids(table: Table, lesson: str, name: str) -> dict[tuple[str, str], str]:
@@ -52,6 +59,7 @@ def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
                 this = update(GRADES).where(GRADES.c.id == row)
                 execute(this, {"manual_score": mark.score, "needs_manual_grade": False})
                 execute(delete(RUBRICS).where(RUBRICS.c.grade_id == row))
+                # A typed score is kept with its rubric too, so that an edit to that holds it.
                 rubric = rubrics(mark.lesson).get((mark.notebook, mark.cell), ())
                 unticked = [(point.title, point.text, point.points, None) for point in rubric]
                 if points := [astuple(point) for point in mark.rubric] or unticked:

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.questions import Question
-from autograder.marking.answers import Answer
+from autograder.marking.answers import WrittenAnswer
 from autograder.marking.versions import mark_version
 
 _CODE = re.compile(r"\w{4}-\w{8}-\w{6}-\w{4}-\w{4}")
 
 
-class Code(NamedTuple):
+class RowCode(NamedTuple):
     """Each part is a digest."""
 
     question: str
@@ -36,9 +36,9 @@ class Code(NamedTuple):
         return "-".join(self[:4])
 
 
-def parse_code(text: str) -> Code | None:
+def parse_code(text: str) -> RowCode | None:
     text = text.strip().lower()
-    return Code(*text.split("-")) if _CODE.fullmatch(text) else None
+    return RowCode(*text.split("-")) if _CODE.fullmatch(text) else None
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Coder:
 
     key: str  # nbgrader's random id for the lesson, so that no marker can work out who is who
 
-    def code(self, answer: Answer) -> Code:
-        return Code(
+    def code(self, answer: WrittenAnswer) -> RowCode:
+        return RowCode(
             self.question(answer.question),
             self.student(answer),
             self._digest(6, answer.record.student.id, answer.text),
@@ -59,7 +59,7 @@ class Coder:
     def question(self, question: Question) -> str:
         return self._digest(4, question.notebook, question.cell)
 
-    def student(self, answer: Answer) -> str:
+    def student(self, answer: WrittenAnswer) -> str:
         return self._digest(8, answer.question.cell, answer.record.student.id)
 
     def comment(self, comment: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from unicodedata import normalize
 
 from autograder.grading.feedback.exercises import points
 from autograder.grading.gradebook.questions import Question
@@ -42,7 +43,7 @@ def score_columns(question: Question) -> list[ScoreColumn]:
 @lru_cache(maxsize=256)
 def point_headed(cell: str) -> tuple[ScoreColumn, RubricPoint] | None:
     """The point that a heading shows, as the rubric had it when the sheet was made."""
-    if not (found := _POINT.fullmatch(cell)):
+    if not (found := _POINT.fullmatch(normalize("NFKC", cell))):
         return None
     most = float(found["most"].replace(",", "."))
     point = RubricPoint(found["title"] or "", found["text"], most, 0.0)
@@ -63,4 +64,4 @@ def is_headed(cell: str, heading: str) -> bool:
 
 @lru_cache(maxsize=256)  # each row asks for the same few headings
 def _words(text: str) -> list[str]:
-    return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+", text.casefold())
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+", normalize("NFKC", text).casefold())

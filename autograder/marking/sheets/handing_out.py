@@ -14,8 +14,8 @@ from autograder.grading.gradebook.records import read_records
 from autograder.grading.gradebook.sheet_rows import answers_out, note_handed_out
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.model import NOT_GIVEN, Hold
-from autograder.marking.answers import Answer, answers_to
-from autograder.marking.sheets.codes import Code, read_coders
+from autograder.marking.answers import WrittenAnswer, answers_to
+from autograder.marking.sheets.codes import RowCode, read_coders
 from autograder.marking.sheets.workbook import workbook_bytes
 
 ALREADY_OUT = "out in an earlier sheet: add --again if that one won't come back"
@@ -44,7 +44,7 @@ def hand_out(
     records = [record for record in records if Hold.SUPERSEDED not in record.holds]
     coders, done, turns = read_coders(folder), HandedOut(), cycle(paths)
     out = {} if marked_too or again else answers_out(folder)
-    books: dict[Path, dict[Question, list[tuple[Code, Answer]]]] = defaultdict(dict)
+    books: dict[Path, dict[Question, list[tuple[RowCode, WrittenAnswer]]]] = defaultdict(dict)
     for question in questions:
         if question.problem:
             done.warnings.append(f"{question.cell} has one score column, since {question.problem}.")
@@ -96,7 +96,7 @@ def _paths(directory: Path, lesson: str, markers: list[str]) -> list[Path]:
     return next(paths for paths in rounds if not any(map(Path.exists, paths)))
 
 
-def _why_left_out(answer: Answer) -> str:
+def _why_left_out(answer: WrittenAnswer) -> str:
     if answer.awaits_grading:
         return answer.awaits_grading
     if answer.record.status == "not_graded":

@@ -15,8 +15,8 @@ from autograder.grading.gradebook.records import read_records
 from autograder.grading.gradebook.sheet_rows import note_taken_back, taken_rows
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.model import ManualMark
-from autograder.marking.answers import Answer, answers_to
-from autograder.marking.sheets.codes import Code, Coder, parse_code, read_coders
+from autograder.marking.answers import WrittenAnswer, answers_to
+from autograder.marking.sheets.codes import Coder, RowCode, parse_code, read_coders
 from autograder.marking.sheets.columns import ANSWER, CODE
 from autograder.marking.sheets.entries import Refused, comment_in, holds_numbers, score_in
 from autograder.marking.sheets.reading import SheetRow, read_sheet, sheet_files
@@ -40,7 +40,7 @@ class _Entry:
     """A row that was filled in."""
 
     row: SheetRow
-    answer: Answer
+    answer: WrittenAnswer
     mark: ManualMark
 
     @property
@@ -117,7 +117,7 @@ def _record(
     return taken, empty
 
 
-def _code(row: SheetRow) -> Code | None:
+def _code(row: SheetRow) -> RowCode | None:
     return parse_code(row.under(CODE) or "")
 
 
@@ -130,7 +130,7 @@ class _Answers:
 
     def __init__(self, folder: ClassFolder, rows: list[SheetRow]) -> None:
         named = {code.question for row in rows if (code := _code(row))}
-        self._found: dict[tuple[str, str], tuple[Coder, Answer]] = {}
+        self._found: dict[tuple[str, str], tuple[Coder, WrittenAnswer]] = {}
         coders = read_coders(folder)
         for lesson in filter(coders.__contains__, folder.lessons()):
             coder = coders[lesson]
@@ -140,7 +140,7 @@ class _Answers:
                 for answer in answers_to(folder, question, records):
                     self._found[coder.question(question), coder.student(answer)] = coder, answer
 
-    def find(self, code: Code) -> tuple[Coder, Answer]:
+    def find(self, code: RowCode) -> tuple[Coder, WrittenAnswer]:
         if found := self._found.get((code.question, code.student)):
             return found
         raise Refused("this class has no answer with that code. Is it another class's sheet?")
@@ -150,7 +150,7 @@ class _Answers:
         return {_letters(shown_text(answer)) for _, answer in self._found.values()}
 
 
-def _entry(row: SheetRow, code: Code, answers: _Answers, replace: bool) -> _Entry | None:
+def _entry(row: SheetRow, code: RowCode, answers: _Answers, replace: bool) -> _Entry | None:
     coder, answer = answers.find(code)
     question, typed = answer.question, comment_in(row)
     score, ticked = score_in(row, question)

@@ -12,11 +12,11 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from autograder.grading.feedback.exercises import points
 from autograder.grading.gradebook.questions import Question
-from autograder.marking.answers import Answer
-from autograder.marking.sheets.codes import Code
+from autograder.marking.answers import WrittenAnswer
+from autograder.marking.sheets.codes import RowCode
 from autograder.marking.sheets.columns import ANSWER, CODE, COMMENT, EARLIER_SCORE, score_columns
 
-Rows = Sequence[tuple[Code, Answer]]
+Rows = Sequence[tuple[RowCode, WrittenAnswer]]
 
 MAX_CELL = 32_000  # characters; Excel allows few more
 CUT = "\n[The rest is too long for a spreadsheet. It is in Formgrader.]"
@@ -43,7 +43,7 @@ def workbook_bytes(questions: Mapping[Question, Rows]) -> bytes:
     return content.getvalue()
 
 
-def shown_text(answer: Answer) -> str:
+def shown_text(answer: WrittenAnswer) -> str:
     text = answer.text
     return text if len(text) <= MAX_CELL else text[:MAX_CELL] + CUT
 
