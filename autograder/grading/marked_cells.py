@@ -5,8 +5,11 @@ from typing import Any
 from autograder.grading.judge.scores import Judged
 from autograder.grading.model import Cell, Mark
 from autograder.grading.repair.assignment import Assignment, LessonCell
+from autograder.grading.repair.names import names_in
 from autograder.grading.repair.recognise import SubmittedCell
 from autograder.grading.run.notebook_run import CellResult
+
+MOST_NAMES = 3
 
 
 def marked_cells(cells: list[SubmittedCell], judged: Judged, marks: list[Mark]) -> list[Cell]:
@@ -20,7 +23,23 @@ def marked_cells(cells: list[SubmittedCell], judged: Judged, marks: list[Mark]) 
             shown.append(_as_dict(cell, _test_source(test), outputs))
         else:
             shown.append(_as_dict(cell, cell.source, _best_outputs(cell, judged)))
+            if cell.origin and (title := _title(cell, judged, marks)):
+                shown[-1]["metadata"]["course"]["title"] = title
     return shown
+
+
+def _title(answer: SubmittedCell, judged: Judged, marks: list[Mark]) -> str:
+    """What an answer with plain tests defines. Its grade_id often means nothing to a student."""
+    assert answer.origin
+    ids = {mark.cell for mark in marks if mark.exercise == answer.origin.grade_id}
+    tests = [test for test in judged.scores if test.grade_id in ids and not test.checks]
+    if not tests:
+        return ""
+    used = frozenset().union(*(names_in(test.source).reads for test in tests))
+    given, own = names_in(answer.origin.source), names_in(answer.source)
+    functions = given.functions | given.stubs
+    names = functions & used or functions or (own.binds - own.imports) & used
+    return ", ".join(sorted(names)[:MOST_NAMES])
 
 
 def ungraded_cells(cause: str, assignment: Assignment) -> list[Cell]:

@@ -3,12 +3,12 @@
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.utils import determine_grade
 
 from autograder.errors import CourseError
 from autograder.grading.repair.assignment import load_assignment
 from tests.grading.making import save
+from tests.grading.plain_assignments import notebook_of
 
 # An answer, and its test.
 PAIRS = [
@@ -34,19 +34,6 @@ PAIRS = [
     ("%%writefile mine.py\nj = 1", "import mine\nassert mine.j == 1"),
     ("import sys\nsys.exit()\nk = 1", "assert k == 1"),
 ]
-
-
-def labelled(source, grade_id, is_test):
-    roles = {"grade": is_test, "locked": is_test, "solution": not is_test, "task": False}
-    label = roles | {"grade_id": grade_id, "points": 2, "schema_version": 3}
-    return new_code_cell(source, metadata={"nbgrader": label})
-
-
-def notebook_of(pairs):
-    cells = []
-    for number, (answer, test) in enumerate(pairs):
-        cells += labelled(answer, f"answer{number}", False), labelled(test, f"test{number}", True)
-    return new_notebook(cells=cells)
 
 
 def release(tmp_path, notebook):

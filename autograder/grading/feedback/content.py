@@ -22,6 +22,7 @@ from autograder.grading.model import Cell, Hold, Record
 from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own
 
+GENERATED_ID = re.compile(r"cell-[0-9a-f]{16}")  # as nbgrader's toolbar makes them
 HOLDS = {
     Hold.SUPERSEDED: "Your group has handed in a later file, which counts in place of this one.",
     Hold.NEW_WORK: "Your latest work hasn't been graded yet.",
@@ -38,7 +39,7 @@ HOLDS = {
 
 
 @dataclass(frozen=True)
-class Work:
+class OwnCell:
     """A cell of the student's."""
 
     is_code: bool
@@ -63,22 +64,27 @@ class RubricLine:
 @dataclass
 class Section:
     exercise: ExerciseResult
-    work: list[Work] = field(default_factory=list)
+    work: list[OwnCell] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)  # HTML that is safe to show
 
     @property
     def parts(self) -> Iterator[str]:
         """How the points came about, where the heading doesn't say it all."""
         marks = self.exercise.marks
-        for mark in marks:
+        for number, mark in enumerate(marks, 1):
             by_marker = mark.manual_score is not None
             if len(marks) > 1 or mark.extra_credit or (by_marker and not mark.written):
                 name = mark.cell.removeprefix(f"test_{mark.exercise}").strip("_") or "tests"
-                name = name if len(marks) > 1 else "Score"
+                if len(marks) == 1:
+                    name = "Score"
+                elif GENERATED_ID.fullmatch(name):
+                    name = f"Test {number}"
                 line = f"{name}: {out_of(mark.score, mark.max_score)}"
-                line += ", set by your marker" * by_marker
-                extra = f", with {points(mark.extra_credit)} of extra credit"
-                yield line + extra * bool(mark.extra_credit)
+                if by_marker:
+                    line += ", set by your marker"
+                if mark.extra_credit:
+                    line += f", with {points(mark.extra_credit)} of extra credit"
+                yield line
 
     @property
     def rubric(self) -> Iterator[RubricLine]:
@@ -109,11 +115,11 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Feedback:
+class StudentFeedback:
     record: Record
     sections: list[Section]
     comments: list[str]  # those that belong to no exercise
-    other_work: list[Work]
+    other_work: list[OwnCell]
 
     @property
     def total(self) -> str:
@@ -146,26 +152,32 @@ class Feedback:
             yield _notice("Handed in late", "No penalty has been applied.")
 
 
-def read_feedback(folder: ClassFolder, record: Record) -> Feedback:
+def read_feedback(folder: ClassFolder, record: Record) -> StudentFeedback:
     names = record.notebooks or (record.lesson,)
     whose = record.student.id, record.lesson
     return gather_feedback(record, {name: read_autograded(folder, *whose, name) for name in names})
 
 
-def gather_feedback(record: Record, notebooks: Mapping[str, list[Cell]]) -> Feedback:
+def gather_feedback(record: Record, notebooks: Mapping[str, list[Cell]]) -> StudentFeedback:
     exercises = [] if record.status == "not_graded" else by_exercise(record.marks)
-    feedback = Feedback(record, [Section(exercise) for exercise in exercises], [], [])
+    feedback = StudentFeedback(record, [Section(exercise) for exercise in exercises], [], [])
     section_of = {
         (section.exercise.notebook, name): section
         for section in feedback.sections
         for name in (section.exercise.name, *(mark.cell for mark in section.exercise.marks))
     }
     for notebook, cells in notebooks.items() if exercises else ():
-        for cell in filter(_is_work, cells):
-            is_code, source = cell["cell_type"] == "code", "".join(cell["source"])
+        for cell in cells:
             section = section_of.get((notebook, nbgrader_role(cell).get("grade_id", "")))
-            work = Work(is_code, source if is_code else clean_html(source))
-            (section.work if section else feedback.other_work).append(work)
+            if section and (title := cell["metadata"].get("course", {}).get("title")):
+                section.exercise = section.exercise.titled(title)
+            if _is_work(cell):
+                is_code, source = cell["cell_type"] == "code", "".join(cell["source"])
+                work = OwnCell(is_code, source if is_code else clean_html(source))
+                (section.work if section else feedback.other_work).append(work)
+    for number, section in enumerate(feedback.sections, 1):
+        if GENERATED_ID.search(section.exercise.title):
+            section.exercise = section.exercise.titled(f"Question {number}")
     for place, comment in record.comments.items():
         (section_of.get(place) or feedback).comments.append(markers_html(comment))
     return feedback

@@ -1,8 +1,8 @@
 """A student's marks, gathered by exercise."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Mark
 
@@ -29,6 +29,10 @@ class ExerciseResult:
     name: str
     title: str  # the name, after the notebook's where a lesson has several
     marks: list[Mark]
+
+    def titled(self, name: str) -> Self:
+        """The same result, shown under another name."""
+        return replace(self, title=self.title.removesuffix(self.name) + name)
 
     @property
     def written(self) -> bool:

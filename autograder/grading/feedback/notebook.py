@@ -5,7 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from autograder.class_folder import ClassFolder
-from autograder.grading.feedback.content import Feedback, Notice, Section, Work, read_feedback
+from autograder.grading.feedback.content import (
+    Notice,
+    OwnCell,
+    Section,
+    StudentFeedback,
+    read_feedback,
+)
 from autograder.grading.feedback.exercises import points
 from autograder.grading.feedback.message import Paragraph
 from autograder.grading.gradebook.autograded import METADATA
@@ -19,7 +25,7 @@ def feedback_notebook(folder: ClassFolder, record: Record) -> str:
     return render_notebook(read_feedback(folder, record))
 
 
-def render_notebook(feedback: Feedback) -> str:
+def render_notebook(feedback: StudentFeedback) -> str:
     """It has only Markdown cells, so it runs nothing. It names a kernel, or Jupyter would ask."""
     texts = [_opening(feedback), *map(_section, feedback.sections)]
     if feedback.other_work:
@@ -32,7 +38,7 @@ def render_notebook(feedback: Feedback) -> str:
     return json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5})
 
 
-def _opening(feedback: Feedback) -> Iterator[str]:
+def _opening(feedback: StudentFeedback) -> Iterator[str]:
     record = feedback.record
     yield f"# {_text(record.lesson)}: {feedback.total}"
     yield _text(", ".join(filter(None, [f"Feedback for {feedback.addressee}", feedback.handed_in])))
@@ -60,7 +66,7 @@ def _section(section: Section) -> Iterator[str]:
     yield from _comments(section.comments)
 
 
-def _work(work: Work) -> str:
+def _work(work: OwnCell) -> str:
     return _fenced(work.source, "python") if work.is_code else as_markdown_cell(work.source)
 
 

@@ -4,7 +4,7 @@ import hashlib
 from importlib.metadata import version
 
 from autograder.class_folder import ClassFolder
-from autograder.grading.feedback.content import Feedback, read_feedback
+from autograder.grading.feedback.content import StudentFeedback, read_feedback
 from autograder.grading.feedback.highlighting import highlighted
 from autograder.grading.feedback.templating import TEMPLATES
 from autograder.grading.model import Record
@@ -26,7 +26,7 @@ def page_to_send(folder: ClassFolder, record: Record) -> str:
     return render_page(read_feedback(folder, record), stamped=False)
 
 
-def render_page(feedback: Feedback, stamped: bool = True) -> str:
+def render_page(feedback: StudentFeedback, stamped: bool = True) -> str:
     stamp = page_stamp(feedback.record) if stamped else ""
     page = TEMPLATES.get_template("page.html")
     return page.render(feedback=feedback, stamp=stamp, highlighted=highlighted)
