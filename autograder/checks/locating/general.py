@@ -1,0 +1,179 @@
+"""The edits to try in any Python, such as the answers of an ordinary nbgrader assignment."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+
+from autograder.checks.locating import arithmetic, calls, statements, values
+from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.rules import in_place, is_value, is_whole, name_of, rewriting
+from autograder.checks.locating.scope import Scope
+
+_COMPARISONS = "==", "!=", "<", "<=", ">", ">="
+_COMMON_STEPS = "abs", "int", "len", "list", "sorted", "str", "sum"
+_SIMPLEST = "0", "1", "True", "False"
+
+
+def comparison(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """Any other comparison, in any link of a chain."""
+    if isinstance(node, ast.Compare):
+        operands = [scope.operand(each) for each in (node.left, *node.comparators)]
+        symbols = [ast.unparse(ast.Compare(ast.Name(""), [op], [ast.Name("")])) for op in node.ops]
+        for link, old in enumerate(symbols):
+            for new in _COMPARISONS if old.strip() in _COMPARISONS else ():
+                links = [*symbols[:link], f" {new} ", *symbols[link + 1 :], ""]
+                yield "".join(a + b for a, b in zip(operands, links, strict=True))
+
+
+def _outside_names(scope: Scope) -> list[str]:
+    """Names that are read as data but never set: the notebook's variables, or misspellings."""
+    names = (node for node in scope.sites if isinstance(node, ast.Name))
+    data = (name.id for name in names if name is not getattr(scope.parent(name), "func", None))
+    return [n for n in dict.fromkeys(data) if n not in scope.variables and not hasattr(builtins, n)]
+
+
+def unknown_name(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """Replace every use of such a name."""
+    if isinstance(node, ast.Name) and node.id not in scope.variables:
+        uses = [use for use in scope.sites if isinstance(use, ast.Name) and use.id == node.id]
+        if node is uses[0] and node.id in _outside_names(scope):
+            for new in scope.variables:
+                yield scope.definition.replaced(*((use, new) for use in uses))
+
+
+def _results(scope: Scope) -> list[str]:
+    lengths = (f"len({name})" for name in scope.definition.parameters)
+    return [*scope.variables, *lengths, *_SIMPLEST]
+
+
+def returned_value(node: ast.AST, scope: Scope) -> Iterator[str]:
+    if isinstance(node, ast.Return):
+        yield from (f"return {result}" for result in _results(scope))
+
+
+def missing_return(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """The function can reach its end, where it returns None."""
+    last = scope.definition.tree.body[-1]
+    if scope.sites and node is _last_statement(scope) and not isinstance(node, ast.Return):
+        indent = scope.definition.lines[last.lineno - 1][: last.col_offset]
+        for result in _results(scope):
+            yield f"{scope.definition.text}\n{indent}return {result}"
+
+
+def _last_statement(scope: Scope) -> ast.AST | None:
+    return next((s for s in reversed(scope.definition.tree.body) if s in scope.sites), None)
+
+
+def empty_input(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """The first item is taken from an argument that may have none."""
+    if isinstance(node, ast.Subscript | ast.Call) and not isinstance(node, ast.Slice):
+        name = name_of(node.value if isinstance(node, ast.Subscript) else (node.args or [node])[0])
+        first = scope.definition.tree.body[0]
+        if name in scope.definition.parameters:
+            indent = scope.definition.lines[first.lineno - 1][: first.col_offset]
+            for result in name, "0", "False":
+                guard = f"if len({name}) == 0: return {result}\n{indent}{scope.code(first)}"
+                yield scope.definition.replaced((first, guard))
+
+
+def part_of_item(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """Whole items are compared or kept where a part of each is needed."""
+    if isinstance(node, ast.Compare) and len(node.ops) == 1:
+        for place in 0, 1:
+            sides = (node.left, node.comparators[0])
+            yield scope.changed(node, *((s, f"{scope.operand(s)}[{place}]") for s in sides))
+    elif is_value(node, scope) and isinstance(scope.parent(node), ast.Compare):
+        yield from (f"{scope.operand(node)}[{place}]" for place in (0, 1))
+
+
+def one_more_or_less(node: ast.AST, scope: Scope) -> Iterator[str]:
+    is_compared = isinstance(scope.parent(node), ast.Compare)
+    if is_value(node, scope) and (is_whole(node, scope) or is_compared):
+        yield from (f"({scope.code(node)} {sign} 1)" for sign in "+-")
+
+
+def opposite(node: ast.AST, scope: Scope) -> Iterator[str]:
+    if node is getattr(scope.parent(node), "test", None):
+        yield f"not {scope.operand(node)}"
+    elif is_value(node, scope) and isinstance(scope.parent(node), ast.Return):
+        yield from (f"not {scope.operand(node)}", f"{scope.operand(node)}[::-1]")
+
+
+def not_returned(node: ast.AST, scope: Scope) -> Iterator[str]:
+    if isinstance(node, ast.Expr):
+        yield f"return {scope.code(node)}"
+
+
+def changed_in_place(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """The None from a method such as `sort` is taken for the changed list."""
+    match node:
+        case ast.Return(call) | ast.Assign(_, call):
+            match call:
+                case ast.Call(ast.Attribute(changed, "sort" | "reverse" | "append" | "extend")):
+                    kept = scope.changed(node, (call, scope.code(changed)))
+                    yield f"{scope.code(call)}; {kept}"
+
+
+def missing_call(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """A value lacks a common step, or a call of a function that was passed in."""
+    if is_value(node, scope) and not isinstance(scope.parent(node), ast.Attribute):
+        for step in (*_COMMON_STEPS, *scope.definition.parameters):
+            yield f"{step}({scope.code(node)})"
+        yield from (f"({scope.operand(node)} {step})" for step in ("/ 2", "* 2", "** 2"))
+
+
+_EMPTY = rewriting(
+    *((f"_a {s} {e}", f"len(_a) {s} 0") for s in ("==", "!=", "is") for e in ("[]", "()"))
+)
+_ADDING = rewriting(
+    ("_a += _b", "_a += [_b]", "_a += (_b,)"),
+    ("_a + _b", "_a + [_b]", "_a + (_b,)"),
+)
+_CALLING = rewriting(("_a(_b)", "_a[_b]"), ("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
+
+
+_LIKELY = [
+    Kind("a name", "Your function never gives this name a value.", unknown_name),
+    Kind("a comparison", "Is this the comparison that you need?", in_place(comparison)),
+    Kind("an operator", "Is this the operator that you need?", in_place(arithmetic.operator)),
+    Kind("emptiness", "An empty list is not equal to an empty tuple.", in_place(_EMPTY)),
+    Kind("no return", "What is returned if the function gets past this?", missing_return),
+    Kind("no return", "What becomes of this value?", in_place(not_returned)),
+    Kind("None", "What does this method return?", in_place(changed_in_place)),
+    Kind("not stored", "Does this store anything?", statements.compared),
+    Kind("not stored", "What becomes of this value?", statements.discarded),
+    Kind("a line too many", "Do you need this line?", statements.removed),
+    Kind("a line too many", "Is the loop's work done here?", statements.leaves_early),
+    Kind("indentation", "Is this line in the right block?", statements.out_of_block),
+    Kind("indentation", "Is this line in the right block?", statements.into_loop),
+    Kind("indentation", "Is this line in the right block?", statements.into_condition),
+    Kind(
+        "updating", "Should this replace the value, or build on it?", in_place(arithmetic.updating)
+    ),
+    Kind("off by one", "Is this off by one?", in_place(values.off_by_one)),
+    Kind("a number", "Is this the value that you need?", in_place(values.number)),
+    Kind("a routine", "Is this the routine that you need?", in_place(calls.routine)),
+    Kind("an axis", "Which axis should this work along?", in_place(calls.axis)),
+    Kind("order", "Are these the right way round?", in_place(arithmetic.order)),
+    Kind("a variable", "Is this the variable that you need?", in_place(values.variable)),
+    Kind("a step too many", "Do you need all of this?", in_place(arithmetic.surplus)),
+    Kind("a loop", "What is each turn of this loop handed?", in_place(values.looped_over)),
+    Kind("brackets", "Check the brackets.", in_place(arithmetic.brackets)),
+    Kind("brackets", "Check the brackets.", in_place(_CALLING)),
+    Kind("brackets", "Check the brackets.", in_place(calls.uncalled)),
+    Kind("adding", "Does this add one item, or each of its parts?", in_place(_ADDING)),
+    Kind("a part", "Do you need the whole item, or a part of it?", in_place(part_of_item)),
+    Kind("a sign", "Is this the wrong way round?", in_place(arithmetic.sign)),
+    Kind("a sign", "Is this the wrong way round?", in_place(opposite)),
+    Kind("off by one", "Is this off by one?", in_place(one_more_or_less)),
+    Kind("a result", "Is this what should be returned?", in_place(returned_value)),
+    Kind("a condition", "Do you need this condition?", statements.special_case),
+    Kind("a copy", "Is this a copy, or the same thing again?", in_place(values.copy)),
+    Kind("earlier or later", "Does this line run at the right time?", statements.reordered),
+]
+_LAST_RESORT = [
+    Kind("an empty input", "Does this work for every size of input?", empty_input),
+    Kind("a missing step", "Is a step missing here?", in_place(missing_call)),
+    Kind("a missing step", "Is a step missing here?", in_place(arithmetic.missing_step)),
+]
+TIERS = [_LIKELY, _LAST_RESORT]
