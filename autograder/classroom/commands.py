@@ -10,6 +10,7 @@ import click
 
 from autograder.class_folder import ClassFolder
 from autograder.classroom.options import class_dir_option, no_sandbox_option
+from autograder.classroom.settling import settle
 from autograder.errors import CourseError
 from autograder.lessons import find_lesson, lesson_names, solutions_folder
 
@@ -30,7 +31,8 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
     from autograder.classroom.lock import only_grader
     from autograder.classroom.next_term import copy_class
     from autograder.classroom.publishing import publish_class
-    from autograder.classroom.releasing import release_changed_lessons
+    from autograder.classroom.releasing import changed_lessons, release_changed_lessons
+    from autograder.classroom.trial import model_answer_problems
     from autograder.grading.gradebook.connect import load_config
 
     if wanted and no_lessons:
@@ -44,7 +46,11 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
         create_class(folder)
         had_lessons = bool(folder.lessons())
         added = [] if no_lessons else add_lessons(folder, chosen or new_lessons(folder))
-        refused = release_changed_lessons(folder, load_config(folder))
+        config = load_config(folder)
+        edited = changed_lessons(folder, config) - set(added)
+        refused = release_changed_lessons(folder, config)
+        for problem in model_answer_problems(folder, config, edited - refused.keys()):
+            click.echo(problem)
         publish_class(folder)  # an edited lesson puts its grades out of date
     if added and had_lessons:
         click.echo(f"Added {', '.join(added)}.")
@@ -137,4 +143,4 @@ def _quick_imports() -> Iterator[None]:
         gc.enable()
 
 
-COMMANDS = [init, grade, extend]
+COMMANDS = [init, grade, extend, settle]

@@ -12,7 +12,7 @@ from autograder.class_folder import ClassFolder
 from autograder.classroom.lock import only_grader
 from autograder.classroom.publishing import publish_grades
 from autograder.classroom.regrading import Regrading
-from autograder.classroom.releasing import release_changed_lessons
+from autograder.classroom.releasing import changed_lessons, release_changed_lessons
 from autograder.classroom.summary import GradingRun, save_summary
 from autograder.classroom.workers import grading
 from autograder.errors import CourseError
@@ -33,19 +33,22 @@ from autograder.grading.run.launchers import Launcher
 
 def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> GradingRun:
     with only_grader(folder):
-        if not folder.is_class():
+        if is_new := not folder.is_class():
             # Imported late, since reading the lessons needs Jupytext.
             from autograder.classroom.create import add_lessons, create_class, new_lessons
 
             create_class(folder)
             add_lessons(folder, new_lessons(folder))
         config = load_config(folder)
+        edited = set() if is_new else changed_lessons(folder, config)
         problems = release_changed_lessons(folder, config)
         submissions, files = _gather(folder, source)
         work = current_work(folder, submissions)
         with open_gradebook(config) as gradebook:
             try:
-                graded = _grade(folder, gradebook, config, work, launcher, problems)
+                graded, warnings, broken = _grade(
+                    folder, gradebook, config, work, launcher, problems, edited
+                )
             except (KeyboardInterrupt, CourseError):
                 if graded_lessons(gradebook):  # the tables mustn't go on calling old work final
                     publish_grades(folder, gradebook, config, work)
@@ -56,7 +59,8 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Gradin
                 records,
                 changes,
                 problems,
-                held_up=problems.keys() & {lesson for lesson, _ in work},
+                held_up=problems.keys() & {lesson for lesson, _ in work} | broken,
+                warnings=warnings,
                 graded_now={(s.lesson, s.student.id) for s in graded},
                 unmatched_extensions=unmatched_extensions(gradebook),
             )
@@ -83,9 +87,13 @@ def _grade(
     work: ClassWork,
     launcher: Launcher,
     problems: dict[str, str],
-) -> list[Submission]:
-    """Return what was graded. A lesson that can't be is added to `problems`."""
-    by_lesson: defaultdict[str, list[Work]] = defaultdict(list)
+    edited: set[str],
+) -> tuple[list[Submission], list[str], set[str]]:
+    """Return what was graded, what the model answers showed, and the lessons with a broken check.
+
+    A lesson that can't be graded is added to `problems`.
+    """
+    by_lesson = defaultdict[str, list[Work]](list, {lesson: [] for lesson in sorted(edited)})
     for (lesson, _), notebooks in work.items():
         by_lesson[lesson] += notebooks.values()
     regrading, due = Regrading(folder, gradebook, config), []
@@ -97,10 +105,14 @@ def _grade(
             problems.setdefault(lesson, f"{lesson} can't be graded: {error}")
         else:
             due += regrading.start(LessonGrades(gradebook, config, release), own)
-    if due:
+    warnings = []
+    if to_try := edited - problems.keys() | {submission.lesson for submission in due}:
         launcher.require()
+        warnings = regrading.try_model_answers(to_try, launcher)
+    if due:
         with grading(Grader(folder, regrading.assignments, launcher), due) as outcomes:
             console = Console(stderr=True)
             quiet = not console.is_terminal
             regrading.save(track(outcomes, "Grading", len(due), console=console, disable=quiet))
-    return due
+    broken = {lesson for (lesson, _), one in regrading.assignments.items() if one.broken}
+    return due, warnings, broken

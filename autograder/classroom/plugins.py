@@ -22,6 +22,7 @@ from autograder.class_folder import ClassFolder
 from autograder.classroom.lock import only_grader
 from autograder.classroom.regrading import Regrading
 from autograder.classroom.releasing import release_changed_lessons
+from autograder.classroom.trial import model_answer_problems
 from autograder.errors import CourseError
 from autograder.grading.feedback.page import feedback_page
 from autograder.grading.gradebook.changes import changes_since
@@ -92,6 +93,9 @@ class ReleaseExporter(_ClassExporter):
             self.log.error(refused)
             raise NbGraderException(refused)
         self.log.info("Released %s", ", ".join(self.converter.assignments))
+        lessons = {Path(path).name for path in self.converter.assignments}
+        for problem in model_answer_problems(self.folder, self.settings, lessons):
+            self.log.warning(problem)
         self.converter.assignments = {}
 
 
@@ -121,6 +125,8 @@ class GradingExporter(_ClassExporter):
         folder, gradebook, regrading = self.folder, self.gradebook, self._regrading
         if (lesson, name) not in regrading.assignments:
             regrading.prepare(self.released(lesson))
+            for problem in regrading.try_model_answers([lesson], self._launcher):
+                self.log.warning(problem)
         work = self.work
         if (lesson, student) not in work:
             problem = "no notebook for this lesson"

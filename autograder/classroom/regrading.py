@@ -1,9 +1,8 @@
 """Grade the work whose grade isn't current, for `course grade` and for nbgrader's commands."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from pathlib import Path
 
 from nbgrader.api import Gradebook
 from traitlets.config import Config
@@ -11,7 +10,6 @@ from traitlets.config import Config
 from autograder.checks.class_checks import probe_files
 from autograder.class_folder import ClassFolder
 from autograder.classroom.releasing import require_checks
-from autograder.errors import CourseError
 from autograder.grading.gradebook.added_questions import added_question_credit
 from autograder.grading.gradebook.changes import put_scores_aside
 from autograder.grading.gradebook.records import LessonGrades
@@ -20,15 +18,14 @@ from autograder.grading.gradebook.saving import Graded, save_outcomes
 from autograder.grading.gradebook.versions import (
     NOT_HANDED_IN,
     Work,
-    files_left_out,
     grader_digest,
     intake_digest,
 )
-from autograder.grading.limits import MB, SIDE_FILES_BYTES
 from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission, Versions
+from autograder.grading.model_answer import try_model_answer
 from autograder.grading.repair.assignment import Assignment
+from autograder.grading.run.launchers import Launcher
 from autograder.grading.run.settings import limits_for
-from autograder.grading.run.side_files import MOST_FILES
 
 SECONDS_BETWEEN_SAVES = 1.0
 
@@ -46,18 +43,29 @@ class Regrading:
         limits = limits_for(self._config, lesson)
         for name, assignment in release.notebooks.items():
             require_checks(name, assignment)
-            _require_files(folder.release(lesson).parent, assignment)
         # nbgrader's setting for files that students are to edit, so that their own copy counts.
         editable = self._config.Autograde.get("exclude_overwriting", {}).get(lesson, [])
         credit = added_question_credit(self._gradebook, self._config, lesson)
         grader = grader_digest(folder, (limits, editable, credit))
         for name, assignment in release.notebooks.items():
             self._versions[lesson, name] = Versions(tests=release.tests[name], grader=grader)
-            given = {path: data for path, data in assignment.files.items() if path not in editable}
-            files = given | probe_files(folder.checks)
             self.assignments[lesson, name] = replace(
-                assignment, files=files, limits=limits, unseen_credit=credit
+                assignment,
+                files=probe_files(folder.checks),
+                limits=limits,
+                unseen_credit=credit,
+                editable=tuple(editable),
             )
+
+    def try_model_answers(self, lessons: Collection[str], launcher: Launcher) -> list[str]:
+        """Do this before grading, so that tests which can't be trusted are held. Say which."""
+        problems = []
+        for (lesson, name), assignment in self.assignments.items():
+            if lesson in lessons and assignment.shortfalls is None:
+                trial = try_model_answer(self._folder.source(lesson, name), assignment, launcher)
+                self.assignments[lesson, name] = trial.assignment
+                problems += [f"source/{lesson}/{name}.ipynb: {text}" for text in trial.problems]
+        return problems
 
     def start(self, grades: LessonGrades, work: Iterable[Work]) -> list[Submission]:
         """Those of a lesson's submissions that must be graded. Their scores are put aside."""
@@ -77,6 +85,7 @@ class Regrading:
                 stored
                 and (stored.versions, stored.timestamp) == (versions, submission.timestamp)
                 and self._folder.autograded(student, lesson, name).exists()
+                and not any(mark.held_for for mark in stored.marks)  # its cause may have gone
             ):
                 self._started[submission] = versions
                 due.append(submission)
@@ -115,14 +124,3 @@ class Regrading:
             if cell.is_test or cell.is_marked_by_hand
         )
         return Outcome(submission, "graded", (Note(NOT_HANDED_IN, "attention"),), marks)
-
-
-def _require_files(release: Path, assignment: Assignment) -> None:
-    """Without a file that the lesson reads, every right answer would fail."""
-    text = "\n".join(cell.full_source for cell in assignment.cells if cell.cell_type == "code")
-    for name in files_left_out(release, assignment.files):
-        if name.partition("/")[0] in text:
-            raise CourseError(
-                f"its code needs {name}, but a notebook is graded with at most {MOST_FILES} files "
-                f"and {SIDE_FILES_BYTES // MB} MB beside it."
-            )

@@ -43,6 +43,13 @@ def release_changed_lessons(
     return refused
 
 
+def changed_lessons(folder: ClassFolder, config: Config) -> set[str]:
+    with open_gradebook(config) as gradebook:
+        return {
+            name for name in folder.lessons() if not release_is_current(folder, gradebook, name)
+        }
+
+
 def require_checks(notebook: str, assignment: Assignment) -> None:
     """Raise CourseError unless every check that the notebook calls can be run."""
     for cell in assignment.cells:

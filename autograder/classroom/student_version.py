@@ -5,6 +5,7 @@ failed. tests/classroom/test_other_courses.py compares what the two make.
 """
 
 import logging
+import shutil
 from collections.abc import Callable
 from contextlib import chdir
 from copy import deepcopy
@@ -31,7 +32,8 @@ _SILENT = logging.Logger("generate_assignment", logging.CRITICAL)
 def copy_other_files(source: Path, release: Path, config: Config) -> None:
     ignored = [*CourseDirectory(config=config).ignore, "*.ipynb", "*.ipynb[.~]*"]
     for path in map(Path, find_all_files(str(source), ignored)):
-        write_whole(release / path.relative_to(source), path.read_bytes())
+        (copy := release / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
 
 
 def write_student_version(
@@ -62,7 +64,7 @@ def write_student_version(
         exporter.register_preprocessor(_as_step(record_checksums))
         with chdir(folder.root):  # a header's path starts from there
             resources = {"metadata": {"name": source.stem, "path": str(source.parent)}}
-            text, _ = exporter.from_notebook_node(nbformat.read(source, as_version=4), resources)
+            text, _ = exporter.from_notebook_node(_read_updated(source), resources)
     except Exception as error:
         cause = str(error).strip().partition("\n")[0][:200] or repr(error)
         raise CourseError(f"in {source.name}: {cause}") from error
@@ -70,6 +72,16 @@ def write_student_version(
         raise CourseError("GenerateAssignment.preprocessors must include SaveCells.")
     write_whole(release, text)
     return with_tests[0]
+
+
+def _read_updated(source: Path) -> NotebookNode:
+    """With its metadata as `nbgrader update` would leave it. The file isn't changed."""
+    notebook, updater = nbformat.read(source, as_version=4), MetadataValidator()
+    updater.log = _SILENT
+    for cell in notebook.cells:
+        if cell.metadata.get("nbgrader", {}).get("schema_version", 0) < updater.schema_version:
+            updater.upgrade_cell_metadata(cell)
+    return notebook
 
 
 def _as_step(action: Callable[[NotebookNode], object]) -> Any:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from autograder.class_folder import ClassFolder
+from autograder.classroom.settling import held_tests
 from autograder.files import write_whole
 from autograder.grading.gradebook.changes import Change
 from autograder.grading.intake.uploads import FileReport, printable
@@ -32,7 +33,8 @@ class GradingRun:
     records: list[Record]
     changes: list[Change]
     problems: dict[str, str]  # by lesson: why it can't be released or graded
-    held_up: set[str]  # those of them for which work has been handed in
+    held_up: set[str]  # those of them for which work has been handed in, or whose check is broken
+    warnings: list[str]  # from trying the model answers
     graded_now: set[tuple[str, str]]  # lessons and students
     unmatched_extensions: list[tuple[str, str]]  # lessons and names
 
@@ -67,8 +69,12 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         return [f"{lesson}: {number}" for lesson, number in count.items()]
 
     return {
-        "Assignments that need your attention": list(done.problems.values()),
+        "Assignments that need your attention": [*done.problems.values(), *done.warnings],
         "Not graded": _noted(r for r in records if Hold.NOT_GRADED in r.holds),
+        "Held, since the grader's surroundings may be to blame. See `course settle`": [
+            f"{cause} (submissions: {len({_whose(record) for record, _ in tests})})"
+            for cause, tests in held_tests(records).items()
+        ],
         "Files that need your attention": files["attention"],
         "Worth a look": _noted(filter(_needs_a_look, graded)),
         "Scores that changed": _changes(done),

@@ -15,7 +15,18 @@ OPEN_FILES = 256
 CELL_TEXT_CHARS = 20_000
 NOTEBOOK_OUTPUT_CHARS = 8 * MB
 REPLY_BYTES = 16 * MB
-SIDE_FILES_BYTES = 20 * MB
+SCRATCH_FILES = 4096
+THREADS = 256
+# Of the files beside a notebook, this many are copied, and this much in all.
+SIDE_FILES, SIDE_FILES_BYTES = 200, 20 * MB
+EXCESSES = {
+    "bytes": f"wrote more than {SCRATCH_BYTES // MB} MB of files",
+    "size": f"wrote a file of more than {FILE_BYTES // MB} MB",
+    "files": f"made more than {SCRATCH_FILES} files",
+    "open": f"had more than {OPEN_FILES} files open",
+    "folder": "made a folder that can't be read",
+    "threads": f"started more than {THREADS} threads",
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Limits:
 
     seconds: float = 60.0  # for one cell, or one call of an answer
     memory_bytes: int = MEMORY_BYTES
+    readable: tuple[str, ...] = ()  # further folders that confined code may read
 
     @property
     def seconds_in_all(self) -> float:

@@ -8,7 +8,6 @@ import pytest
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.records import read_records
-from autograder.grading.limits import SIDE_FILES_BYTES
 from autograder.grading.model import Hold
 from autograder.lessons import lesson_names
 from tests.classroom.making import (
@@ -20,7 +19,7 @@ from tests.classroom.making import (
     small_lesson,
     snapshot,
 )
-from tests.grading.making import add, find, gradebook, new_cell, rows, save
+from tests.grading.making import find, gradebook, new_cell, rows, save
 
 SCRATCH = small_lesson() | {"cells": [new_cell("answer = 42") | {"id": "a"}]}
 
@@ -164,17 +163,6 @@ def test_next_terms_class_does_not_share_a_gradebook_named_by_its_path(instructo
     new = ClassFolder(instructor.root.with_name("spring"))
     course("init", new.root, "--from", instructor.root, "--no-lessons")
     assert (new.root / "gradebook.db").exists()
-
-
-def test_a_lesson_that_needs_too_big_a_file_is_not_graded_without_it(instructor):
-    save(bytes(SIDE_FILES_BYTES + 1), instructor.root / "source" / LESSON / "table.csv")
-    instructor.hand_in("ada")
-    instructor.grade()
-    assert instructor.standing("ada") == (3, 5)
-    instructor.edit(lambda source: add(source, "open('table.csv')"))
-    printed = instructor.run("grade", "--no-sandbox", succeeds=False)
-    assert "sums can't be graded: its code needs table.csv" in printed
-    assert instructor.standing("ada") == (3, 5, Hold.LESSON_CHANGED)
 
 
 def test_a_students_copy_of_a_given_file_counts_only_if_nbgrader_is_told_so(instructor):

@@ -56,6 +56,20 @@ def test_grading_is_refused_when_the_canary_gets_out(classroom, tmp_path, missin
     assert not (classroom / "autograded").exists()
 
 
+def test_grading_is_refused_when_a_library_cannot_be_read(classroom, tmp_path):
+    """As on a disk where Landlock's rules don't hold."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "from autograder.grading.run.sandbox import landlock\n"
+        "allow = landlock._allow\n"
+        "landlock._allow = lambda *rule: rule[1].name == 'lib' or allow(*rule)"
+    )
+    hand_in(classroom, "ada", LESSON, solved(LESSON))
+    settings = os.environ | {"PYTHONPATH": str(tmp_path)}
+    said = run("course", "grade", "--class-dir", classroom, succeeds=False, env=settings)
+    assert "confined code can't read" in said
+    assert not (classroom / "autograded").exists()
+
+
 @pytest.mark.parametrize("victim", ["grader", "forkserver"])
 def test_students_code_dies_with_what_started_it(classroom, tmp_path, victim):
     sleeper = "import time; open('awake', 'w').close(); time.sleep(50)"

@@ -80,7 +80,7 @@ def test_a_loop_that_provably_never_ends_is_cut_short(mark, monkeypatch):
 def test_the_memory_limit_is_the_assignments(mark, megabytes, lost):
     notebook = answer(RIGHT.replace("\n", "\n    np.empty(400 * 2**17)\n"))
     marked = mark(notebook, assignment_of(LESSON, limits=Limits(memory_bytes=megabytes * MB)))
-    assert faults(marked).keys() == lost
+    assert faults(marked) == dict.fromkeys(lost, "held:memory")
     assert ("gradient needed more than the grader's 256 MB of memory" in texts(marked)) == bool(
         lost
     )

@@ -28,27 +28,22 @@ def notes(marked):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (f"from not_here import one\n{RIGHT} * one", "the module not_here"),
-        (RIGHT.replace("\n", "\n    import not_here\n"), "the module not_here"),
-        (f"one = int(open('one.txt').read())\n{RIGHT} * one", "the file one.txt"),
+        (f"from not_here import one\n{RIGHT} * one", "module:not_here"),
+        (f"import not_here\n{RIGHT} * not_here.one", "module:not_here"),
+        (f"import not_here\n@not_here.jit\n{RIGHT}", "module:not_here"),
+        (RIGHT.replace("\n", "\n    import not_here\n"), "module:not_here"),
+        (f"one = int(open('one.txt').read())\n{RIGHT} * one", "file:one.txt"),
         pytest.param(
             f"import os\none = os.fork() * 0 + 1\n{RIGHT} * one",
-            "isn't allowed while grading",
+            "process",
             marks=pytest.mark.confined,
         ),
     ],
 )
-def test_when_the_surroundings_cost_points_everyone_is_told(mark, source, cause):
+def test_when_the_surroundings_fail_a_check_it_is_held_and_everyone_is_told(mark, source, cause):
     marked = mark(solved(LESSON, gradient=source), assignment_of(LESSON))
-    assert faults(marked).keys() == {"gradient"}
-    assert [told for text, *told in notes(marked) if cause in text] == [["attention", True]]
-
-
-def test_a_failed_import_is_not_called_a_misspelt_name(mark):
-    notebook = solved(LESSON, gradient=f"import not_here\n{RIGHT} * not_here.one")
-    first = mark(notebook, assignment_of(LESSON)).marks[0]
-    assert first.mistake == "cell_did_not_run"
-    assert "No module named 'not_here'" in first.message
+    assert faults(marked) == {"gradient": f"held:{cause}"}
+    assert (f"gradient {marked.marks[0].label}", "attention", True) in notes(marked)
 
 
 @pytest.mark.parametrize("source", [SUMMED_GRADIENT, f"{RIGHT} * len(W)"])

@@ -9,7 +9,7 @@ import pytest
 from autograder.authoring.build import execute
 from autograder.grading.repair.syntax import unwrapped
 from autograder.handout.standalone import with_tools
-from tests.grading.making import assignment_of, faults, find, grade, gradebook, hand_in, solved
+from tests.grading.making import assignment_of, faults, find, solved
 
 SHOP, COSTS, GRADIENT = "04_customer_model", "10_costs_and_calibration", "02_gradient"
 FIT = "def fit_customer_model(X, y):\n    return make_pipeline(StandardScaler(), {}).fit(X, y)"
@@ -91,14 +91,17 @@ RIGHT = [
     (COSTS, {"table_model": TABLE}),
     (COSTS, {"table_model": TABLE.replace('multi_class="auto"', 'solver="liblinear"')}),
 ]
-# No imitation can make NumPy turn an array of one number into a float again.
 ONE_NUMBER = "def gradient(X, P, Y):\n    return X.T @ (P - Y) / float(np.array([len(X)]))"
 TICK = {"output_type": "stream", "name": "stdout", "text": "✓ gradient is right."}
-CROSS = {"output_type": "error", "evalue": "✗ gradient is not right yet.", "traceback": []}
+
+
+def cross(details):
+    text = f"✗ gradient is not right yet.\n\n{details}"
+    return {"output_type": "error", "ename": "NotYet", "evalue": text, "traceback": []}
 
 
 def standalone(lesson, **answers):
-    return with_tools(solved(lesson, **answers), {}, {})
+    return with_tools(solved(lesson, **answers), {})
 
 
 @pytest.mark.skipif("COLAB_PYTHON" not in os.environ, reason="needs Colab's versions")
@@ -113,16 +116,21 @@ def test_they_are_right_in_a_kernel_with_colabs_versions(lesson, answers):
     assert all(f"✓ {name}" in printed and f"✗ {name}" not in printed for name in answers)
 
 
-@pytest.mark.parametrize(("lesson", "answers"), RIGHT)
-def test_they_get_their_points(mark, lesson, answers):
-    assert faults(mark(standalone(lesson, **answers), assignment_of(lesson))) == {}
+@pytest.mark.parametrize(("lesson", "answers"), [*RIGHT, (GRADIENT, {"gradient": ONE_NUMBER})])
+def test_they_get_their_points_or_are_held_even_with_no_saved_output(mark, lesson, answers):
+    found = faults(mark(solved(lesson, **answers), assignment_of(lesson)))
+    assert set(found.values()) <= {"held:versions"}
 
 
-@pytest.mark.parametrize("option", ["solver='liblinear'", "multi_class='ovr'"])
-def test_one_vs_rest_is_not_taken_for_softmax_regression(mark, option):
-    answer = FIT.format(f"LogisticRegression({option})")
-    found = faults(mark(standalone(SHOP, fit_customer_model=answer), assignment_of(SHOP)))
-    assert found == {"fit_customer_model": "other_model"}
+@pytest.mark.parametrize(
+    ("option", "expected"),
+    [("multinomial", {}), ("ovr", {"fit_customer_model": "held:versions:multi_class"})],
+)
+def test_only_an_option_that_changes_nothing_is_put_back(mark, option, expected):
+    answer = FIT.format(f"LogisticRegression(multi_class={option!r})")
+    assert (
+        faults(mark(standalone(SHOP, fit_customer_model=answer), assignment_of(SHOP))) == expected
+    )
 
 
 def test_a_wrong_one_is_told_its_own_mistake(mark):
@@ -135,57 +143,39 @@ def test_a_wrong_one_is_told_its_own_mistake(mark):
 
 
 @pytest.mark.parametrize(
-    ("make", "outputs", "result", "score"),
+    ("outputs", "result", "score"),
     [
-        (standalone, [TICK], "np.gone(X, P, Y)", None),
-        (standalone, [TICK], "X.T @ P", None),
-        (standalone, [], "np.gone(X, P, Y)", None),
-        (standalone, [], "np.reshape(X, gone=-1)", None),
-        (standalone, [], "gone(X)\nfrom numpy import gone", None),
-        (standalone, [], "[].gone", 0),
-        (standalone, [], "X.T @ P", 0),
-        (standalone, [CROSS], "np.gone(X, P, Y)", 0),
-        (solved, [TICK], "np.gone(X, P, Y)", 0),
+        ([TICK], "np.gone(X, P, Y)", None),
+        ([TICK], "X.T @ (P - Y) / np.ones(7) / np.ones(11)", None),
+        ([], "np.gone(X, P, Y)", None),
+        ([], "np.reshape(X, gone=-1)", None),
+        ([], "gone(X)\nfrom numpy import gone", None),
+        ([cross("AttributeError: module 'numpy' has no attribute 'gone'")], "np.gone(X)", 0),
+        ([cross("It has the wrong shape.")], "np.gone(X)", None),
+        ([], "[].gone", 0),
+        ([], "X.append(1)", 0),
+        ([], "gradient(X, P, Y, gone=1)", 0),
+        ([], "X.T @ P", 0),
+        ([TICK], "X.T @ P", 0),
     ],
 )
-def test_a_failure_that_may_be_the_graders_goes_to_a_marker(mark, make, outputs, score, result):
-    notebook = make(GRADIENT, gradient=f"def gradient(X, P, Y):\n    return {result}")
+def test_only_a_failure_that_versions_may_explain_is_held(mark, outputs, score, result):
+    notebook = solved(GRADIENT, gradient=f"def gradient(X, P, Y):\n    return {result}")
     find(notebook, "test_gradient")["outputs"] = outputs
     first = mark(notebook, assignment_of(GRADIENT)).marks[0]
-    assert (first.exercise, first.auto_score) == ("gradient", score)
-    assert first.needs_marker == (score is None)
-
-
-def test_an_error_in_a_diagnosiss_own_call_raises_no_doubt(mark):
-    source = SHARES.replace("date <", "classes.index(category) >= 0 and date <=")
-    first = mark(standalone("08_capstone", spend_shares=source), assignment_of("08_capstone"))
-    assert [m.auto_score for m in first.marks if m.exercise == "spend_shares"] == [0]
+    assert (first.exercise, first.score) == ("gradient", score)
 
 
 def test_a_tick_counts_in_any_cell_but_only_for_its_own_exercise(mark):
-    notebook = standalone(
-        GRADIENT, gradient=ONE_NUMBER, descend="def descend(W, slopes, rate):\n    return W"
+    table = "return __import__('pandas').DataFrame(W).values"
+    notebook = solved(
+        GRADIENT,
+        gradient=f"def gradient(W, P, Y):\n    {table}",
+        descend=f"def descend(W, slopes, rate):\n    {table}",
     )
-    for cell in notebook["cells"]:
-        cell["outputs"] = []
     find(notebook, "gradient")["outputs"] = [TICK]
-    scores = {m.exercise: m.auto_score for m in mark(notebook, assignment_of(GRADIENT)).marks}
+    scores = {m.exercise: m.score for m in mark(notebook, assignment_of(GRADIENT)).marks}
     assert (scores["gradient"], scores["descend"]) == (None, 0)
-
-
-def test_such_a_total_is_final_once_a_marker_has_scored_it(classroom):
-    notebook = standalone(GRADIENT, gradient="def gradient(X, P, Y):\n    import not_here")
-    find(notebook, "test_gradient")["outputs"] = [TICK]
-    hand_in(classroom, "ada", GRADIENT, notebook)
-    held = grade(classroom)["ada"]
-    page = classroom / "feedback" / "ada" / GRADIENT / f"{GRADIENT}.html"
-    assert "a person gives it its score" in page.read_text("utf-8")
-    with gradebook(classroom) as book:
-        book.find_grade("test_gradient", GRADIENT, GRADIENT, "ada").manual_score = 1
-        book.db.commit()
-    scored = grade(classroom)["ada"]
-    assert (held["final"], scored["final"]) == ("no", "yes")
-    assert float(scored["total"]) == float(held["total"]) + 1
 
 
 @pytest.mark.parametrize(

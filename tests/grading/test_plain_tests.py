@@ -49,13 +49,6 @@ def test_each_score_is_nbgraders(mark, tmp_path):
     assert list(zip(PAIRS, ours, strict=True)) == list(zip(PAIRS, stock, strict=True))
 
 
-def test_a_module_that_the_grader_lacks_costs_only_what_needs_it(mark, tmp_path):
-    pairs = [("import not_here\na = 1", "assert a == 1"), ("b = not_here.b", "assert b")]
-    marked = mark(notebook_of(pairs), release(tmp_path, notebook_of([("", t) for _, t in pairs])))
-    assert [mark.auto_score for mark in marked.marks] == [2, 0]
-    assert any("the module not_here" in note.text for note in marked.notes)
-
-
 def test_another_language_is_refused_by_name(tmp_path):
     notebook = notebook_of(PAIRS[:1])
     notebook.metadata.kernelspec = {"name": "ir", "language": "R", "display_name": "R"}

@@ -1,9 +1,7 @@
 import re
 
-from autograder.handout.standalone import with_tools
 from autograder.lessons import lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, save, solved, untouched
-from tests.grading.test_other_versions import ONE_NUMBER, TICK
 from tests.study.commands import course
 
 UNDER_THE_STUB = """def descend(W, slopes, learning_rate):
@@ -53,8 +51,7 @@ def test_the_course_can_be_finished_without_its_optional_exercises(tmp_path):
 
 
 def test_an_answer_that_worked_only_on_colab_is_not_done(tmp_path):
-    notebook = with_tools(solved("02_gradient", gradient=ONE_NUMBER), {}, {})
-    find(notebook, "test_gradient")["outputs"] = [TICK]
+    notebook = solved("02_gradient", gradient="def gradient(X, P, Y):\n    return np.gone")
     save(notebook, tmp_path / "02_gradient.ipynb")
     shown = course("progress", 2, tmp_path)
     assert re.search(r"gradient +0/\d+ +to fix", shown), shown

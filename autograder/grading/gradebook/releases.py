@@ -1,7 +1,7 @@
 """What the gradebook knows of the lessons that were released."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbgrader import api
 from nbgrader.api import Gradebook
@@ -15,7 +15,6 @@ from autograder.grading.gradebook.versions import source_digest, tests_digest
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.model import RubricPoint
 from autograder.grading.repair.assignment import Assignment, load_assignment
-from autograder.grading.run.side_files import side_files
 
 
 def released_digests(gradebook: Gradebook) -> dict[str, str]:
@@ -74,13 +73,13 @@ def _released_notebooks(
     folder: ClassFolder, gradebook: Gradebook, lesson: str, with_history: bool
 ) -> dict[str, Assignment]:
     """Each student version that can be read, with the hidden tests that the gradebook keeps."""
-    notebooks, files = {}, side_files(folder.release(lesson).parent)
+    notebooks = {}
     for name in notebook_names(gradebook, lesson):
         cells = gradebook.find_notebook(name, lesson).source_cells
         sources = {cell.name: cell.source for cell in cells}
         history = folder.earlier_releases(lesson, name).glob("*.ipynb") if with_history else ()
         with suppress(Unreadable, CourseError, OSError):
-            notebooks[name] = load_assignment(
-                folder.release(lesson, name), sources, files, sorted(history)
-            )
+            path, source = folder.release(lesson, name), folder.source(lesson, name)
+            assignment = load_assignment(path, sources, {}, sorted(history), source_notebook=source)
+            notebooks[name] = replace(assignment, folder=path.parent)
     return notebooks

@@ -62,20 +62,22 @@ def source_digest(folder: ClassFolder, lesson: str) -> str:
         name: folder.source(lesson, name).read_bytes() for name in folder.notebooks(lesson)
     }
     main = notebooks.pop(lesson, b"")
-    place = folder.source(lesson).parent
+    return digest(main, *_given_files(folder.source(lesson).parent), *_flat(notebooks))
+
+
+def _given_files(place: Path) -> list[str | bytes]:
+    """The name of each file beside a lesson's notebooks, with its content or a digest of that."""
     files = side_files(place)
-    sizes = (f"{name} {size}" for name, size in files_left_out(place, files).items())
-    return digest(main, *_flat(files), *_flat(notebooks), *sizes)
+    for path in sorted(place.rglob("*")):
+        name = path.relative_to(place).as_posix()
+        if name not in files and path.is_file() and not re.search(r"(^|/)(\.|__)|\.ipynb$", name):
+            files[name] = _large_file_digest(path, path.stat().st_size, path.stat().st_mtime_ns)
+    return _flat(files)
 
 
-def files_left_out(place: Path, taken: dict[str, bytes]) -> dict[str, int]:
-    """The size of each file in a lesson's folder that is past the limits for side files."""
-    paths = {path.relative_to(place).as_posix(): path for path in sorted(place.rglob("*"))}
-    return {
-        name: path.stat().st_size
-        for name, path in paths.items()
-        if name not in taken and path.is_file() and not re.search(r"(^|/)(\.|__)|\.ipynb$", name)
-    }
+@cache
+def _large_file_digest(path: Path, _size: int, _changed: int) -> bytes:
+    return _file_digest(path).encode()
 
 
 def tests_digest(folder: ClassFolder, assignment: Assignment) -> str:
@@ -88,7 +90,8 @@ def tests_digest(folder: ClassFolder, assignment: Assignment) -> str:
     checks = _class_checks(folder)
     named = {word.decode() for text in checks.values() for word in re.findall(rb"\w+", text)}
     uses_them = any(call.exercise in named for cell in assignment.cells for call in cell.checks)
-    return digest(ascii(cells), *_flat(assignment.files), *_flat(checks if uses_them else {}))
+    files = _given_files(assignment.folder) if assignment.folder else []
+    return digest(ascii(cells), *files, *_flat(checks if uses_them else {}))
 
 
 def grader_digest(folder: ClassFolder, settings: object) -> str:

@@ -33,6 +33,7 @@ class Failure:
     verdict: Verdict | None = None  # None if no function has the name
     stop: Stopped | None = None
     errors: list[tuple[str, str]] = field(default_factory=list)  # raised on public inputs
+    hidden_errors: list[tuple[str, str]] = field(default_factory=list)  # never shown
 
     @property
     def is_telling(self) -> bool:
@@ -120,8 +121,8 @@ class Examiner:
 
         def send(request: dict[str, Any]) -> Any:
             reply = self._run.call(call.exercise, request, new_check=next(sent) == 0)
-            if call.secret is None:
-                failure.errors += _errors(request, reply)
+            errors = failure.errors if call.secret is None else failure.hidden_errors
+            errors += _errors(request, reply)
             return reply
 
         try:

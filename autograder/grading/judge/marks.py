@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.grading.causes import Cause
 from autograder.grading.judge.scores import Judged, Score
 from autograder.grading.model import HELD, NOT_ATTEMPTED, NOT_GIVEN, Mark, Note
 from autograder.grading.repair.assignment import Assignment, LessonCell
@@ -11,19 +12,19 @@ from autograder.grading.repair.restore import Repaired
 from autograder.grading.repair.written import may_be_elsewhere
 
 NOT_IN_COPY = "This question wasn't in your copy of the notebook."
-OTHER_VERSIONS = (
-    "This fails with the grader's versions of the libraries. It may be right with yours, so a "
-    "person gives it its score. With the grader's versions, the check says:"
-)
 
 
-def marks_of(judged: Judged, repaired: Repaired, assignment: Assignment) -> list[Mark]:
+def marks_of(
+    judged: Judged, held: dict[LessonCell, Cause], repaired: Repaired, assignment: Assignment
+) -> list[Mark]:
     submitted = {cell.origin: cell for cell in repaired.cells}
     marks = []
     for cell in assignment.cells:
         if cell.is_test:
             exercise = assignment.exercise_of[cell.grade_id]
-            marks.append(_test_mark(cell, exercise, judged.scores[cell], repaired))
+            mark = _test_mark(cell, exercise, judged.scores[cell], repaired)
+            is_held = cell in held and mark.mistake != NOT_GIVEN
+            marks.append(_held(mark, held[cell]) if is_held else mark)
         elif cell.is_marked_by_hand:
             marks.append(_written_mark(cell, submitted[cell], repaired))
     return [_with_credit(mark, assignment.unseen_credit) for mark in marks]
@@ -32,7 +33,9 @@ def marks_of(judged: Judged, repaired: Repaired, assignment: Assignment) -> list
 def notes_for_a_marker(marks: list[Mark], blank: frozenset[str]) -> Iterator[Note]:
     """Why a mark has no score, where that isn't plain."""
     for mark in marks:
-        if mark.mistake == NOT_GIVEN and mark.max_score:
+        if mark.held_for:
+            yield Note(f"{mark.exercise} {mark.label}", "attention")
+        elif mark.mistake == NOT_GIVEN and mark.max_score:
             yield Note(f"{mark.exercise} was added after this copy was handed out")
         elif mark.auto_score is None and mark.cell in blank:
             yield Note(f"{mark.cell} is blank, but the answer may be in another cell")
@@ -47,22 +50,21 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
     if not (verdict := score.failure and score.failure.verdict):
         return replace(mark, message=score.plain_message)
     mark = replace(mark, message=verdict.message)
-    if score.in_doubt:
-        return _worked_elsewhere(mark)
     if verdict.status == "not_attempted":
         return replace(mark, mistake=NOT_ATTEMPTED, label="not attempted")
     return replace(mark, mistake=verdict.mistake or "", label=verdict.label)
 
 
-def _worked_elsewhere(mark: Mark) -> Mark:
-    """The failure may be due to our libraries, so a person decides."""
-    return replace(
-        mark,
-        auto_score=None,
-        mistake=f"{HELD}versions",
-        label="may be right with other versions of the libraries",
-        message=f"{OTHER_VERSIONS}\n\n{mark.message}",
-    )
+def _held(mark: Mark, cause: Cause) -> Mark:
+    """The test gets no score, unless it has no points to hold. Partial credit isn't lost."""
+    message = f"{mark.exercise} {cause}. So this may be no fault of yours"
+    message += ", and a person gives it its score." if mark.max_score else "."
+    if mark.message and cause.kind != "check":
+        message += f" This is what happened in the grader:\n\n{mark.message}"
+    mark = replace(mark, mistake="", label=str(cause), message=message)
+    if not mark.max_score:
+        return mark
+    return replace(mark, auto_score=mark.auto_score or None, mistake=HELD + cause.id)
 
 
 def _written_mark(cell: LessonCell, answer: SubmittedCell, repaired: Repaired) -> Mark:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from autograder.grading.judge.causes import outside_cause
+from autograder.grading.judge.saved_run import is_ticked
 from autograder.grading.judge.scores import Judged, Score
-from autograder.grading.judge.ticks import ticked_tests
 from autograder.grading.model import Note
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
@@ -19,7 +18,7 @@ def notes_on(judged: Judged, cells: list[SubmittedCell], assignment: Assignment)
     return [
         *_forgiven_errors(judged, numbers),
         *_stopped_cells(judged, numbers),
-        *_outside_causes(judged, numbers, lost, assignment),
+        *_stopped_tests(lost, assignment),
         *_worth_a_look(cells, lost, assignment),
         *_defined_twice(judged, lost, assignment),
     ]
@@ -48,53 +47,19 @@ def _stopped_cells(judged: Judged, numbers: dict[SubmittedCell, int]) -> Iterato
         yield Note(f"cell {numbers[cell]} {stop}{harmless}")
 
 
-def _outside_causes(
-    judged: Judged,
-    numbers: dict[SubmittedCell, int],
-    lost: dict[LessonCell, Score],
-    assignment: Assignment,
-) -> Iterator[Note]:
-    troubles = []
+def _stopped_tests(lost: dict[LessonCell, Score], assignment: Assignment) -> Iterator[Note]:
     for test, score in lost.items():
-        exercise = assignment.exercise_of[test.grade_id]
-        if score.failure:
-            stop, errors = score.failure.stop, score.failure.errors
-        else:
-            assert score.plain_result
-            # The text of an error could give a hidden test away.
-            stop = score.plain_result.stop
-            errors = [(error, "") for error, _ in score.plain_result.errors]
+        stop = ended.stop if (ended := score.failure or score.plain_result) else None
         if stop and not isinstance(stop, EndlessLoop):
-            yield Note(f"{exercise} {stop}", "attention")
-        troubles += [(exercise, error) for error in errors[:1]]
-    if lost and judged.ran_every_cell:  # or else the answers that lost depend on no cell
-        ran = _cells_that_may_matter(judged, lost)
-        troubles += [(f"cell {numbers[c]}", e) for c in ran for e in judged.results[c].errors]
-    causes = [(place, outside_cause(*error, assignment.limits)) for place, error in troubles]
-    for place, cause in [found for found in causes if found[1]][:MOST_CELLS_NAMED]:
-        yield Note(f"{place} {cause}", "attention")
-
-
-def _cells_that_may_matter(judged: Judged, lost: dict[LessonCell, Score]) -> list[SubmittedCell]:
-    """Those that ran, and make a name that a lost test may need."""
-    ran, names = [cell for cell in judged.results if not cell.is_test], judged.code.names
-    if any(test.plain_test for test in lost):
-        return ran
-    used = judged.code.reach(call.exercise for test in lost for call in test.checks)
-    return [cell for cell in ran if names[cell].binds & used or names[cell].is_opaque]
+            yield Note(f"{assignment.exercise_of[test.grade_id]} {stop}", "attention")
 
 
 def _worth_a_look(
     cells: list[SubmittedCell], lost: dict[LessonCell, Score], assignment: Assignment
 ) -> Iterator[Note]:
-    ticked = ticked_tests(lost, cells)
-    for test in (test for test in lost if test in ticked or lost[test].in_doubt):
+    for test in (test for test in lost if is_ticked(test, cells)):
         exercise = assignment.exercise_of[test.grade_id]
-        text = f"the grader fails {exercise}"
-        if test in ticked:
-            text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
-        if lost[test].in_doubt:
-            text += ", perhaps only because its libraries differ, so a person gives the score"
+        text = f"the saved notebook shows ✓ for {exercise}, but the grader fails it"
         yield Note(text, "attention", for_student=False)
     if any(cell.is_own and "### BEGIN SOLUTION" in cell.source for cell in cells):
         yield Note("it holds the markers of a worked solution", "attention", for_student=False)

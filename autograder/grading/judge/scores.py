@@ -12,7 +12,7 @@ from autograder.grading.judge.checks import Examiner, Failure
 from autograder.grading.judge.plain_tests import score_plain_test
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.run.notebook_run import CellResult, NotebookRun
+from autograder.grading.run.notebook_run import CellResult, NotebookRun, Trouble
 from autograder.grading.run.plan import NotebookCode
 
 
@@ -22,11 +22,17 @@ class Score:
     failure: Failure | None = None  # of a check
     plain_message: str = ""
     plain_result: CellResult | None = None
-    in_doubt: bool = False  # it may be right with other libraries, so a person must decide
+    troubles_in_calls: tuple[Trouble, ...] = ()  # of a check
 
     @property
     def is_full(self) -> bool:
         return not (self.failure or self.plain_message)
+
+    @property
+    def errors(self) -> list[tuple[str, str]]:
+        """Those of a plain test, or those that a check met on its public inputs."""
+        source = self.failure or self.plain_result
+        return source.errors if source else []
 
 
 @dataclass
@@ -80,7 +86,10 @@ def _explains(run: NotebookRun, judged: Judged, test: LessonCell) -> bool:
 
 def _score(run: NotebookRun, test: LessonCell, failure: Failure | None) -> Score:
     if failure:
-        return Score(0.0, failure)
+        stops = [failure.stop.trouble] if failure.stop else []
+        raised = (Trouble(0, *error) for error in [*stops, *failure.errors, *failure.hidden_errors])
+        refused = run.refused.get(failure.call.exercise, ())
+        return Score(0.0, failure, troubles_in_calls=(*raised, *refused))
     if not test.plain_test:
         return Score(test.points)
     results = [result for cell, result in run.results.items() if cell.origin is test]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import CourseError
+from autograder.grading.causes import Cause
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.limits import Limits
 from autograder.grading.repair.check_calls import CheckCall, split_test
@@ -55,13 +56,18 @@ class Assignment:
     """One notebook of a lesson."""
 
     cells: tuple[LessonCell, ...]
-    files: dict[str, bytes]  # given out beside the notebook
+    files: dict[str, bytes]  # the probes of a class's own checks
     editions: tuple[Edition, ...]  # every version that a student may have, the present one last
     shipped_texts: frozenset[str]  # of the cells that came with the course
     limits: Limits
     unseen_credit: float | None = None  # the share of its points for a question not in a copy
     # By grade_id. They must never be sent to a process that runs a student's code.
     model_answers: dict[str, str] = field(default_factory=dict)
+    folder: Path | None = None  # of the files that each run starts with
+    editable: tuple[str, ...] = ()  # those of them that a student's own copy replaces
+    # The tests that the model answer fails, by grade_id. None until it has been tried.
+    shortfalls: frozenset[str] | None = None
+    broken: dict[str, Cause] = field(default_factory=dict)  # the tests whose check can't be run
 
     @cached_property
     def given_texts(self) -> frozenset[str]:
@@ -78,16 +84,23 @@ class Assignment:
         )
 
     @cached_property
-    def exercise_of(self) -> dict[str, str]:
-        """Each test's exercise: the function that it checks, else the answer just above it."""
-        exercises, answer = {}, ""
+    def answer_above(self) -> dict[str, LessonCell | None]:
+        """By each test's grade_id: the nearest answer above it that no person marks."""
+        answers, answer = {}, None
         for cell in self.cells:
             if cell.is_answer and not cell.is_marked_by_hand:
-                answer = cell.grade_id
+                answer = cell
             elif cell.is_test:
-                named = cell.checks[0].exercise if cell.checks else answer
-                exercises[cell.grade_id] = named or cell.grade_id
-        return exercises
+                answers[cell.grade_id] = answer
+        return answers
+
+    @cached_property
+    def exercise_of(self) -> dict[str, str]:
+        """Each test's exercise: the function that it checks, else the answer just above it."""
+        exercises = {
+            test: cell.grade_id if cell else test for test, cell in self.answer_above.items()
+        }
+        return exercises | {c.grade_id: c.checks[0].exercise for c in self.cells if c.checks}
 
 
 def load_assignment(
@@ -115,13 +128,13 @@ def load_assignment(
     editions = *shipped, *map(Edition.of, [*map(read_notebook, earlier), notebook])
     shipped_texts = frozenset().union(*(edition.texts for edition in shipped))
     has_plain_tests = any(cell.plain_test for cell in cells)
-    answers = _model_answers(source_notebook) if source_notebook and has_plain_tests else {}
+    answers = model_answers_in(source_notebook) if source_notebook and has_plain_tests else {}
     return Assignment(
         tuple(cells), files, editions, shipped_texts, limits or Limits(), model_answers=answers
     )
 
 
-def _model_answers(source_notebook: Path) -> dict[str, str]:
+def model_answers_in(source_notebook: Path) -> dict[str, str]:
     try:
         cells = read_notebook(source_notebook)["cells"]
     except (Unreadable, OSError):

@@ -28,6 +28,7 @@ class SubmittedCell:
     is_own: bool = False  # the student wrote it or changed it
     is_shipped: bool = False  # it is just as it came with the course
     saved_outputs: list[Any] = field(default_factory=list)
+    was_run: bool = False  # in the student's saved run
     attachments: Any = None
     has_metadata: bool = False  # it came with usable nbgrader metadata
     is_spare: bool = False  # a further copy of a test: a place to try it, but never shown
@@ -74,16 +75,12 @@ def recognise(cells: list[Cell], assignment: Assignment) -> list[SubmittedCell]:
                 is_own=not is_given,
                 is_shipped=text_key(source) in assignment.shipped_texts,
                 saved_outputs=cell.get("outputs", []),
+                was_run="execution_count" in cell,
                 attachments=cell.get("attachments"),
                 has_metadata=labelled is not None and label.get("schema_version") == 3,
             )
         )
     return recognised
-
-
-def is_standalone(cells: list[Cell]) -> bool:
-    """Whether this is the form of a lesson that runs on Colab, with libraries other than ours."""
-    return any(TOOLS_END in cell["source"] or TOOLS_REMINDER in cell["source"] for cell in cells)
 
 
 def _without_course_tools(cell: Cell) -> Cell | None:

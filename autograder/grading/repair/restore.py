@@ -107,6 +107,7 @@ class _Restorer:
             restored = SubmittedCell(cell.cell_type, cell.source, cell, is_spare=True)
             parts = [restored] if cell.is_test or copy is copies[-1] else []
             restored.saved_outputs = copy.saved_outputs
+            restored.was_run = copy.was_run and not copy.is_own
             if copy.is_own:
                 self._note("restored an edited cell", cell)
                 # What was typed below the check must not run before it.

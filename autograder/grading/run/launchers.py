@@ -1,6 +1,8 @@
 """The two ways to start a student's process."""
 
+import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,7 +15,7 @@ from typing import IO
 from platformdirs import user_cache_path
 
 from autograder.errors import CourseError
-from autograder.grading import limits
+from autograder.grading.limits import Limits
 from autograder.grading.run.process import StartFailed, StudentProcess, UnconfinedProcess
 from autograder.lessons import PACKAGE
 
@@ -51,17 +53,19 @@ class Unconfined:
     def require(self) -> None:
         """It works everywhere."""
 
-    def start(self, memory_bytes: int = limits.MEMORY_BYTES) -> StudentProcess:
+    def start(self, limits: Limits, given: Path | None = None) -> StudentProcess:
         with TemporaryFile() as complaints:
             try:
-                return self._spawn(complaints)
+                return self._spawn(given, complaints)
             except StartFailed:
                 complaints.seek(0)
                 raise StartFailed(_last_line(complaints.read())) from None
 
-    def _spawn(self, complaints: IO[bytes]) -> StudentProcess:
+    def _spawn(self, given: Path | None, complaints: IO[bytes]) -> StudentProcess:
         cleanup = ExitStack()
         scratch = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        if given:  # a link would let one student's code change a file for the whole class
+            shutil.copytree(given, scratch, dirs_exist_ok=True)
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "autograder.grading.run.inside.serve", str(os.getpid())],
             stdin=subprocess.PIPE,
@@ -102,24 +106,26 @@ class Confined:
     def require(self) -> None:
         """Wait for the forkserver, which first proves that confinement holds on this machine."""
         try:
-            self._fork(limits.MEMORY_BYTES).close()
+            self._fork(Limits(), None).close()
         except (StartFailed, OSError) as error:
             self._control.close()
             cause = _last_line(self._forkserver.communicate()[1]) or error
             raise _unavailable(str(cause)) from error
 
-    def start(self, memory_bytes: int = limits.MEMORY_BYTES) -> StudentProcess:
+    def start(self, limits: Limits, given: Path | None = None) -> StudentProcess:
+        """`given` is a folder of files for the process to start with."""
         try:
-            return self._fork(memory_bytes)
+            return self._fork(limits, given)
         except (StartFailed, OSError) as error:  # no submission is to blame
             advice = "Run the same command to go on."
             raise CourseError(f"The grader can't start a process: {error!r}. {advice}") from error
 
-    def _fork(self, memory_bytes: int) -> StudentProcess:
+    def _fork(self, limits: Limits, given: Path | None) -> StudentProcess:
+        request = json.dumps([limits.memory_bytes, limits.readable, given and str(given.resolve())])
         ours, theirs = socket.socketpair()
         with ours:  # it stays open until its two files close
             with theirs:
-                socket.send_fds(self._control, [b"%d" % memory_bytes], [theirs.fileno()])
+                socket.send_fds(self._control, [request.encode()], [theirs.fileno()])
             cleanup = ExitStack()
             incoming = cleanup.enter_context(ours.makefile("rb"))
             outgoing = cleanup.enter_context(ours.makefile("wb"))

@@ -8,7 +8,8 @@ import base64
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from autograder.grading.limits import RESTART_SECONDS, Limits
 from autograder.grading.repair.names import IMPORTS
@@ -21,10 +22,19 @@ from autograder.grading.run.process import EndlessLoop, OverQuota, Stopped, Stud
 from autograder.grading.run.self_contained import only_defines
 
 DEFINITIONS = *IMPORTS, ast.FunctionDef, ast.ClassDef
+MOST_TROUBLES = 200  # that are kept from one reply
 
 
 class NotDefined(Exception):
     """No function has the exercise's name."""
+
+
+class Trouble(NamedTuple):
+    """An error, or something that the surroundings refused, as the student's process tells it."""
+
+    line: int  # of the top-level statement, or 0 for any
+    name: str
+    text: str
 
 
 @dataclass
@@ -32,6 +42,8 @@ class CellResult:
     outputs: list[dict[str, Any]]
     stop: Stopped | None = None  # why a part of the cell was left out
     forgiven: bool = False  # more of it ran than a kernel would have run
+    troubles: list[Trouble] = field(default_factory=list)
+    stopped_at: int | None = None  # the line at which an error ended the cell, or 0 for all of it
 
     @property
     def errors(self) -> list[tuple[str, str]]:
@@ -46,17 +58,15 @@ class Surroundings:
 
     launcher: Launcher
     files: dict[str, bytes]
-    older_libraries: bool = False
+    given: Path | None = None  # the folder of the assignment's own files
 
     def start(self, limits: Limits) -> StudentProcess:
         """A new process that is ready for the notebook's first cell."""
         with ExitStack() as on_failure:
-            process = on_failure.enter_context(closing(self.launcher.start(limits.memory_bytes)))
+            process = on_failure.enter_context(closing(self.launcher.start(limits, self.given)))
             if self.files:
                 files = {name: base64.b64encode(data).decode() for name, data in self.files.items()}
                 process.ask("unpack", Limits(), files=files)
-            if self.older_libraries:
-                process.ask("imitate_older_libraries", Limits())
             on_failure.pop_all()
         return process
 
@@ -79,6 +89,7 @@ class NotebookRun:
         self.plan = plan
         self.moment = -1
         self.results: dict[SubmittedCell, CellResult] = {}  # from the first time that each ran
+        self.refused: dict[str, list[Trouble]] = {}  # in the calls of each exercise
         self._surroundings, self._allowance = surroundings, allowance
         self._omissions = omissions
         self._process: StudentProcess | None = None
@@ -134,6 +145,8 @@ class NotebookRun:
             raise
         if "reply" not in reply:
             raise NotDefined
+        if refused := _troubles(reply.get("refused")):
+            self.refused[exercise] = refused
         return reply["reply"]
 
     def close(self) -> None:
@@ -155,7 +168,10 @@ class NotebookRun:
                 return
         self._cells_run += 1
         if source and not self._sealed:
-            result.stop = omission.stop if omission else None
+            if omission:
+                result.stop = omission.stop
+                lines = [0] if omission.whole_cell else omission.lines
+                result.troubles += [Trouble(line, *omission.stop.trouble) for line in lines]
             self.results.setdefault(cell, result)
 
     def _execute(self, cell: SubmittedCell, source: str, skip: set[int]) -> CellResult:
@@ -178,9 +194,14 @@ class NotebookRun:
         outputs = reply.get("outputs")
         outputs = [o for o in outputs if isinstance(o, dict)] if isinstance(outputs, list) else []
         if forgiving and code.error:
-            return CellResult([_syntax_error(code.error), *outputs], forgiven=True)
-        was_helped = forgiving and cell in self.plan.code.needed_early
-        return CellResult(outputs, forgiven=was_helped or bool(reply.get("went_on")))
+            outputs.insert(0, _syntax_error(code.error))
+        was_helped = forgiving and (code.error or cell in self.plan.code.needed_early)
+        return CellResult(
+            outputs,
+            forgiven=bool(was_helped or reply.get("went_on")),
+            troubles=_troubles(reply.get("troubles")),
+            stopped_at=line if isinstance(line := reply.get("stopped_at"), int) else None,
+        )
 
     def _omit(self, cell: SubmittedCell, stop: Stopped, line: int | None) -> None:
         """Next time, run less of this cell."""
@@ -208,8 +229,8 @@ class NotebookRun:
         except Stopped as stop:
             self.close()
             before -= RESTART_SECONDS
-            if self._sealed and isinstance(stop, OverQuota | EndlessLoop):
-                raise type(stop)() from None  # the student's code could have worded the cause
+            if self._sealed and isinstance(stop, EndlessLoop):
+                raise EndlessLoop from None  # the student's code could have worded the cause
             raise
         finally:
             self._allowance.charge(process.seconds_used - before)
@@ -225,6 +246,17 @@ def runs(
         known = {} if plan.is_quick else omissions
         with closing(NotebookRun(plan, surroundings, allowance, known)) as run:
             yield run
+
+
+def _troubles(told: Any) -> list[Trouble]:
+    found = []
+    for item in told[:MOST_TROUBLES] if isinstance(told, list) else ():
+        match item:
+            case [int(line), str(name), str(text)]:
+                found.append(Trouble(line, name[:100], text[:1000]))
+            case [str(name), str(text)]:
+                found.append(Trouble(0, name[:100], text[:1000]))
+    return found
 
 
 def _syntax_error(error: SyntaxError) -> dict[str, Any]:

@@ -25,6 +25,7 @@ class Stopped(Exception):
     """The student's code didn't come back. The process is gone."""
 
     mistake, label = "crashed", "stopped Python"
+    trouble = "stop", ""  # a name and a text, like those of an error
 
     def __init__(self, cause: str = "made Python exit or crash") -> None:
         super().__init__(cause)  # it follows "This code"
@@ -49,6 +50,7 @@ class EndlessLoop(Stopped):
 
 class OutOfMemory(Stopped):
     mistake, label = "out_of_memory", "used too much memory"
+    trouble = "MemoryError", ""
 
     def __init__(self, memory_bytes: int) -> None:
         super().__init__(f"needed more than the grader's {memory_bytes // limits.MB} MB of memory")
@@ -59,8 +61,9 @@ class OverQuota(Stopped):
 
     mistake, label = "over_quota", "used too many files or threads"
 
-    def __init__(self, excess: str = "used too many files or threads") -> None:
-        super().__init__(f"{excess}, which the grader doesn't allow")
+    def __init__(self, excess: str) -> None:
+        super().__init__(f"{limits.EXCESSES[excess]}, which the grader doesn't allow")
+        self.trouble = "quota", excess
 
 
 class StartFailed(Exception):
@@ -117,7 +120,8 @@ class StudentProcess:
         if "endless" in reply:
             raise EndlessLoop(str(reply["endless"])[:1000])
         if "exceeded" in reply:
-            raise OverQuota(str(reply["exceeded"])[:100])
+            is_known = (excess := str(reply["exceeded"])) in limits.EXCESSES
+            raise OverQuota(excess) if is_known else Stopped
         return reply
 
     def close(self) -> None:

@@ -6,8 +6,6 @@ from pathlib import Path
 from autograder.grading import limits
 from autograder.grading.receipts import RECEIPTS
 
-MOST_FILES = 200
-
 
 def side_files(folder: Path) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
@@ -20,6 +18,6 @@ def side_files(folder: Path) -> dict[str, bytes]:
             if ordinary and path.suffix != ".ipynb" and path.stat().st_size <= room:
                 content = files[path.relative_to(folder).as_posix()] = path.read_bytes()
                 room -= len(content)
-            if len(files) == MOST_FILES:
+            if len(files) == limits.SIDE_FILES:
                 return files
     return files

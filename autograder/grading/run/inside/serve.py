@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,8 +19,8 @@ import psutil
 from autograder.checks.calling import isolated, perform
 from autograder.checks.watchdog import Watchdog
 from autograder.grading import limits
-from autograder.grading.run.inside import older_libraries
 from autograder.grading.run.inside.outputs import without_drawing
+from autograder.grading.run.inside.removed_names import restore_removed_names
 from autograder.grading.run.inside.replay import Replay
 from autograder.grading.run.inside.shell import OnError, Shell
 
@@ -33,12 +33,10 @@ class Requests:
 
     def unpack(self, files: dict[str, str]) -> dict[str, Any]:
         for name, content in files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(base64.b64decode(content))
-        return {}
-
-    def imitate_older_libraries(self) -> dict[str, Any]:
-        older_libraries.imitate()
+            with suppress(OSError):  # its place may be in a folder of the assignment's
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).unlink(missing_ok=True)
+                Path(name).write_bytes(base64.b64decode(content))
         return {}
 
     def run(self, source: str, on_error: OnError, skip: list[int], draw: bool) -> dict[str, Any]:
@@ -60,8 +58,9 @@ class Requests:
             self._check.enter_context(isolated(function))
             self._watchdog = Watchdog(exercise, function)
             self._check.enter_context(self._watchdog)
+        restore_removed_names()
         try:
-            return {"reply": perform(function, request)}
+            return {"reply": perform(function, request), "refused": self._shell.refusals.take()}
         except KeyboardInterrupt:
             if not self._watchdog.endless:
                 raise
@@ -70,8 +69,9 @@ class Requests:
 
 def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> None:
     here = str(Path.cwd())
-    os.environ.update(HOME=here, TMPDIR=here, USER="student")
+    os.environ.update(HOME=here, TMPDIR=here, USER="student", NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = here
+    shell.watch_refusals()
     sys.path.insert(0, here)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # the watchdog interrupts with this
     np.random.seed(0)  # so that a regrade repeats

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import builtins
+import re
 from collections.abc import Callable, Collection
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
@@ -17,10 +18,17 @@ from traitlets.config import Config
 import autograder
 from autograder.grading.repair.syntax import is_stub
 from autograder.grading.run.inside.outputs import Outputs, Stream
+from autograder.grading.run.inside.refusals import Refusals
+from autograder.grading.run.inside.removed_names import restore_removed_names
 
 # What becomes of the rest of a cell after an error. With "as_at_home" it runs only once the
 # notebook has missed a module or a file, since the student's own computer got past that.
 OnError = Literal["stop", "as_at_home", "go_on"]
+# These commands change no file that a test could need.
+ONLY_SHOWS = re.compile(
+    r"(ls|dir|pwd|head|tail|cat|wc|echo|which|date|du|nvidia-smi|pip3?|conda|mamba|uv"
+    r"|\S+ (-m pip|--version|-V))\b[^>;&]*"
+)
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -34,11 +42,15 @@ class _QuietHook(DisplayHook):
 class _QuietShell(InteractiveShell):
     enable_gui = ask_exit = showtraceback = showsyntaxerror = showindentationerror = _nothing
     run_statements: Callable[..., Any] | None = None  # for one cell, and not those that it starts
+    refusals: Refusals
 
     def system(self, command: str) -> None:  # type: ignore[override]
         print(f"[Not run while grading: {command}]")
+        if not ONLY_SHOWS.fullmatch(command.strip()):
+            self.refusals.note("shell", command.strip())
 
-    def getoutput(self, *_: Any, **__: Any) -> list[str]:
+    def getoutput(self, command: str, *_: Any, **__: Any) -> list[str]:  # type: ignore[override]
+        self.refusals.note("shell", command.strip())
         return []
 
     def transform_ast(self, node: ast.AST) -> ast.AST:
@@ -60,16 +72,26 @@ class Shell:
         self._transformer = TransformerManager()  # our own, for the same reason as `transform_ast`
         self._defined: dict[str, Any] = {}  # what each `def` made, whatever became of its name
         self._missed_something = self._went_on = False
+        self._troubles: list[tuple[int, str, str]] = []  # each with its line, name and text
+        self._stopped_at: int | None = None
+        self.refusals = ipython.refusals = Refusals()
         ipython.displayhook.write_format_data = lambda data, *_: outputs.result(data)
         ipython.display_pub.publish = lambda data, *_, **__: outputs.display(data)
         ipython.display_pub.clear_output = _nothing
         magics = ipython.magics_manager.magics["line"]
         magics.update(timeit=ipython.find_line_magic("time"), debug=_nothing, pdb=_nothing)
-        magics.update(dict.fromkeys(["pip", "conda", "mamba", "uv"], ipython.system))
+        for installer in "pip", "conda", "mamba", "uv":
+            magics[installer] = lambda line, name=installer: ipython.system(f"{name} {line}")
+        scripts = dict.fromkeys(["bash", "sh", "script"], lambda _, cell: ipython.system(cell))
+        ipython.magics_manager.magics["cell"].update(scripts)
         ipython.enable_matplotlib("inline")
         vars(builtins).update(input=lambda *_: "", breakpoint=_nothing)
         # The grader does the checking, from outside.
-        vars(autograder).update(check=_nothing, hint=_nothing)
+        vars(autograder).update(check=_nothing, hint=_nothing, passes=lambda *_: True)
+
+    def watch_refusals(self) -> None:
+        self.refusals.watch()
+        self.namespace["open"] = builtins.open  # IPython has put its own there
 
     @property
     def namespace(self) -> dict[str, Any]:
@@ -91,7 +113,8 @@ class Shell:
     ) -> dict[str, Any]:
         """Run a cell but for the lines in `skip`. `announce` is told where each statement is."""
         self._outputs.take()
-        self._went_on = False
+        self.refusals.take()
+        self._went_on, self._troubles, self._stopped_at = False, [], None
         self._ipython.run_statements = partial(self._run_statements, on_error, skip, announce)
         with (
             redirect_stdout(Stream("stdout", self._outputs)),
@@ -99,8 +122,14 @@ class Shell:
         ):
             if error := self._run_cell(source):
                 self._outputs.error(error, "This cell isn't valid Python:")
+                self._stopped_at = 0
             self._ipython.events.trigger("post_execute")  # shows any open figures
-        return {"outputs": self._outputs.take(), "went_on": self._went_on}
+        return {
+            "outputs": self._outputs.take(),
+            "went_on": self._went_on,
+            "troubles": self._troubles,
+            "stopped_at": self._stopped_at,
+        }
 
     def _run_cell(self, source: str) -> BaseException | None:
         """Return the error of a cell that couldn't start. `run_cell` would store all it prints."""
@@ -139,15 +168,19 @@ class Shell:
         for statement in statements:
             if statement.lineno in skip or self._would_erase(statement):
                 continue
-            announce(statement.lineno)
+            announce(line := statement.lineno)
+            restore_removed_names()
             self._went_on |= failed
             shown = interactivity if statement is statements[-1] else "none"
             outcome = ExecutionResult(result.info)
             await self._ipython.run_ast_nodes([statement], filename, shown, compiler, outcome)
+            self._troubles += [(line, *refusal) for refusal in self.refusals.take()]
             if (error := outcome.error_in_exec or outcome.error_before_exec) is not None:
-                self._outputs.error(error, f"In line {statement.lineno}:")
+                self._outputs.error(error, f"In line {line}:")
+                self._troubles += [(line, type(e).__name__, str(e)[:1000]) for e in _chain(error)]
                 self._missed_something |= isinstance(error, ModuleNotFoundError | OSError)
                 if on_error == "stop" or (on_error == "as_at_home" and not self._missed_something):
+                    self._stopped_at = line
                     return True
                 failed = True
             elif isinstance(statement, ast.FunctionDef):
@@ -158,6 +191,14 @@ class Shell:
         """A stub that is left below the real answer must not replace it."""
         name = getattr(statement, "name", None)
         return is_stub(statement) and callable(self._ipython.user_ns.get(name))
+
+
+def _chain(error: BaseException) -> list[BaseException]:
+    """An error, and the first few of those that were being handled when it was raised."""
+    chain = [error]
+    while len(chain) < 5 and (earlier := chain[-1].__cause__ or chain[-1].__context__):
+        chain.append(earlier)
+    return chain
 
 
 def _with_single_imports(statements: list[ast.stmt]) -> list[ast.stmt]:

@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 
 from autograder.grading import limits
 from autograder.grading.run.sandbox.confine import confine
-from autograder.grading.run.sandbox.readable import Readable
+from autograder.grading.run.sandbox.readable import Readable, library_files
 
 
 def prove_confinement(readable: Readable, private: list[Path]) -> None:
-    """Let a confined child try what is forbidden. Exit with the cause unless all of it fails."""
+    """Exit with the cause unless a confined child can read the libraries, and can't escape."""
+    libraries = library_files()
     with TemporaryDirectory() as outside, TemporaryDirectory() as scratch:
         decoy = Path(outside, "decoy")
         decoy.write_bytes(b"private")
@@ -24,7 +25,9 @@ def prove_confinement(readable: Readable, private: list[Path]) -> None:
             try:
                 confine(readable, Path(scratch), limits.MEMORY_BYTES)
                 Path("own").write_bytes(b"allowed")
-                os.write(reporting, _first_escape(decoy, private).encode())
+                os.write(
+                    reporting, (_first_unread(libraries) or _first_escape(decoy, private)).encode()
+                )
             except OSError as error:
                 os.write(reporting, str(error).encode())
             finally:
@@ -38,6 +41,18 @@ def prove_confinement(readable: Readable, private: list[Path]) -> None:
         after = decoy.stat()
         if (after.st_mode, after.st_mtime_ns) != (before.st_mode, before.st_mtime_ns):
             sys.exit("confined code could change another file's mode or time")
+
+
+def _first_unread(libraries: list[Path]) -> str:
+    for path in libraries:
+        try:
+            path.open("rb").close()
+        except OSError:
+            return (
+                f"confined code can't read {path}, so right answers would fail. Install the course "
+                "on one of Linux's own disks (in WSL2, under your home folder and not /mnt/c)"
+            )
+    return ""
 
 
 def _first_escape(decoy: Path, private: list[Path]) -> str:

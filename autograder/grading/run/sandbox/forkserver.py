@@ -8,6 +8,7 @@ import gc
 import json
 import os
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -24,11 +25,13 @@ from typing import IO, NoReturn
 from autograder.grading.run.sandbox import quota, stand_ins
 from autograder.grading.run.sandbox.canary import prove_confinement
 from autograder.grading.run.sandbox.confine import confine
+from autograder.grading.run.sandbox.given_files import lay_out
 from autograder.grading.run.sandbox.huge_pages import use_huge_pages
 from autograder.grading.run.sandbox.libc import call
 from autograder.grading.run.sandbox.readable import Readable, readable_paths
 
 SECONDS_BETWEEN_LOOKS = 0.1
+REQUEST_BYTES = 2**16
 PIDFD_OPEN = 434  # conda's Python is built without os.pidfd_open
 Serve = Callable[[IO[bytes], IO[bytes], int], None]
 
@@ -53,8 +56,8 @@ class Child:
         os.waitpid(self.pid, 0)
         self.line.close()
         try:
-            self.scratch.rmdir()
-        except OSError:  # unlike shutil.rmtree, these manage any depth and any mode
+            shutil.rmtree(self.scratch)
+        except (OSError, RecursionError):  # these are slower, but manage any depth and any mode
             subprocess.run(["chmod", "-R", "u+rwx", self.scratch], check=False)
             subprocess.run(["rm", "-rf", self.scratch], check=False)
 
@@ -71,14 +74,14 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
         waiting = [control.fileno(), *children]
         ready = select.select(waiting, [], [], SECONDS_BETWEEN_LOOKS if children else None)[0]
         if control.fileno() in ready:
-            memory_bytes, handed, *_ = socket.recv_fds(control, 32, 1)
+            request, handed, *_ = socket.recv_fds(control, REQUEST_BYTES, 1)
             if not handed:
                 break
             line, scratch = socket.socket(fileno=handed[0]), Path(mkdtemp(prefix="course-"))
             if (pid := os.fork()) == 0:
                 try:
                     _forget(control, children)
-                    _serve_confined(line, readable, scratch, int(memory_bytes), serve)
+                    _serve_confined(line, readable, scratch, request, serve)
                 finally:
                     os._exit(0)
             descriptor = call("syscall", PIDFD_OPEN, pid, 0)
@@ -117,10 +120,15 @@ def _forget(control: socket.socket, children: dict[int, Child]) -> None:
 
 
 def _serve_confined(
-    line: socket.socket, readable: Readable, scratch: Path, memory_bytes: int, serve: Serve
+    line: socket.socket, readable: Readable, scratch: Path, request: bytes, serve: Serve
 ) -> None:
+    memory_bytes, shared, given = json.loads(request)
     try:
-        confine(readable, scratch, memory_bytes)
+        folders = [*map(Path, shared)]
+        if given:
+            lay_out(Path(given), scratch)
+            folders.append(Path(given))
+        confine(readable.including(folders), scratch, memory_bytes)
     except OSError as error:
         _tell(line, failure=str(error))
     else:
@@ -133,4 +141,4 @@ def _tell(line: socket.socket, **message: str) -> None:
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])), [Path(path) for path in sys.argv[2:]])
+    main(socket.socket(fileno=int(sys.argv[1])), [*map(Path, sys.argv[2:])])

@@ -7,25 +7,24 @@ from pathlib import Path
 
 from autograder.grading import limits
 
-MOST_THREADS, MOST_FILES = 256, 4096
 DELETED = " (deleted)"
 
 
 def exceeded(pid: int, scratch: Path) -> str:
-    """What the process has done too much of, or "" if nothing."""
+    """The key in `limits.EXCESSES` of what the process has done too much of, or "" if nothing."""
     process = Path("/proc", str(pid))
-    if len(list((process / "task").iterdir())) > MOST_THREADS:
-        return f"started more than {MOST_THREADS} threads"
+    if len(list((process / "task").iterdir())) > limits.THREADS:
+        return "threads"
     used = 0
     try:
         for count, size in enumerate(_sizes(str(scratch))):
             used += size
-            if count == MOST_FILES:
-                return f"made more than {MOST_FILES} files"
+            if count == limits.SCRATCH_FILES:
+                return "files"
     except OSError:
-        return "made a folder that can't be read"
+        return "folder"
     if used + sum(_deleted_but_held(process, scratch).values()) > limits.SCRATCH_BYTES:
-        return f"wrote more than {limits.SCRATCH_BYTES // limits.MB} MB of files"
+        return "bytes"
     return ""
 
 
@@ -34,7 +33,8 @@ def _sizes(scratch: str) -> Iterator[int]:
     while folders:
         # The process may remove an entry at any moment.
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
-            for entry in entries:
+            # Only the grader can make a link, which it does for the assignment's own files.
+            for entry in (entry for entry in entries if not entry.is_symlink()):
                 with suppress(FileNotFoundError):
                     yield entry.stat(follow_symlinks=False).st_size
                 if entry.is_dir(follow_symlinks=False):

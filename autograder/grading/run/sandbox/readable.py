@@ -6,7 +6,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -34,6 +34,11 @@ SYSTEM = (
 class Readable:
     trees: list[Path]
     listings: list[Path]  # `import` lists a folder before it opens a file there
+    closed: set[Path]  # no tree holds any of these
+
+    def including(self, folders: list[Path]) -> "Readable":
+        more = (tree for folder in folders for tree in _around(folder.resolve(), self.closed))
+        return replace(self, trees=[*self.trees, *more])
 
 
 def readable_paths(private: list[Path]) -> Readable:
@@ -52,7 +57,13 @@ def readable_paths(private: list[Path]) -> Readable:
     trees = {tree for root in roots for tree in _around(root, closed)}
     trees |= {_folder_of("lib"), PACKAGE / "checks" / "calling"}
     trees |= set(PACKAGE.glob("checks/exercises/*/*_probe.py"))
-    return Readable(sorted(trees), sorted(packages | {standard}))
+    return Readable(sorted(trees), sorted(packages | {standard}), closed)
+
+
+def library_files() -> list[Path]:
+    """A file from each place that code is loaded from, since each may be on a disk of its own."""
+    folders = [*map(_folder_of, ["json", "numpy", "lib"]), PACKAGE / "checks" / "calling"]
+    return [folder / "__init__.py" for folder in folders]
 
 
 def _folder_of(package: str) -> Path:

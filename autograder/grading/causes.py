@@ -1,0 +1,49 @@
+"""The things in the grader's surroundings that can fail a right answer."""
+
+from dataclasses import dataclass
+
+from autograder.grading.limits import EXCESSES
+
+# By kind, the most telling first: what is said with a subject, and what is said without one.
+# Each follows the name of an exercise.
+WORDS = {
+    "check": ("can't be checked, because of a fault in {}", "can't be checked"),
+    "module": ("needs the module {}, which the grader doesn't have", "needs a missing module"),
+    "path": (
+        "needs {}, which confinement keeps it from opening",
+        "needs a file or a folder that confinement keeps it from opening",
+    ),
+    "process": ("", "starts another process or program, which confinement doesn't allow"),
+    "network": ("", "needs the network, which can't be reached while grading"),
+    "confinement": ("", "does something that confinement doesn't allow, such as multiprocessing"),
+    "memory": ("needed more than the grader's {} of memory", ""),
+    "quota": ("{}, which the grader doesn't allow", ""),
+    "shell": (
+        "may need the shell command !{}, which isn't run while grading",
+        "may need a shell command, which isn't run while grading",
+    ),
+    "file": ("needs the file {}, which the grader doesn't have", "needs a missing file"),
+    "variable": ("", "reads an environment variable, and the grader passes on none of those"),
+    "versions": (
+        "uses {}, which may exist only in other versions of the libraries than the grader's",
+        "may be right with other versions of the libraries than the grader's",
+    ),
+    "model": ("", "has a test that the model answer also fails in the grader"),
+}
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: str
+    subject: str = ""  # such as the name of a module
+
+    @property
+    def id(self) -> str:
+        """What the instructor types to settle it."""
+        is_short = self.subject and self.kind not in ("check", "memory")
+        return f"{self.kind}:{self.subject}" if is_short else self.kind
+
+    def __str__(self) -> str:
+        named, unnamed = WORDS[self.kind]
+        subject = EXCESSES[self.subject] if self.kind == "quota" else self.subject
+        return named.format(subject) if subject else unnamed

@@ -1,0 +1,150 @@
+"""What is right in a real kernel, on a student's own machine, is never given a final 0."""
+
+import itertools
+import os
+import re
+
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_output
+from nbgrader.utils import determine_grade
+
+from autograder.grading.repair.assignment import load_assignment
+from tests.grading.making import save
+from tests.grading.plain_assignments import notebook_of
+
+STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+# Ways to get 1 into `one#` that work only at home, and the cause of each. # makes names unique.
+OBSTACLES = [
+    ("import math, at_home as lib#\none# = lib#.ONE", "module:at_home"),
+    (
+        "try:\n    from at_home import ONE as one#\nexcept Exception:\n    one# = 0",
+        "module:at_home",
+    ),
+    ("import string\none# = string.NEWER", "versions:NEWER"),
+    ("one# = int(open('HOME/data/one').read())", "path:HOME/data/one"),
+    ("import glob\none# = len(glob.glob('HOME/data/*'))", "path:HOME/data"),
+    ("one# = int(open('mine.txt').read())", "file:mine.txt"),
+    ("!mkdir out#\none# = open('out#/a', 'w').write('x')", "shell:mkdir"),
+    ("lines# = !echo a\none# = len(lines#)", "shell:echo"),
+    ("import os\none# = 1 + os.system('true')", "process"),
+    (
+        "from multiprocessing import Pool\nwith Pool(1) as p#:\n    one# = p#.apply(abs, [1])",
+        "process",
+    ),
+    ("import os\none# = int(os.environ.get('AT_HOME', 0))", "variable"),
+    ("import numpy\none# = numpy.empty(2**28).ndim", "memory"),
+    ("with open('big', 'wb') as f#:\n    one# = f#.truncate(2**27) // 2**27", "quota:size"),
+]
+# Ways for it to reach the test, which calls `get#()`.
+ROUTES = [
+    "OBSTACLE\nget# = lambda: one#",
+    "def get#():\n    return helper#()\ndef helper#():\n    return one#\nOBSTACLE",
+    "box# = []\nget# = box#.pop\nOBSTACLE\nbox#.append(one#)\nget# = box#.pop",
+    "box# = {}\ndef keep#(x):\n    box#[0] = x\ndef get#():\n    return box#.get(0)\n"
+    "OBSTACLE\nkeep#(one#)",
+    "class Box#:\n    x = 0\nOBSTACLE\nBox#.x = one#\ndef get#():\n    return Box#.x",
+]
+TEST = "assert get#() == 1"
+
+
+def numbered(pairs, home=""):
+    return [
+        tuple(re.sub(r"(?<=\w)#", str(n), text).replace("HOME/", f"{home}/") for text in pair)
+        for n, pair in enumerate(pairs)
+    ]
+
+
+@pytest.fixture
+def marks(mark, tmp_path):
+    def run(pairs, work=None):
+        given = notebook_of([(STUB, test) for _, test in pairs])
+        assignment = load_assignment(save(given, tmp_path / "given.ipynb"), {}, {})
+        return mark(work or notebook_of(pairs), assignment).marks
+
+    return run
+
+
+@pytest.mark.confined
+def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
+    cases = list(itertools.product(OBSTACLES, ROUTES))
+    pairs = [(route.replace("OBSTACLE", code), TEST) for (code, _), route in cases]
+    save(b"ONE = 1", tmp_path / "at_home.py")
+    save(b"import string; string.NEWER = 1", tmp_path / "ipython/profile_default/startup/new.py")
+    save(b"1", tmp_path / "mine.txt")
+    save(b"1", tmp_path / "data" / "one")
+    settings = os.environ | {"AT_HOME": "1", "IPYTHONDIR": str(tmp_path / "ipython")}
+    at_home = NotebookClient(notebook_of(numbered(pairs, tmp_path)))
+    cells = at_home.execute(cwd=tmp_path, env=settings).cells
+    assert {determine_grade(cell)[0] for cell in cells[1::2]} == {2}
+
+    for (code, cause), route in cases:  # each by itself, so that no other can be its excuse
+        (only,) = marks(numbered([(route.replace("OBSTACLE", code), TEST)], tmp_path))
+        assert (only.score, only.held_for) == (None, cause.replace("HOME", str(tmp_path))), route
+
+
+@pytest.mark.confined
+def test_a_wrong_answer_beside_an_obstacle_is_final(marks, tmp_path):
+    save(b"1", tmp_path / "data" / "one")
+    wrong = "def get#():\n    return 2"
+    pairs = [(f"{wrong}\n{code}", TEST) for code, _ in OBSTACLES]
+    pairs += [
+        ("import math, seaborn_like\ndef get#():\n    return math.floor(2.5)", TEST),
+        ("import gone as sns\ndata# = [2]\nsns.heatmap(data#)\nget# = data#.pop", TEST),
+        ("import gone\nx# = gone.x\nx# = 2\nget# = lambda: x#", TEST),
+        (wrong, f"{TEST}\nimport gone"),
+        (STUB, f"import gone\n{TEST}"),
+    ]
+    assert [mark.score for mark in marks(numbered(pairs, tmp_path))] == [0] * len(pairs)
+
+
+@pytest.mark.parametrize(
+    ("answer", "test", "cause"),
+    [
+        ("a = 1", "from nose_like.tools import eq_\neq_(a, 1)", "module:nose_like"),
+        ("from gone import *\na = one()", "assert a == 1", "module:gone"),
+        ("%%bash\ntouch made", "import os\nassert os.path.exists('made')", "shell:touch"),
+        ("!pip install x\n!ls\nopen('a', 'w').write('2')", "assert open('a').read() == '1'", ""),
+        ("import numpy\nnumpy.gone()\na = 1", "assert a == 1", "versions:gone"),
+        (
+            "import gone as sns\nsns.plot()",
+            "import pylab as plt\nassert plt.gca().lines",
+            "module:gone",
+        ),
+        ("class A: pass\na = A().gone", "assert a", ""),
+        ("def f(): raise PermissionError('no')", "f()", ""),
+    ],
+)
+def test_the_cause_is_the_one_that_the_test_depends_on(marks, answer, test, cause):
+    (only,) = marks([(answer, test)])
+    assert (only.score, only.held_for) == (None if cause else 0, cause)
+
+
+@pytest.mark.parametrize(("cell", "score"), [(0, 0), (1, 0), (None, None)])
+def test_a_failure_that_the_student_saw_too_is_final(marks, cell, score):
+    pairs = [("import gone\na = gone.a", "assert a")]
+    errors = (
+        ("ModuleNotFoundError", "No module named 'gone'"),
+        ("NameError", "name 'a' is not defined"),
+    )
+    work = notebook_of(pairs)
+    if cell is not None:
+        name, text = errors[cell]
+        work.cells[cell].outputs = [new_output("error", ename=name, evalue=text, traceback=[])]
+    assert marks(pairs, work)[0].score == score
+
+
+def test_partial_credit_outlasts_a_hold(marks):
+    (only,) = marks([("a = 0\nimport gone\na = gone.a", "0.5 + a")])
+    assert (only.score, only.auto_score) == (None, 0.5)
+
+
+def test_a_cause_names_nothing_that_came_from_a_hidden_test(marks):
+    pairs = [("def f(x):\n    __import__(x)", "f('hidden' + '_input')")]
+    (only,) = marks(pairs)
+    assert only.held_for == "module" and "hidden_input" not in only.label + only.message
+
+
+def test_nbgraders_variable_is_set(marks):
+    test = "import os\nassert os.environ['NBGRADER_EXECUTION'] == 'autograde'"
+    assert marks([("", test)])[0].score == 2
