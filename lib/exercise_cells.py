@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+import autograder
 from lib.reused_names import describe_reused_names
 from lib.style import show_note
 
@@ -22,31 +23,47 @@ RENAME = (
     f"Then restart the kernel and {RUN_ABOVE}."
 )
 UNLIKE_LESSON = "This result may not be the one that the lesson describes."
+FINISH = (
+    "Finish `{0}` to see this. Your code replaces its `raise NotImplementedError()` line. "
+    "Then run its cell, and this one again."
+)
+MEND = (
+    "This waits until your `{0}` passes its check, as a wrong answer could lead to a wrong "
+    "conclusion. Run `check({0})` to see what is amiss, and then this cell again."
+)
+
+
+class _NotPassing(Exception):
+    """Stops a block at its first use of an answer. The text is the note to show."""
 
 
 @contextmanager
 def needs(*exercises: str) -> Iterator[None]:
-    """Run a block that uses the learner's functions. If it fails, show a note, not a traceback."""
+    """Run a block that uses the learner's functions, if they pass their checks as they now stand.
+
+    If they don't, or the block fails, show a note and no traceback.
+    """
     block = sys._getframe(2)  # past contextlib's frame
-    with warnings.catch_warnings(record=True) as raised, _given_copies(block.f_globals, exercises):
+    with warnings.catch_warnings(record=True) as raised, _guarded(block.f_globals, exercises):
         try:
             yield
+        except _NotPassing as waiting:
+            show_note(str(waiting))
         except Exception as error:
             show_note(*_explain(error, exercises))
         else:
             if reused := describe_reused_names(block):
                 show_note(UNLIKE_LESSON, *reused, RENAME)
-            elif wrong := [name for name in exercises if _has_failed(block.f_globals.get(name))]:
-                show_note(UNLIKE_LESSON, f"Your `{wrong[0]}` hasn't passed its check yet.")
     for text in dict.fromkeys(map(_describe_warning, raised)):  # once, however often it was raised
         show_note(text)
 
 
 @contextmanager
-def _given_copies(variables: dict[str, Any], exercises: tuple[str, ...]) -> Iterator[None]:
-    """Give the answers copies of their arguments, so that a stray `W -= ...` spoils nothing."""
-    answers = {name: variables.get(name) for name in exercises}
-    guarded = {name: _on_copies(f) for name, f in answers.items() if isinstance(f, FunctionType)}
+def _guarded(variables: dict[str, Any], exercises: tuple[str, ...]) -> Iterator[None]:
+    """Wrap the answers, since a context manager has no other way to keep its block from running."""
+    answers = {name: variables[name] for name in exercises if callable(variables.get(name))}
+    objection = next(filter(None, map(_objection, answers, answers.values())), "")
+    guarded = {name: _guard(answer, objection) for name, answer in answers.items()}
     variables.update(guarded)
     try:
         yield
@@ -54,9 +71,24 @@ def _given_copies(variables: dict[str, Any], exercises: tuple[str, ...]) -> Iter
         variables.update({n: answers[n] for n, f in guarded.items() if variables.get(n) is f})
 
 
-def _on_copies(function: Callable[..., Any]) -> Callable[..., Any]:
+def _objection(name: str, answer: Callable[..., Any]) -> str:
+    """Why the answer mustn't be used yet, or "" if it may be."""
+    with suppress(ValueError):  # an instructor's exercise may have no check
+        if not autograder.passes(name, answer):
+            stub = (
+                isinstance(answer, FunctionType)
+                and "NotImplementedError" in answer.__code__.co_names
+            )
+            return (FINISH if stub else MEND).format(name)
+    return ""
+
+
+def _guard(function: Callable[..., Any], objection: str) -> Callable[..., Any]:
     @wraps(function)
     def call(*arguments: Any, **named: Any) -> Any:
+        if objection:
+            raise _NotPassing(objection)
+        # On copies, a stray `W -= ...` spoils none of the lesson's variables.
         copies = (copy(a) if isinstance(a, Collection) else a for a in arguments)
         return _tables_as_arrays(function(*copies, **named))
 
@@ -71,11 +103,6 @@ def _tables_as_arrays(result: Any) -> Any:
         if (array := np.asarray(result)).ndim == 2 and array.dtype.kind in "biuf":
             return array
     return result
-
-
-def _has_failed(answer: object) -> bool:
-    """`check` leaves its verdicts on the function."""
-    return not all(getattr(answer, "passed_checks", {}).values())
 
 
 def _describe_warning(warning: warnings.WarningMessage) -> str:
@@ -98,10 +125,7 @@ def _explain(error: Exception, exercises: tuple[str, ...]) -> list[str]:
     answer = next((name for name in reversed(called) if name in exercises), None)
 
     if answer and isinstance(error, NotImplementedError) and in_notebook[-1] == frames[-1]:
-        return [
-            f"Finish `{answer}` to see this. Your code replaces its `raise NotImplementedError()` "
-            "line. Then run its cell, and this one again."
-        ]
+        return [FINISH.format(answer)]
     if isinstance(error, NameError) and error.name and not answer:
         return [
             f"This cell needs `{error.name}`, which doesn't exist yet. The cell that makes it "

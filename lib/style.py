@@ -16,6 +16,15 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 INK = "#333333"  # for what belongs to no class
 GREY = "#999999"  # for baselines and other references
+# For `ax.legend`, where a slider or a learner's result could put data in any corner.
+LEGEND_ABOVE: dict[str, Any] = {
+    "loc": "lower right",
+    "bbox_to_anchor": (1, 1),
+    "ncols": 3,
+    "frameon": False,
+    "fontsize": 9,
+    "borderpad": 0,
+}
 
 
 def class_style(k: int) -> dict[str, Any]:

@@ -86,7 +86,7 @@ table
 #
 # Loops are welcome. The check brings labels and classes of its own, so work out the sizes from the arguments, with `len`. In every exercise, `return` the result without rounding it, and leave the arguments as they were.
 #
-# Stuck? Run `hint("one_hot")` in a new cell (the **+** in the toolbar makes one), then `hint("one_hot", 2)` for more.
+# Stuck? Make a new cell with the **+** in the toolbar, and **click inside it** before you type. (Until you do, your keys act as shortcuts.) Run `hint("one_hot")` there, then `hint("one_hot", 2)` for more.
 
 # %% [markdown] tags=["needs-install"]
 # Still stuck? Each lesson has a worked solution. The end of this one says how to get it.
@@ -110,7 +110,7 @@ check(one_hot, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Now try it on our four customers. The line `with lib.needs(...)` only makes the cell wait politely until your function is ready.
+# Now try it on our four customers. The line `with lib.needs(...)` only makes the cell wait politely until your function passes its check.
 
 # %%
 with lib.needs("one_hot"):
@@ -433,6 +433,13 @@ with lib.needs("softmax", "cross_entropy"):
 # - A blind guess costs $\ln K$. A useful model costs less.
 #
 # This model is called **softmax regression**, or multinomial logistic regression. Next, in [lesson 2](02_gradient.ipynb), you will find out which way to move each weight so that the loss goes down.
+
+# %% [markdown]
+# ## Read further
+#
+# - Zhang, Lipton, Li and Smola, *Dive into Deep Learning*, [Softmax Regression](https://d2l.ai/chapter_linear-classification/softmax-regression.html). The same model, with more mathematics.
+# - Christopher Olah, [Visual Information Theory](https://colah.github.io/posts/2015-09-Visual-Information/). Where the name cross-entropy comes from, told in pictures.
+# - NumPy's guide to [broadcasting](https://numpy.org/doc/stable/user/basics.broadcasting.html). Read it if `keepdims` still feels like a spell.
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 1`. `course progress` shows how far you have got.

@@ -427,6 +427,12 @@ with lib.needs("gradient", "numerical_gradient"):
 #
 # That is feature × gap.
 
+# %% [markdown]
+# ## Read further
+#
+# - 3Blue1Brown, [Gradient descent, how neural networks learn](https://www.3blue1brown.com/lessons/gradient-descent). Walking downhill, animated.
+# - Stanford's CS231n notes, [Optimization](https://cs231n.github.io/optimization-1/). Slopes by nudging and by formula, and why people use one to check the other.
+
 # %% [markdown] tags=["glossary"]
 # - **slope**: How much the loss changes for each unit of a small change in one weight.
 # - **gap**: The predicted probability minus the true one-hot entry.

@@ -369,6 +369,13 @@ with lib.needs("train"):
 #
 # In [lesson 4](04_customer_model.ipynb) we go back to the shop, to ask a harder question: is the model any use?
 
+# %% [markdown]
+# ## Read further
+#
+# - Zhang, Lipton, Li and Smola, *Dive into Deep Learning*, [Softmax Regression Implementation from Scratch](https://d2l.ai/chapter_linear-classification/softmax-regression-scratch.html). Your loop, on pictures of clothes.
+# - James, Witten, Hastie, Tibshirani and Taylor, [*An Introduction to Statistical Learning*](https://www.statlearning.com/), section 4.3. Logistic regression as a statistician sees it. The book is free to read.
+# - scikit-learn's guide to [logistic regression](https://scikit-learn.org/stable/modules/linear_model.html#logistic-regression). What its settings do, and how it gets to the bottom faster.
+
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 3`. `course progress` shows how far you have got.
 

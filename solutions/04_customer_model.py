@@ -512,6 +512,13 @@ with lib.needs("fit_customer_model"):
 #
 # Accuracy told us that the first model was poor, but it took the confusion matrix to show *how*. In [lesson 5](05_confusion_matrix.ipynb) you will build one, and learn to read it.
 
+# %% [markdown]
+# ## Read further
+#
+# - scikit-learn, [Common pitfalls and recommended practices](https://scikit-learn.org/stable/common_pitfalls.html). Why the scaling belongs inside the pipeline.
+# - Martin Zinkevich, [Rules of Machine Learning](https://developers.google.com/machine-learning/guides/rules-of-ml). Advice from Google on starting simple, and on finding good features.
+# - The [Requests quickstart](https://requests.readthedocs.io/en/latest/user/quickstart/). What you need for a real API: parameters, headers, errors and timeouts.
+
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 4`. `course progress` shows how far you have got.
 

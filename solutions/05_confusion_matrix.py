@@ -477,6 +477,12 @@ with lib.needs("confusion_counts", "recall_per_class", "precision_per_class"):
 #
 # Next, in [lesson 6](06_esl_nnetsauce.ipynb), you will meet a different way to build a classifier, and catch it losing a whole class.
 
+# %% [markdown]
+# ## Read further
+#
+# - Grandini, Bagli and Visani, [Metrics for Multi-Class Classification: an Overview](https://arxiv.org/abs/2008.05756) (2020). A short tour of the measures that can be read from a confusion matrix.
+# - scikit-learn's guide to [classification metrics](https://scikit-learn.org/stable/modules/model_evaluation.html#classification-metrics). The ready-made versions of what you wrote.
+
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 5`. `course progress` shows how far you have got.
 

@@ -675,6 +675,12 @@ if nnetsauce:
 #
 # Next, [lesson 7](07_other_classifiers.ipynb) shows other ways to handle many classes, from forests to language models.
 
+# %% [markdown]
+# ## Read further
+#
+# - Hastie, Tibshirani and Friedman, [*The Elements of Statistical Learning*](https://hastie.su.domains/ElemStatLearn/), sections 4.2 to 4.4. Masking and the vowels, at their source. It is free to read, and expects linear algebra.
+# - T. Moudiki, [nnetsauce](https://github.com/Techtonique/nnetsauce). The package itself, with its other models and examples.
+
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 6`. `course progress` shows how far you have got.
 

@@ -480,6 +480,13 @@ with lib.needs("route"):
 #
 # We made up all of this lesson's data, so we knew that there was a pattern to find. In [lesson 8](08_capstone.ipynb) you will try data that we didn't make.
 
+# %% [markdown]
+# ## Read further
+#
+# - James, Witten, Hastie, Tibshirani and Taylor, [*An Introduction to Statistical Learning*](https://www.statlearning.com/), chapter 8. Trees and forests, gently, and boosting too.
+# - scikit-learn's guide to [multiclass algorithms](https://scikit-learn.org/stable/modules/multiclass.html). One-vs-rest and its relatives.
+# - Jurafsky and Martin, [*Speech and Language Processing*](https://web.stanford.edu/~jurafsky/slp3/). A free textbook that goes from counting words to large language models.
+
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 7`. `course progress` shows how far you have got.
 

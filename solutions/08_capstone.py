@@ -199,7 +199,7 @@ print(np.mean(cross_val_predict(favourite_model, with_favourite, y, cv=folds) ==
 #
 # If you give `LogisticRegression` the habit columns, prepare them with `StandardScaler()` in place of `"passthrough"`, or choose the solver that we did. Otherwise their very different sizes slow its training, as in lesson 3, and it warns that it ran out of steps.
 #
-# Your model must learn only from the rows that it is trained on, so no looking labels up in `y` or `households`. The halves are the same here and in the grader, so luck can't cost you the points.
+# Your model must learn only from the rows that it is trained on, so no looking labels up in `y` or `households`, and no leaning on another model that was trained beforehand. The halves are the same here and in the grader, so luck can't cost you the points.
 #
 # Before you type, think: what would *you* want to know about a household, to guess what it will buy?
 #
@@ -222,7 +222,7 @@ check(household_model, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Here is the verdict on your model, with our five folds. Try a few designs, and watch the produce row as well as the accuracy. Can you get past 0.65?
+# Once your model passes, here is the verdict on it, with our five folds. Try a few designs, and watch the produce row as well as the accuracy. Can you get past 0.65?
 
 # %%
 with lib.needs("household_model"):
@@ -415,7 +415,14 @@ figures.loyalty(so_far.max(axis=1), by_rule == y)
 #
 # That completes the core of the course. You can now build a classifier, train it, and tell whether it deserves to be used.
 #
-# Two longer lessons go further. [Lesson 9](09_regularisation.ipynb) stops a model from memorising, and tunes it fairly. [Lesson 10](10_costs_and_calibration.ipynb) comes back to this grocer, to do right by the produce households and to tame a messy table.
+# Four longer lessons go further. [Lesson 9](09_regularisation.ipynb) stops a model from memorising, and tunes it fairly. [Lesson 10](10_costs_and_calibration.ipynb) comes back to this grocer, to do right by the produce households and to tame a messy table. [Lesson 11](11_ranking.ipynb) ranks the households, with ROC curves, and [lesson 12](12_hidden_layer.ipynb) trains a neural network.
+
+# %% [markdown]
+# ## Read further
+#
+# - Kapoor and Narayanan, [Leakage and the Reproducibility Crisis in ML-based Science](https://arxiv.org/abs/2207.07048) (2022). The kinds of leak, and the published studies that they spoilt.
+# - David Hand, [Classifier Technology and the Illusion of Progress](https://arxiv.org/abs/math/0606441) (2006). Why simple methods are so hard to beat in practice.
+# - scikit-learn's guide to [cross-validation](https://scikit-learn.org/stable/modules/cross_validation.html). It includes folds for rows that come in groups, or in order of time.
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 8`. `course progress` shows how far you have got.

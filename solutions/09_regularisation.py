@@ -271,7 +271,12 @@ with lib.needs("penalised_gradient"):
     print(f"The probabilities differ by at most {abs(P_yours - P_theirs).max():.10f}")
 
 # %% [markdown]
-# They should differ by less than a millionth. So this is the very penalty that `LogisticRegression` has been adding since lesson 4. Its dial, `C`, just turns the other way: $C = 1 / (n \lambda)$, so **a small `C` is a strong penalty**.
+# They should differ by less than a millionth. So `LogisticRegression` has been adding this penalty since lesson 4. Its dial, `C`, just turns the other way: $C = 1 / (n \lambda)$, so **a small `C` is a strong penalty**.
+#
+# Two things were easy today that won't be on your own table.
+#
+# - **Spare the intercept.** We have none, so we penalise every weight. scikit-learn leaves its intercepts out of the penalty, as they only say how common each class is. With a column of ones, your gradient would shrink them too, and the two models would differ.
+# - **Scale the features first.** The penalty charges for a weight's size, and that depends on its feature's units. Measure a length in kilometres instead of metres, and it needs a weight 1,000 times as large, at a million times the price. Our pixels all run from 0 to 1, so they pay alike. Otherwise, put a `StandardScaler` in front.
 #
 # ### Play
 #
@@ -636,11 +641,14 @@ check(train_and_keep_best, secret="set by course init")
 # %%
 with lib.needs("train_and_keep_best"):
     W_early, stop = train_and_keep_best(X_train, Y_train, X_val, Y_val, 1, 600)
-    on_new = accuracy(X_val, Y_val, W_early)
-    figures.weights(W_early, f"Stopped at step {stop}, with a validation accuracy of {on_new:.2f}")
+    figures.weights(W_early, f"Stopped at step {stop}, the weights are still small")
+    print(f"validation accuracy: {accuracy(X_val, Y_val, W_early):.2f}")
+    print(f"test accuracy:       {accuracy(X_test, Y_test, W_early):.2f}")
 
 # %% [markdown]
-# You should get step 167 and 0.84, where training to the bitter end gave 0.55. Stopping early kept the weights small, much as the penalty did.
+# You should get step 167. Stopping there kept the weights small, much as the penalty did, and lifted the validation accuracy from 0.55 to 0.84.
+#
+# But that pile has just picked a winner from 600 steps, so its score may include some luck. The figure to report is the test pile's. This time that is 0.84 too, but we couldn't have known without looking. (Yes, we have opened that pile a second time. It stays a fair exam only as long as we choose nothing by it, not even between this model and the penalised one.)
 #
 # ## Stretch: momentum
 #
@@ -704,6 +712,13 @@ with lib.needs("train_with_momentum"):
 # - Code that runs may still be wrong. Try it on a problem so small that you know the answer.
 #
 # So far, every mistake has counted the same. In [lesson 10](10_costs_and_calibration.ipynb) some classes are rare, and some mistakes are dear.
+
+# %% [markdown]
+# ## Read further
+#
+# - James, Witten, Hastie, Tibshirani and Taylor, [*An Introduction to Statistical Learning*](https://www.statlearning.com/), chapter 5 and section 6.2. Validation, and penalties, including one that sets weights to exactly zero.
+# - Andrej Karpathy, [A Recipe for Training Neural Networks](https://karpathy.github.io/2019/04/25/recipe/). How to catch the bugs that raise no error.
+# - Gabriel Goh, [Why Momentum Really Works](https://distill.pub/2017/momentum/). Play with its sliders, even if you skip its algebra.
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 9`. `course progress` shows how far you have got.

@@ -341,6 +341,21 @@ with lib.needs("calibration_table"):
 #
 # The plain model is much closer, but it isn't perfect. The 27 households that it is surest about were given 0.88, and only half of them were produce. Always read the counts beside the dots: that is a real flaw, but it touches about one household in a hundred.
 #
+# ### Calibrated, and useless
+#
+# Didn't the plain model prove its worth earlier, by forecasting exactly 291 produce households? Let's give the same test to a model whose features are nothing but dice rolls.
+
+# %%
+noise = np.random.RandomState(0).rand(len(y), 3)
+P_noise = cross_val_predict(LogisticRegression(), noise, y, cv=folds, method="predict_proba")
+by_noise = P_noise[:, sorted(classes).index("produce")]
+print(f"It expects {by_noise.sum():.0f} produce households.")
+print(f"Its chances run from {by_noise.min():.2f} to {by_noise.max():.2f}.")
+print(f"Its log loss is {log_loss(y, P_noise):.3f}.")
+
+# %% [markdown]
+# It forecasts 291 too! It tells everyone "about 13%", and about 13% of them are produce, so it is calibrated. Yet it can't tell one household from another, like a forecaster who gives the year's average every morning. **A model can be calibrated and useless.** A wrong total shows that something is amiss, but a right one proves little. Log loss asks for both honesty and knowledge, and there the plain model's 0.794 is well ahead of this one's 0.986.
+#
 # ### Written answer: which model goes to the grocer?
 #
 # A colleague writes: "The weighted model has the better balanced accuracy, 0.644 against 0.565, so let's use it for everything: to choose the booklets, and to tell the produce manager how many customers to expect."
@@ -487,6 +502,20 @@ with lib.needs("fit_temperature"):
 #
 # The accuracy hasn't moved, and it can't: dividing a row's scores by a positive number keeps their order. For the same reason, a temperature can't undo the class weights, which tilt every row towards one class.
 #
+# ### Mending, ready-made
+#
+# scikit-learn's `CalibratedClassifierCV` wraps any classifier. It makes held-out predictions by cross-validation, and learns a correction from them. Its usual `method="sigmoid"` fits an S-shaped curve for each class, which can shift a class as well as sharpen it. So it *can* undo the class weights.
+
+# %%
+from sklearn.calibration import CalibratedClassifierCV
+
+P_mended = held_out(CalibratedClassifierCV(LogisticRegression(class_weight="balanced")))
+print(f"It expects {P_mended[:, 1].sum():.0f} produce households.")
+print(f"Its log loss is {log_loss([classes.index(label) for label in y], P_mended):.3f}.")
+
+# %% [markdown]
+# The forecast comes down from 622 to 320, and the log loss from 0.875 to 0.790. That is nearly back to where the plain model began, so here it was a long way round. Reach for it when a model ranks well but its probabilities are off, as a forest's often are. (From version 1.8, `method="temperature"` does what you have just written.)
+#
 # ## Your own table
 #
 # Every table in this course has come to you clean. Yours won't. So we have spoilt a copy of the households, in the ways that real exports are spoilt.
@@ -534,7 +563,7 @@ X_messy, y_messy = usable.drop(columns="top_category"), usable["top_category"]
 from pandas.api.types import is_numeric_dtype
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 for column in ["orders", "first_purchase", "email"]:
     print(column, is_numeric_dtype(X_messy[column]), X_messy[column].dropna().is_unique)
@@ -542,7 +571,7 @@ for column in ["orders", "first_purchase", "email"]:
 # %% [markdown]
 # ### Exercise: table_model
 #
-# Write `table_model(X, id_column)`, a function that you can take to work. It looks at the columns of the DataFrame `X`, and returns an **untrained** pipeline that ends in `LogisticRegression`. The pipeline will be given tables with those same columns. It must:
+# Write `table_model(X, id_column)`. It looks at the columns of the DataFrame `X`, and returns an **untrained** pipeline that ends in `LogisticRegression`. The pipeline will be given tables with those same columns. It must:
 #
 # - leave out the column named `id_column`, and any column of words in which, blanks aside, no value repeats;
 # - use every other column, with the numbers scaled and the words one-hot encoded;
@@ -552,22 +581,38 @@ for column in ["orders", "first_purchase", "email"]:
 #
 # For example, `table_model(X_messy, "household_id")` should use `first_purchase` as words and seven columns as numbers. It should take no notice of `household_id` or `email`.
 #
+# That is all that the check asks. Tables at work have two more surprises, and we will come to those afterwards.
+#
 # Stuck? Run `hint("table_model")`, then `hint("table_model", 2)`.
 
 
 # %%
 def table_model(X, id_column):
     """An untrained softmax regression for tables like X, which copes with blanks and new words."""
+
     ### BEGIN SOLUTION
-    numbers, words = [], []
+    def as_text(table):
+        return table.astype("string").fillna("")
+
+    def as_days(table):
+        dates = table.apply(pd.to_datetime, format="ISO8601", errors="coerce", utc=True)
+        return (dates - pd.Timestamp("2000-01-01", tz="UTC")) / pd.Timedelta(days=1)
+
+    numbers, dates, words = [], [], []
     for name in X.columns.drop(id_column):
+        values = X[name].dropna()
         if is_numeric_dtype(X[name]):
             numbers.append(name)
-        elif not X[name].dropna().is_unique:
+        elif values.astype(str).str.match(r"\d{4}-\d\d-\d\d").all():
+            dates.append(name)
+        elif not values.is_unique:
             words.append(name)
     for_numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    for_words = OneHotEncoder(handle_unknown="ignore")
-    prepare = make_column_transformer((for_numbers, numbers), (for_words, words))
+    for_dates = make_pipeline(FunctionTransformer(as_days), for_numbers)
+    for_words = make_pipeline(FunctionTransformer(as_text), OneHotEncoder(handle_unknown="ignore"))
+    prepare = make_column_transformer(
+        (for_numbers, numbers), (for_dates, dates), (for_words, words)
+    )
     return make_pipeline(prepare, LogisticRegression())
     ### END SOLUTION
 
@@ -599,6 +644,17 @@ with lib.needs("table_model"):
 
 # %% [markdown]
 # That is wonderful, so look for a leak. We sorted the table by label before numbering its rows, just as someone might when they paste three lists together. The model has learned that low numbers mean drugstore, which will be no help with anyone new.
+#
+# ### Before you take it to work
+#
+# Two more troubles are waiting in real tables. Each is cured by a small function, which `FunctionTransformer(your_function)` turns into a step for the front of a pipeline. Adding them is optional, and the worked solution has both.
+#
+# | Trouble | What it does | The cure |
+# |---|---|---|
+# | **Dates** | They aren't numbers, so each day is taken for a word, and gets a column of its own. | Give them a third list. Read them with `pd.to_datetime`, subtract a fixed day, and divide by `pd.Timedelta(days=1)`. Then treat them as numbers. |
+# | **Another kind of blank** | After `.convert_dtypes()`, and from some databases, a blank is `pd.NA`. The encoder stops at that, and at a mix of words and numbers. | `table.astype("string").fillna("")` makes every entry plain text. |
+#
+# A date is easy to recognise if it is written like 2017-07-01. But 01/07/2017 is January in one country and July in another, so convert such a column yourself first, with `pd.to_datetime` and its `dayfirst` setting.
 #
 # ## Stretch: a shortlist that is right nine times in ten
 #
@@ -671,10 +727,17 @@ with lib.needs("prediction_sets"):
 # - Accuracy can hide a **rare class**. Look at each class's recall, and at **balanced accuracy** or **macro F1**.
 # - **Class weights** change the decisions by bending the probabilities.
 # - It is better to keep the probabilities honest, write down the **costs**, and choose the class with the lowest **expected cost**.
-# - A **reliability diagram** shows whether probabilities are **calibrated**. A **temperature**, fitted on held-out predictions, mends a model that is too timid or too bold.
+# - A **reliability diagram** shows whether probabilities are **calibrated**. A **temperature**, fitted on held-out predictions, mends a model that is too timid or too bold. But a model can be calibrated and still know nothing.
 # - Put the cleaning inside the pipeline, and leave the ids out.
 #
-# That is the end of the course. You began by turning three words into zeros and ones. Now you can build a classifier, train it, hold it back, and turn what it says into decisions that you can defend.
+# Today the size of a probability mattered. In [lesson 11](11_ranking.ipynb) the grocer runs short of booklets, and only the order will.
+
+# %% [markdown]
+# ## Read further
+#
+# - scikit-learn's guide to [probability calibration](https://scikit-learn.org/stable/modules/calibration.html). Reliability diagrams for several kinds of model, and ways to mend them.
+# - Guo, Pleiss, Sun and Weinberger, [On Calibration of Modern Neural Networks](https://arxiv.org/abs/1706.04599) (2017). Large networks are often too bold, and one temperature goes a long way.
+# - Angelopoulos and Bates, [A Gentle Introduction to Conformal Prediction and Distribution-Free Uncertainty Quantification](https://arxiv.org/abs/2107.07511) (2021). Where the stretch problem leads.
 
 # %% [markdown] tags=["needs-install"]
 # Studying on your own? For the worked solution, open a terminal (**File → New → Terminal**) and run `course solution 10`. `course progress` shows how far you have got.

@@ -98,7 +98,7 @@ def race(curves: dict[str, Any], unit: str, finish: float) -> None:
 
 
 def _weights_figure(W: np.ndarray, title: str) -> Figure:
-    fig, ax = figure(title, size=(8, 3.5))
+    fig, ax = figure(title, size=(8.4, 3.5))
     # One image with gaps in it draws much faster than ten axes.
     tiles = np.pad(
         W.T.reshape(2, 5, SIDE, SIDE),
@@ -114,7 +114,9 @@ def _weights_figure(W: np.ndarray, title: str) -> Figure:
         row, column = divmod(digit, 5)
         ax.text(column * (SIDE + 1) + 3.5, row * (SIDE + 2) + 1.1, f"for {digit}", ha="center")
     ax.set_axis_off()
-    fig.colorbar(image, cax=ax.inset_axes((1.01, 0, 0.02, 0.9)), label="weight")
+    ax.set_anchor("W")  # which leaves room for the longest ticks that a slider can bring
+    bar = fig.colorbar(image, cax=ax.inset_axes((1.01, 0, 0.02, 0.9)))
+    bar.ax.set_title("weight", loc="left", fontsize=10)
     return fig
 
 

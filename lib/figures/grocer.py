@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.dates import DateFormatter
 
-from lib.style import GREY, INK, class_style, figure, show
+from lib.style import GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 FAVOURITE_BANDS = (0.5, 0.6, 0.7, 0.8)
 
@@ -33,13 +33,14 @@ def ladder(true: Any, tried: dict[str, Any], bar: float) -> None:
     best = max(verdicts, key=lambda name: verdicts[name].accuracy)
     # Whether a lead is more than luck is for the lesson's head-to-head test to say.
     fig, ax = figure(f"The highest score goes to “{best}”", size=(7.5, 2.9))
+    blank = {"color": "white", "pad": 1}  # so that no line strikes through a score
     for row, v in enumerate(verdicts.values()):
         ax.plot(v.interval, [row, row], color=INK)
         ax.scatter(v.accuracy, row, color=INK)
-        ax.text(v.accuracy, row - 0.17, f"{v.accuracy:.3f}", ha="center")
-    for name, level, dashes in [("baseline", verdicts[best].baseline, "-"), ("our bar", bar, "--")]:
-        ax.axvline(level, color=GREY, linestyle=dashes, zorder=0)
-        ax.text(level, -0.75, name, ha="center")
+        ax.text(v.accuracy, row - 0.17, f"{v.accuracy:.3f}", ha="center", bbox=blank)
+    ax.axvline(verdicts[best].baseline, color=GREY, zorder=0, label="baseline")
+    ax.axvline(bar, color=GREY, linestyle="--", zorder=0, label="our bar")
+    ax.legend(**LEGEND_ABOVE)
     ax.set_yticks(range(len(verdicts)), list(verdicts))
     ax.set(xlabel="accuracy, with its 95% interval", ylabel="method")
     ax.set_ylim(len(verdicts) - 0.5, -0.7)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
+from lib.style import CLASSES, COLOURS, GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 FEATURES = ("orders", "discount")
 
@@ -113,7 +113,7 @@ def _slope_bars(ax: Axes, table: np.ndarray) -> None:
     reach = int(np.nan_to_num(np.abs(table).max(), nan=1, posinf=1) * 1.2 + 1)
     ax.set(xlabel="feature", ylabel="slope", ylim=(-reach, reach), yticks=[-reach, 0, reach])
     ax.set_xticks(range(2), FEATURES)
-    ax.legend(loc="lower right", frameon=False, fontsize=9, labelspacing=0.2, borderaxespad=0)
+    ax.legend(**LEGEND_ABOVE)
 
 
 def _paired_bars(ax: Axes, pair: dict[str, Any]) -> None:
@@ -131,4 +131,4 @@ def _paired_bars(ax: Axes, pair: dict[str, Any]) -> None:
         ax.bar_label(bars, fmt="%.3f", fontsize=9, padding=2)
     ax.set(ylabel="probability", yticks=[0, 0.5, 1])
     ax.set_xticks(range(3), CLASSES)
-    ax.legend(loc="upper right", frameon=False, fontsize=9, borderaxespad=0)
+    ax.legend(**LEGEND_ABOVE)

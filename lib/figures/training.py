@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
-from lib.style import COLOURS, GREY, INK, class_style, figure, show
+from lib.style import COLOURS, GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 Train = Callable[[np.ndarray, np.ndarray, float, int], Any]
 GRAPES = ("grape A", "grape B", "grape C")
@@ -29,6 +29,7 @@ def loss_curve(losses: Any) -> None:
     curve = require_shape(losses, 100)
     fig, ax = figure(f"In {len(curve)} steps the loss goes from {curve[0]:.2f} to {curve[-1]:.2f}")
     _draw_curve(ax, curve)
+    ax.legend(**LEGEND_ABOVE)
     show(fig, "The loss at each step, beside a dashed line for the blind guess's loss of 1.10.")
 
 
@@ -60,6 +61,7 @@ def compare_rates(train: Train, X: np.ndarray, Y: np.ndarray, rates: Sequence[fl
         _draw_curve(ax, curve, top=_axis_top(np.concatenate(curves)))
         ax.set_title(f"learning rate {name}", fontsize=10)
         ax.label_outer()
+    fig.legend(*ax.get_legend_handles_labels(), loc="outside lower right", frameon=False)
     endings = (f"{name} ends at {curve[-1]:.2f}" for name, curve in zip(names, curves, strict=True))
     show(fig, f"A loss curve for each learning rate: {', '.join(endings)}.")
 
@@ -86,6 +88,7 @@ def play_with_training(train: Train, X: np.ndarray, Y: np.ndarray) -> None:
             f"At learning rate {rate:g}, the loss at step {steps} is {curve[-1]:.2f}", 2, (9, 3.5)
         )
         _draw_curve(left, curve)
+        left.legend(**LEGEND_ABOVE)
         _draw_regions(right, W, X, Y)
         _name_grapes(right)
         return fig
@@ -120,7 +123,6 @@ def _draw_curve(ax: Axes, curve: np.ndarray, top: float | None = None) -> None:
     )
     ax.locator_params("x", nbins=5, integer=True, steps=[1, 2, 5, 10])
     ax.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
-    ax.legend(loc="lower left", frameon=False, fontsize=9, borderaxespad=0)
 
 
 def _draw_regions(ax: Axes, W: np.ndarray, X: np.ndarray, Y: np.ndarray) -> None:

@@ -32,6 +32,7 @@ WORDS = {
     "log": "log2",
     "exp": "exp2",
 }
+BEYOND_THE_TASK = {"as_days"}  # helpers within a model answer, which tests/lessons tries
 # The changes that leave an answer right, and why.
 EQUIVALENT = {
     "numerical_gradient": {"slopes = np.ones((rows, columns))": "every entry is overwritten"},
@@ -42,6 +43,7 @@ EQUIVALENT = {
     "expit_probabilities": {
         "squashed = 2 / (1 + np.exp(-scores))": "the factor cancels in each row's shares",
     },
+    "table_model": {"pass": "the list of dates, which are optional"},
     "spend_shares": {"spent[category] -= dollars": "the sign cancels in the shares"},
     "train_and_keep_best": dict.fromkeys(
         [
@@ -80,7 +82,8 @@ def replacements(node):
 def mutants(function):
     """Each changed function, with the line that changed."""
     original = set(ast.unparse(function).splitlines())
-    for node in ast.walk(function):
+    optional = [n for n in ast.walk(function) if getattr(n, "name", "") in BEYOND_THE_TASK]
+    for node in set(ast.walk(function)).difference(*map(ast.walk, optional)):
         for new in replacements(node):
             source = ast.unparse(copy.deepcopy(function, {id(node): new}))
             yield (
@@ -96,6 +99,7 @@ def worked_solutions():
         for node in body:
             if isinstance(node, ast.FunctionDef) and node.name in exercises():
                 yield pytest.param(node, "\n".join(imports), id=node.name)
+                imports.append(ast.unparse(node))  # a later answer may call it
 
 
 @pytest.mark.parametrize(("function", "imports"), list(worked_solutions()))

@@ -1,11 +1,12 @@
 import json
 import os
+from pathlib import Path
 
 import nbformat
 import pytest
 from jupyter_client.manager import KernelManager
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
 from autograder.authoring.source import read_source
 from autograder.handout.standalone import with_tools
@@ -17,6 +18,11 @@ def kernel(tmp_path_factory):
     """One kernel for all the lessons, since loading the libraries takes as long as a lesson."""
     manager = KernelManager(client_class="jupyter_client.asynchronous.AsyncKernelClient")
     manager.start_kernel(cwd=tmp_path_factory.mktemp("lessons"))
+    if not os.environ.get("COLAB_PYTHON"):  # where `lib` comes later, with each notebook
+        watch = f"import runpy; runpy.run_path({str(Path(__file__).with_name('pictures.py'))!r});"
+        client = NotebookClient(new_notebook(cells=[new_code_cell(watch)]), km=manager)
+        client.execute()
+        client.kc.stop_channels()
     yield manager
     manager.shutdown_kernel(now=True)
 
@@ -41,6 +47,8 @@ def work_through(kernel):
 
         for cell in untouched:
             assert _complaints(cell) == _expected_while_unfinished(cell), cell.source
+            if _complaints(cell) == ["Finish"]:  # nothing is shown before the answer is first used
+                assert len(cell.outputs) == 1, cell.source
         for cell in solved:
             assert _complaints(cell) == [], (cell.source, cell.outputs)
         return json.loads("".join(output.text for output in solved[-1].outputs))

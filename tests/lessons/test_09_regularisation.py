@@ -31,7 +31,7 @@ def lesson(work_through):
         races="by_size | by_momentum",
         table=f"[train_with_momentum({TINY}, 0.5, 0, steps)[0] for steps in range(1, 6)]",
         kept="train_and_keep_best(*tiny, 0.5, 5)",
-        early="[stop, on_new]",
+        early="[stop, accuracy(X_val, Y_val, W_early), accuracy(X_test, Y_test, W_early)]",
         momentum=f"train_with_momentum({TINY}, 1, 0.9, 2)",
     )
 
@@ -98,6 +98,6 @@ def test_the_races(lesson):
 
 
 def test_stopping_early_keeps_the_weights_small(lesson):
-    assert lesson["early"] == approx([167, 0.84], abs=0.005)
+    assert lesson["early"] == approx([167, 0.84, 0.84], abs=0.005)
     free, early = lesson["largest_weights"]
     assert free > 15 and early < 2

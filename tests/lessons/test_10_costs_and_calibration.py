@@ -4,6 +4,19 @@ import numpy as np
 import pytest
 from pytest import approx
 
+DAYS = "pd.Series(pd.Timestamp('2017') + pd.to_timedelta(X_messy.index % 400, 'D'), X_messy.index)"
+SOME_DAYS = f"{DAYS}.where(X_messy['orders'] > 2)"
+ONE_MORE_COLUMN = [
+    DAYS,
+    SOME_DAYS,
+    f"{SOME_DAYS}.dt.date",
+    f"{SOME_DAYS}.dt.strftime('%Y-%m-%d')",
+    f"{DAYS}.dt.tz_localize('UTC')",
+    "(X_messy['orders'] > 9).astype('boolean').where(X_messy['orders'] > 2)",
+]
+AT_WORK = "[X_messy, X_messy.convert_dtypes(), X_messy.astype({'first_purchase': 'category'}), "
+AT_WORK += ", ".join(f"X_messy.assign(more={column})" for column in ONE_MORE_COLUMN) + "]"
+
 
 @pytest.fixture(scope="module")
 def lesson(work_through):
@@ -17,6 +30,10 @@ def lesson(work_through):
         slider=f"[confusion_matrix(y, cheapest_class(P_plain, {at_cost}, classes), labels=classes) "
         "for miss in (1, 12, 40)]",
         tables="tables",
+        noise="[by_noise.sum(), by_noise.min(), by_noise.max(), log_loss(y, P_noise)]",
+        mended="[P_mended[:, 1].sum(), report_card(P_mended)['log loss']]",
+        at_work=f"[table_model(t, 'household_id').fit(t, y_messy)[0].transform(t).shape[1] "
+        f"for t in {AT_WORK}]",
         flat="[P_flat.max(), log_loss(Y_iris, P_flat)]",
         exam="exam",
         messy="[messy.nunique().to_dict(), len(X_messy), X_messy.select_dtypes('number').shape[1]]",
@@ -77,6 +94,19 @@ def test_the_reliability_diagram(lesson):
     assert (weighted[:, 2] < weighted[:, 1]).all()
     assert weighted[2, 1:] == approx([0.49, 0.29], abs=0.005)
     assert plain[-1] == approx([27, 0.88, 0.52], abs=0.005)
+
+
+def test_a_model_of_noise_forecasts_as_well_and_has_a_worse_loss(lesson):
+    forecast, lowest, highest, loss = lesson["noise"]
+    assert (round(forecast), round(loss, 3)) == (291, 0.986) and 0.08 < lowest < highest < 0.18
+
+
+def test_ready_made_calibration_undoes_most_of_the_class_weights(lesson):
+    assert lesson["mended"] == [approx(320, abs=0.5), approx(0.790, abs=5e-4)]
+
+
+def test_the_model_answer_takes_any_kind_of_blank_and_makes_one_column_of_a_date(lesson):
+    assert lesson["at_work"] == [7 + 5] * 3 + [7 + 5 + 1] * len(ONE_MORE_COLUMN)
 
 
 def test_a_temperature_mends_the_loss_and_leaves_the_accuracy(lesson):

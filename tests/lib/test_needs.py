@@ -136,22 +136,34 @@ def test_a_learner_may_change_the_variables_that_their_own_answer_uses(monkeypat
     assert notes_after(cells, "answer()", monkeypatch) == ""
 
 
-def test_a_result_is_doubted_for_as_long_as_its_answer_fails_its_check(monkeypatch):
-    def descend(W, slopes, learning_rate):
-        return W + sign * learning_rate * slopes
+STEP = "def descend(W, slopes, learning_rate):\n    return W - sign * learning_rate * slopes"
+RIGHT = ["sign = 1", STEP]
+CHECKED = [*RIGHT, "check(descend)"]
+WRONG_STEP = STEP.replace("W -", "W +")
 
-    def notes_after_a_check():
-        shown = []
-        monkeypatch.setattr("lib.style.display", lambda forms, **_: shown.append(forms))
+
+@pytest.mark.parametrize(
+    ("cells", "passes"),
+    [
+        (RIGHT, True),
+        ([*CHECKED, STEP], True),
+        (["sign = 1", WRONG_STEP, "check(descend)", STEP], True),
+        (["sign = 1", WRONG_STEP], False),
+        (["sign = 1", WRONG_STEP, "check(descend)", WRONG_STEP], False),
+        ([*CHECKED, WRONG_STEP], False),
+        ([*CHECKED, "sign = -1"], False),
+        ([*CHECKED, "import functools; descend = functools.partial(lambda W, *_: W)"], False),
+    ],
+)
+def test_a_conclusion_is_drawn_only_from_an_answer_that_passes_now(cells, passes, monkeypatch):
+    shown = []
+    monkeypatch.setattr("lib.style.display", lambda forms, **_: shown.append(forms["text/plain"]))
+    variables = {"lib": lib, "check": check, "other": lambda: "a real difference"}
+    for cell in [*cells, "with lib.needs('other', 'descend'): conclusion = other()"]:
         with suppress(AssertionError):
-            check(descend)
-        exec("with lib.needs('descend'): descend(1, 1, 1)", {"lib": lib, "descend": descend})
-        return [forms["text/plain"].splitlines()[-1] for forms in shown]
-
-    sign = 1
-    assert notes_after_a_check() == ["Your `descend` hasn't passed its check yet."]
-    sign = -1
-    assert notes_after_a_check() == []
+            exec(cell, variables)
+    assert ("conclusion" in variables) == passes
+    assert ["`check(descend)`" in note for note in shown] == ([] if passes else [True])
 
 
 def test_an_answer_that_changes_its_arguments_spoils_none_of_the_lessons_variables():
@@ -178,7 +190,7 @@ def test_the_note_says_what_happened(notes, story):
 @pytest.mark.filterwarnings("ignore:the matrix subclass")
 @pytest.mark.parametrize("form", [np.matrix, list, pd.DataFrame])
 def test_an_answers_table_reaches_the_next_step_as_an_array(form):
-    variables = {"lib": lib, "fit": lambda: form([[1, 2]]), "train": lambda: (form([[1]]), 2)}
-    exec("with lib.needs('fit', 'train'):\n    W, (V, steps) = fit(), train()", variables)
+    variables = {"lib": lib, "fit": lambda: form([[1, 2]]), "learn": lambda: (form([[1]]), 2)}
+    exec("with lib.needs('fit', 'learn'):\n    W, (V, steps) = fit(), learn()", variables)
     assert type(variables["W"]) is type(variables["V"]) is np.ndarray
     assert (variables["W"].tolist(), variables["steps"]) == ([[1, 2]], 2)

@@ -1,0 +1,1 @@
+"""The checks for lesson 11."""

@@ -1,0 +1,73 @@
+"""The check for `average_precision`."""
+
+from autograder.checks.exercises.lesson11_ranking.rankings import METRICS, NINE, rankings_with_ties
+from autograder.checks.model import Exercise, Mistake
+
+_TURNS, _PRECISION = "scores[positive]", "positive[picked].mean()"
+_START = "    precisions = []"
+
+AVERAGE_PRECISION = Exercise(
+    "average_precision",
+    rankings_with_ties,
+    shapes={"scores": "n", "positive": "n"},
+    example=NINE,
+    forbidden=METRICS,
+    mistakes=[
+        Mistake(
+            "every_threshold",
+            "averaged over the negatives' scores too",
+            "This averages the precision at every score. Whose scores should take a turn as the "
+            "threshold?",
+            wrong=[{_TURNS: "scores"}, {_TURNS: "np.unique(scores)"}],
+        ),
+        Mistake(
+            "tied_positives_once",
+            "tied positives counted only once",
+            "This is right until two positives have the same score. Does each of them get a turn?",
+            wrong={_TURNS: f"np.unique({_TURNS})"},
+        ),
+        Mistake(
+            "ties_by_order",
+            "ties settled by the order of the rows",
+            "This is right until scores tie. Going down a sorted list stops between tied rows, "
+            "but a threshold can't. Are all the rows with at least that score picked?",
+            wrong=[
+                {_START: f"    scores = {ranks}\n{_START}"}
+                for ranks in (
+                    "np.argsort(np.argsort(scores, kind='stable'))",
+                    "-np.argsort(np.argsort(-scores, kind='stable'))",
+                )
+            ],
+        ),
+        Mistake(
+            "strict_threshold",
+            "a score equal to the threshold left out",
+            "These results leave each positive out of its own turn, so the top one picks nobody. "
+            "Is a score that equals the threshold picked?",
+            wrong={">=": ">"},
+        ),
+        Mistake(
+            "recall",
+            "recalls instead of precisions",
+            "This averages the share of the positives that are picked, which is recall. "
+            "Precision is a share of what?",
+            wrong={_PRECISION: "picked[positive].mean()"},
+        ),
+        Mistake(
+            "not_averaged",
+            "the precisions not averaged over the positives",
+            "This has the right precisions, but isn't their average. How many of them are there?",
+            wrong=[
+                {"np.mean(precisions)": result}
+                for result in ("precisions", "sum(precisions)", "sum(precisions) / len(scores)")
+            ],
+        ),
+    ],
+    hints=[
+        "Follow the table. Loop over the positives' scores, and let each be the threshold.",
+        "At each threshold, make the mask `picked`. Use it to take those rows out of `positive`, "
+        "and find the share of them that are `True`.",
+    ],
+)
+
+EXERCISES = [AVERAGE_PRECISION]

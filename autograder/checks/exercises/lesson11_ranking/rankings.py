@@ -1,0 +1,63 @@
+"""Scores and positives, which most of this lesson's exercises take."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Case
+
+NINE = Case(
+    {
+        "scores": np.array([0.9, 0.8, 0.7, 0.5, 0.5, 0.4, 0.3, 0.2, 0.1]),
+        "positive": np.array([1, 0, 1, 1, 0, 0, 1, 0, 0], bool),
+    }
+)
+METRICS = [
+    f"sklearn.metrics:{name}"
+    for name in ("roc_curve", "roc_auc_score", "precision_recall_curve", "average_precision_score")
+]
+NOT_FOR_A_RANKING = ["one_row", "few_rows", "square", "many_classes", "many_features"]
+
+
+def ranking(draw: Draw) -> dict[str, Any]:
+    """Scores that all differ, in no order. The kinds are mixed, and not equally common."""
+    n = draw.n + 1 + draw.n % 2  # odd
+    places = draw.rng.permutation(n)  # 0 is the front of the queue
+    in_queue = draw.rng.random(n) < 0.4
+    in_queue[:5] = [True, False, True, False, False]
+    levels = np.sort(draw.rng.choice(np.arange(1, max(100, 2 * n)), n, replace=False))[::-1]
+    scores = levels[places] / 100
+    if draw.has("whole"):
+        scores = levels[places]
+    elif draw.has("negative"):
+        scores = np.round(scores - 3, 2)
+    elif draw.has("zeros"):
+        scores = (levels[places] - levels[2]) / 100
+    elif draw.has("tiny", "huge"):
+        scores = scores * (1e-12 if draw.has("tiny") else 1e6)
+    elif draw.has("long"):
+        scores = 0.5 + scores / 1e4
+    return {"scores": scores, "positive": in_queue[places]}
+
+
+def rankings_with_ties(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, ranking, without=NOT_FOR_A_RANKING)
+    for about, places, positive in [
+        ("a positive ties with a negative", [0, 1, 1, 2, 3], [1, 1, 0, 0, 0]),
+        ("a positive ties with a negative", [0, 0, 0, 1, 2], [0, 1, 0, 1, 1]),
+        ("two positives tie", [0, 1, 1, 2, 3], [0, 1, 1, 0, 1]),
+        ("all the scores are equal", [0, 0, 0], [1, 0, 0]),
+        ("the ranking is perfect", [0, 1, 2], [1, 1, 0]),
+        ("the positives come last", [0, 1, 2, 3, 4], [0, 0, 0, 1, 1]),
+        ("there are only two rows", [0, 1], [0, 1]),
+        ("many scores tie", rng.integers(7, size=41), np.arange(41) % 3 > 0),
+    ]:
+        levels = np.sort(rng.choice(np.arange(1, 10), 7, replace=False))[::-1] / 10
+        scores, kinds = levels[np.array(places)], np.array(positive, bool)
+        # Sorting leaves tied rows in an order that depends on the one that they came in.
+        order = rng.permutation(len(scores))
+        for rows in order, order[::-1]:
+            yield Case({"scores": scores[rows], "positive": kinds[rows]}, about=about)

@@ -1,0 +1,95 @@
+"""The check for `roc_points`."""
+
+from autograder.checks.exercises.lesson11_ranking.rankings import METRICS, NINE, rankings_with_ties
+from autograder.checks.model import Exercise, Mistake
+
+_FALSE, _TRUE = "picked[~positive].mean()", "picked[positive].mean()"
+_THRESHOLDS = "np.unique(scores)[::-1]"
+
+
+def _row_by_row(order: str) -> dict[str, str]:
+    return {
+        f"threshold in {_THRESHOLDS}": "taken in range(1, len(scores) + 1)",
+        "scores >= threshold": f"np.argsort({order}) < taken",
+    }
+
+
+ROC_POINTS = Exercise(
+    "roc_points",
+    rankings_with_ties,
+    shapes={"scores": "n", "positive": "n"},
+    example=NINE,
+    forbidden=METRICS,
+    mistakes=[
+        Mistake(
+            "no_start",
+            "no first row for picking nobody",
+            "Every row is right, but the curve should begin at `[0, 0]`.",
+            gives=lambda case: case.expected[1:],
+        ),
+        Mistake(
+            "columns_swapped",
+            "the two rates in the other order",
+            "Each row has the true positive rate first. Which rate goes across the picture?",
+            gives=lambda case: case.expected[:, ::-1],
+        ),
+        Mistake(
+            "rising_threshold",
+            "thresholds from the lowest to the highest",
+            "After the start, these rows jump to `[1, 1]` and work back. In which order does "
+            "`np.unique` give the scores?",
+            wrong={"[::-1]": ""},
+        ),
+        Mistake(
+            "strict_threshold",
+            "a score equal to the threshold left out",
+            "These rows lag one threshold behind, and never reach `[1, 1]`. Is a score that "
+            "equals the threshold picked?",
+            wrong=[{">=": ">"}, {">=": ">", "[[0, 0]]": "[]"}],
+        ),
+        Mistake(
+            "ties_split",
+            "a row for every score, even a repeated one",
+            "There are too many rows when scores tie. A threshold takes tied scores all together, "
+            "so how many rows should they make?",
+            wrong=[
+                {"np.unique": "np.sort"},
+                _row_by_row("np.argsort(-scores, kind='stable')"),
+                _row_by_row("np.argsort(scores, kind='stable')[::-1]"),
+            ],
+        ),
+        Mistake(
+            "counts",
+            "counts instead of rates",
+            "These are the numbers of negatives and positives picked. What is each a share of?",
+            wrong={".mean()": ".sum()"},
+        ),
+        Mistake(
+            "share_of_all",
+            "shares of all the rows",
+            "These are shares of all {n} rows, so the curve never reaches `[1, 1]`. What should "
+            "each rate be a share of?",
+            wrong={".mean()": ".sum() / len(scores)"},
+        ),
+        Mistake(
+            "share_of_picked",
+            "shares of the rows that were picked",
+            "These are shares of the picked rows, as precision is. What should each rate be a "
+            "share of?",
+            wrong=[
+                {_FALSE: "(~positive)[picked].mean()", _TRUE: "positive[picked].mean()"},
+                {_FALSE: "(~positive)[picked].mean()"},
+            ],
+        ),
+    ],
+    hints=[
+        "Start a list with `[0, 0]`. Then loop over the different scores, highest first, and add "
+        "one row for each.",
+        "At each threshold, make the mask `picked`, as in the cell above the slider. Split it into "
+        "the positives' entries and the negatives'.",
+        "The mean of an array of `True` and `False` is the share that are `True`. That turns each "
+        "part into its rate.",
+    ],
+)
+
+EXERCISES = [ROC_POINTS]

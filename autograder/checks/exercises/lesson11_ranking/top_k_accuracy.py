@@ -1,0 +1,77 @@
+"""The check for `top_k_accuracy`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.model import Case, Exercise, Mistake
+
+
+def _input(draw: Draw) -> dict[str, Any]:
+    P, Y = draw.probabilities(draw.n, draw.K), draw.one_hot(draw.n, draw.K)
+    return {"P": P, "Y": Y, "k": max(1, 2 * draw.K // 3)}
+
+
+def _cases(rng: Generator) -> Iterator[Case]:
+    # The truth comes first, second, third and last in different numbers of rows.
+    for places in [0, 1, 1, 1, 2], [0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3]:
+        n, K = len(places), max(places) + 1
+        P = plain(rng).probabilities(n, K)
+        Y = np.identity(K)[np.argsort(-P)[range(n), rng.permutation(places)]]
+        for k in range(1, K + 1):
+            yield Case({"P": P, "Y": Y, "k": k})
+    yield from spread(rng, _input, without=["ties", "certain"])
+
+
+TOP_K_ACCURACY = Exercise(
+    "top_k_accuracy",
+    _cases,
+    shapes={"P": "n K", "Y": "n K"},
+    example=Case(
+        {
+            "P": np.array([[0.5, 0.2, 0.3], [0.1, 0.6, 0.3]]),
+            "Y": np.array([[0, 0, 1], [1, 0, 0]]),
+            "k": 2,
+        }
+    ),
+    forbidden=["sklearn.metrics:top_k_accuracy_score"],
+    mistakes=[
+        Mistake(
+            "least_likely",
+            "the least likely classes picked",
+            "This is how often the truth is among the `k` lowest probabilities. Which end does a "
+            "sort put first?",
+            wrong={"-P": "P"},
+        ),
+        Mistake(
+            "exactly_kth",
+            "only the k-th place counted",
+            "This is how often the truth comes exactly in place `k`. What about the places before?",
+            wrong={"[:k]": "[k - 1 : k]"},
+        ),
+        Mistake(
+            "one_too_many",
+            "one class too many",
+            "This is the accuracy for `k + 1`. If `k` classes are ahead of the true one, is it "
+            "among the top `k`?",
+            wrong={"[:k]": "[: k + 1]"},
+        ),
+        Mistake(
+            "order_for_places",
+            "a sort's column numbers read as places",
+            "`np.argsort` says which class is in each place, and not which place each class is "
+            "in. Is the true class among the first `k` that it lists?",
+            wrong={"truth in ranked[:k]": "ranked[truth] < k"},
+        ),
+    ],
+    hints=[
+        "Take one row at a time. `Y[row].argmax()` is the number of its true class.",
+        "Either sort the row's classes with `np.argsort`, highest first, and see whether the true "
+        "one is `in` the first `k`. Or count how many probabilities are above the true class's.",
+    ],
+)
+
+EXERCISES = [TOP_K_ACCURACY]

@@ -1,0 +1,69 @@
+"""The check for `train_multilabel`."""
+
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Case, Exercise, Mistake
+
+
+def _input(draw: Draw) -> dict[str, Any]:
+    X, Y = draw.numbers(draw.n, draw.d), draw.rng.integers(2, size=(draw.n, draw.K))
+    Y[-1], Y[0] = 0, 1  # a row with no tag, and one with them all
+    steps = 150 if draw.has("long") else int(draw.rng.integers(2, 4))
+    return {"X": X, "Y": Y, "learning_rate": draw.rate(), "steps": steps}
+
+
+_P = "expit(X @ W)"
+
+TRAIN_MULTILABEL = Exercise(
+    "train_multilabel",
+    lambda rng: spread(rng, _input, without=["huge"]),
+    shapes={"X": "n d", "Y": "n K", "result": "d K"},
+    example=Case(
+        {"X": np.array([[1]]), "Y": np.array([[1, 1, 0]]), "learning_rate": 1, "steps": 2}
+    ),
+    forbidden=CLASSIFIERS,
+    mistakes=[
+        Mistake(
+            "shared_total",
+            "each row's probabilities add up to 1",
+            "These weights come of sharing a total of 1 among the tags. Can a row then be sure of "
+            "two tags at once?",
+            wrong=[
+                {_P: f"{amounts} / {amounts}.sum(axis=1, keepdims=True)"}
+                for amounts in (_P, "np.exp(X @ W)")
+            ],
+        ),
+        Mistake(
+            "no_expit",
+            "scores used as probabilities",
+            "These weights come of comparing the raw scores with `Y`. What turns a score into a "
+            "probability?",
+            wrong={_P: "X @ W"},
+        ),
+        Mistake(
+            "not_averaged",
+            "the slopes not averaged over the rows",
+            "These steps are of the wrong size. The slopes are added up over the tags, but "
+            "averaged over the rows. What does the formula divide by?",
+            wrong=[{" / len(X)": ""}, {"len(X)": "Y.size"}],
+        ),
+        Mistake(
+            "uphill",
+            "steps uphill",
+            "These weights climb the loss. Is the gap predicted minus true, and does the step go "
+            "against the slopes?",
+            wrong={"W - learning": "W + learning"},
+        ),
+    ],
+    hints=[
+        "This is lesson 3's loop, with one word changed and no losses to keep.",
+        "In each step, work out `P` with `expit`, then the slopes from the formula, and move `W` "
+        "against them.",
+    ],
+)
+
+EXERCISES = [TRAIN_MULTILABEL]

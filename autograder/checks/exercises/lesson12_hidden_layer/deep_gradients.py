@@ -1,0 +1,54 @@
+"""The check for `deep_gradients`."""
+
+import numpy as np
+
+from autograder.checks.exercises.lesson12_hidden_layer.networks import EXTREMES, TINY, network
+from autograder.checks.inputs import spread
+from autograder.checks.model import Case, Exercise, Mistake
+
+_UPPER, _LOWER = "pass_back(gaps3, W3, H2)", "pass_back(gaps2, W2, H1)"
+
+DEEP_GRADIENTS = Exercise(
+    "deep_gradients",
+    lambda rng: spread(rng, lambda draw: network(draw, layers=2), without=EXTREMES),
+    shapes={"X": "n d", "Y": "n K"},
+    returns=["slopes for W1", "slopes for W2", "slopes for W3"],
+    example=Case(TINY | {"W2": np.identity(2), "W3": TINY["W2"]}),
+    mistakes=[
+        Mistake(
+            "no_gate",
+            "blame for units that were off",
+            "These slopes let the gaps through a ReLU that was off. Does each hidden layer have "
+            "its own gate on the way back?",
+            wrong=[
+                {_UPPER: "gaps3 @ W3.T"},
+                {_LOWER: "gaps2 @ W2.T"},
+                {_UPPER: "gaps3 @ W3.T", _LOWER: "gaps2 @ W2.T"},
+            ],
+        ),
+        Mistake(
+            "gate_skipped",
+            "the first layer blamed through units that were off",
+            "The slopes for `W1` come of gaps that skipped the second layer's gate. Which gaps "
+            "should be passed back through `W2`?",
+            wrong={_LOWER: "pass_back(gaps3 @ W3.T, W2, H1)"},
+        ),
+        Mistake(
+            "no_relu",
+            "a hidden layer with no ReLU",
+            "These slopes come of a first hidden layer that keeps its negative sums. Does each "
+            "hidden layer have its bend?",
+            wrong={"np.maximum(X @ W1, 0)": "X @ W1"},
+        ),
+    ],
+    hints=[
+        "Go forward, and keep `H1`, `H2` and `P`. Then go back: the gaps for the scores, then for "
+        "the second hidden layer, then for the first.",
+        "Call your `pass_back` twice. Each time, give it the gaps of the layer after, the table "
+        "between the two, and this layer's output.",
+        "Each table of slopes is what went into that layer, on its side, times that layer's gaps, "
+        "over the number of rows.",
+    ],
+)
+
+EXERCISES = [DEEP_GRADIENTS]

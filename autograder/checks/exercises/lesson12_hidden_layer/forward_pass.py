@@ -1,0 +1,74 @@
+"""The check for `forward_pass`."""
+
+from typing import Any
+
+from autograder.checks.exercises.lesson12_hidden_layer.networks import (
+    EXTREMES,
+    SHAPES,
+    TINY,
+    network,
+)
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Case, Exercise, Mistake
+
+
+def _unlabelled(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: table for name, table in arguments.items() if name != "Y"}
+
+
+def _input(draw: Draw) -> dict[str, Any] | None:
+    arguments = network(draw)
+    return arguments and _unlabelled(arguments)
+
+
+_H, _P = "np.maximum(X @ W1, 0)", "softmax(H @ W2, axis=1)"
+
+FORWARD_PASS = Exercise(
+    "forward_pass",
+    lambda rng: spread(rng, _input, without=EXTREMES),
+    shapes=SHAPES | {"H": "n h", "P": "n K"},
+    returns=["H", "P"],
+    example=Case(_unlabelled(TINY)),
+    mistakes=[
+        Mistake(
+            "no_relu",
+            "no ReLU",
+            "`H` has negative entries: it holds the units' sums. What should a unit say when its "
+            "sum is below 0?",
+            wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}],
+        ),
+        Mistake(
+            "on_or_off",
+            "hidden units that say only 0 or 1",
+            "`H` shows which units are on. What number should a unit that is on pass along?",
+            wrong={_H: "1 * (X @ W1 > 0)"},
+        ),
+        Mistake(
+            "relu_on_scores",
+            "a ReLU on the scores too",
+            "These probabilities come of turning negative scores into 0. Which layer has the bend?",
+            wrong={"H @ W2": "np.maximum(H @ W2, 0)"},
+        ),
+        Mistake(
+            "no_softmax",
+            "scores instead of probabilities",
+            "The second result holds the scores. What turns them into probabilities?",
+            wrong={_P: "H @ W2"},
+        ),
+        Mistake(
+            "softmax_axis",
+            "the rows of P don't add up to 1",
+            "These probabilities share a total of 1 over the whole table, or down each column. "
+            "Which `axis` makes SciPy's `softmax` work along each row?",
+            wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}],
+        ),
+    ],
+    hints=[
+        "There is one line for each of the two formulas above the table. Two tables side by side "
+        "are multiplied with `@`.",
+        "`H` is the product of `X` and `W1`, with its negative entries made 0. `P` is the softmax "
+        "of the product of `H` and `W2`. Return both.",
+    ],
+)
+
+EXERCISES = [FORWARD_PASS]

@@ -1,0 +1,52 @@
+"""Small networks, which this lesson's exercises take."""
+
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.inputs import Draw, plain
+
+# The lesson's worked example.
+TINY: dict[str, Any] = {
+    "X": np.array([[3, 1]]),
+    "Y": np.array([[0, 1, 0]]),
+    "W1": np.array([[0.5, -1], [0.5, 1]]),
+    "W2": np.array([[1, 0.5, 0], [-1, 1, 0]]),
+}
+SHAPES = {"X": "n d", "Y": "n K", "W1": "d h", "W2": "h K"}
+# Tiny sums lie at ReLU's bend, and no task asks for a softmax that survives huge ones.
+EXTREMES = ["tiny", "huge"]
+WIDEST_SCORES = 4  # or some probabilities would be too near 0 for a wrong one to show
+
+
+def hidden_size(draw: Draw) -> int:
+    """Unlike n, d and K, unless the trait is that sizes are equal or small."""
+    if draw.has("square", "one_feature"):
+        return draw.d
+    return next(h for h in count(2) if h not in (draw.n, draw.d, draw.K))
+
+
+def network(draw: Draw, layers: int = 1) -> dict[str, Any] | None:
+    """X, Y and the weights. No unit is at its bend, where either slope would be right."""
+    h = hidden_size(draw)
+    sizes = [draw.d, h, h if draw.has("square") else h + 2][: layers + 1]
+    X = H = draw.numbers(draw.n, draw.d)
+    weights, clear = [], np.full(draw.n, True)
+    for shape in pairwise(sizes):
+        W = draw.numbers(*shape)
+        weights.append(W if W.all() else plain(draw.rng).numbers(*shape))
+        sums = H @ weights[-1]
+        clear &= (abs(sums) > 1e-3).all(axis=1) | ~H.any(axis=1)
+        H = sums.clip(0)
+        if draw.trait.name in ("plain", "square") and not 0.3 < np.mean(H > 0) < 0.7:
+            return None
+    if draw.n < 100 and not clear.all():
+        return None
+    last = draw.numbers(sizes[-1], draw.K)
+    if last.dtype.kind == "i":
+        last = np.sign(last)
+    while last.dtype.kind == "f" and np.ptp(H @ last, axis=1).max() > WIDEST_SCORES:
+        last = np.trunc(last * 60) / 100
+    tables = {f"W{number}": W for number, W in enumerate([*weights, last], 1)}
+    return {"X": X[clear], "Y": draw.one_hot(draw.n, draw.K)[clear], **tables}

@@ -1,0 +1,87 @@
+"""The check for `train_network`."""
+
+from typing import Any
+
+from autograder.checks.exercises.lesson12_hidden_layer.networks import (
+    EXTREMES,
+    SHAPES,
+    TINY,
+    network,
+)
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Case, Exercise, Mistake
+
+
+def _input(draw: Draw) -> dict[str, Any] | None:
+    steps = 120 if draw.has("long") else 1 if draw.has("one_row") else 3
+    arguments = network(draw)
+    return arguments and arguments | {"learning_rate": draw.rate(0.02, 0.05), "steps": steps}
+
+
+_SLOPES = "hidden_gradients(X, Y, W1, W2)"
+_STEP1, _STEP2 = "W1 - learning_rate * slopes1", "W2 - learning_rate * slopes2"
+_FORWARD = "H, P = forward_pass(X, W1, W2)"
+
+TRAIN_NETWORK = Exercise(
+    "train_network",
+    lambda rng: spread(rng, _input, without=[*EXTREMES, "whole"]),
+    shapes=SHAPES,
+    returns=["W1", "W2", "losses"],
+    example=Case(TINY | {"learning_rate": 0.1, "steps": 2}),
+    forbidden=["sklearn.neural_network:MLPClassifier"],
+    mistakes=[
+        Mistake(
+            "loss_before",
+            "each loss taken before its step",
+            "The weights are right, but each loss belongs to the weights of the step before. "
+            "Which weights make the probabilities for it?",
+            wrong={_FORWARD: "", _SLOPES: f"{_SLOPES}; {_FORWARD}"},
+        ),
+        Mistake(
+            "loss_not_averaged",
+            "the loss not averaged over the rows",
+            "The weights are right, but the losses are of the wrong size. Add up the whole table "
+            "from `rel_entr`. What should that be divided by?",
+            wrong=[{" / len(X)": ""}, {".sum() / len(X)": ".mean()"}],
+        ),
+        Mistake(
+            "one_layer_learns",
+            "only one table of weights learns",
+            "One of the two tables comes back just as it started. Does each take its step?",
+            wrong=[{_STEP1: "W1"}, {_STEP2: "W2"}],
+        ),
+        Mistake(
+            "slopes_once",
+            "the slopes worked out only once",
+            "Every step is the same as the first. The slopes change as the weights do: which "
+            "weights are yours worked out from?",
+            wrong={"losses = []": f"losses, first = [], {_SLOPES}", _SLOPES: "first"},
+        ),
+        Mistake(
+            "one_after_the_other",
+            "one table moved before the other's slopes were found",
+            "These weights come of moving one table first, and finding the other's slopes from "
+            "the new values. Do both sets of slopes come from the same weights?",
+            wrong=[
+                {_STEP2: f"W2 - learning_rate * {_SLOPES}[1]"},
+                {"* slopes1": f"* hidden_gradients(X, Y, W1, {_STEP2})[0]"},
+            ],
+        ),
+        Mistake(
+            "uphill",
+            "steps uphill",
+            "These weights climb the loss. Does each step go with its slopes, or against them?",
+            wrong={"- learning_rate": "+ learning_rate"},
+        ),
+    ],
+    hints=[
+        "Make an empty list for the losses, and loop `steps` times. In the loop, begin by getting "
+        "both tables of slopes from your `hidden_gradients`.",
+        "`W1 = W1 - ...` makes a new array, whereas `W1 -= ...` would change the one that you "
+        "were given.",
+        "After moving both tables, call your `forward_pass` for the new `P`. The loss is the sum "
+        "of `rel_entr(Y, P)`, over the number of rows.",
+    ],
+)
+
+EXERCISES = [TRAIN_NETWORK]
