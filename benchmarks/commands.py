@@ -37,7 +37,7 @@ def main(scratch: Path) -> None:
     print("| Command | Seconds | Peak MB, all processes |\n|---|---|---|")
     row("`course --help`", "course", "--help")
     row("`course start --no-lab`", "course", "start", "--no-lab")
-    row("`course progress`, ten lessons", "course", "progress")
+    row("`course progress`, twelve lessons", "course", "progress")
     row("`course solution`", "course", "solution", "2")
     row("`course update`", "course", "update")
     row("`course build --check`", "course", "build", "--check")

@@ -27,7 +27,7 @@ def town(scores: Scorer, X: np.ndarray, Y: np.ndarray) -> None:
 def tiny_network(x: np.ndarray, W1: np.ndarray, W2: np.ndarray) -> None:
     sums = x[0] @ W1
     layers = [x[0], sums.clip(0), sums.clip(0) @ W2]
-    heights = [[0.6, -0.6], [0.6, -0.6], [1, 0, -1]]
+    heights: list[list[float]] = [[0.6, -0.6], [0.6, -0.6], [1, 0, -1]]
     fig, ax = figure("Only the unit that is on has a say in the scores", size=(7.5, 3.3))
     for layer, W in enumerate([W1, W2]):
         for (source, target), weight in np.ndenumerate(W):

@@ -105,7 +105,7 @@ def each_class(
     roc_points: Measure, auc: Measure, P: np.ndarray, Y: np.ndarray, classes: Sequence[str]
 ) -> None:
     areas = require_shape(list(map(auc, P.T, Y.T)), len(classes))
-    fig, ax = figure(f"The best-ranked class is {classes[areas.argmax()]}", size=(5.2, 4.2))
+    fig, ax = figure(f"The best-ranked class is {classes[int(areas.argmax())]}", size=(5.2, 4.2))
     labels = [f"{name}: AUC {area:.3f}" for name, area in zip(classes, areas, strict=True)]
     for k, label in enumerate(labels):
         curve = _rates(roc_points(P[:, k], Y[:, k]))

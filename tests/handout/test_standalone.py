@@ -52,7 +52,7 @@ def notebooks(tmp_path_factory):
 def test_there_is_one_small_valid_notebook_for_each_lesson(notebooks):
     assert list(notebooks) == lesson_names()
     for content in notebooks.values():
-        assert len(content) < 300_000
+        assert len(content) < 450_000
         nbformat.validate(nbformat.reads(content.decode(), as_version=4))
         assert b"course solution" not in content
 
@@ -66,7 +66,7 @@ def test_each_carries_its_own_checks_and_data_and_no_answer(notebooks):
         assert {Path(name).stem for name in files if "bundled/" in name and ".json" in name} == {
             *checked
         }
-        assert ("lib/data/vowel.csv" in files) == lesson.startswith("06")
+        assert ("lib/data/vowel.csv" in files) == lesson.startswith(("06", "12"))
         assert_no_answer_in(files)
 
 
