@@ -1,6 +1,7 @@
 """Where the lessons are, and how a lesson's cells are recognised in a learner's copy."""
 
 import json
+import re
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,11 @@ def record_checksums(notebook: dict[str, Any]) -> None:
 def without_tagged(notebook: dict[str, Any], tag: str) -> dict[str, Any]:
     cells = [cell for cell in notebook["cells"] if tag not in cell["metadata"].get("tags", [])]
     return {**notebook, "cells": cells}
+
+
+def without_lesson_links(text: str) -> str:
+    """Markdown for a notebook that travels alone, where a link to another lesson leads nowhere."""
+    return re.sub(r"\[([^][]+)\]\(\d\d_\w+\.ipynb\)", r"\1", text)
 
 
 def notebook_bytes(notebook: dict[str, Any]) -> bytes:

@@ -6,15 +6,26 @@ import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from io import StringIO
+from types import SimpleNamespace
 from typing import Any
 
-import ipywidgets as widgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from lib.style import encoded_png, image_tag, note_html, show_png
+from lib.style import encoded_png, image_tag, note_html, show, show_note, show_png
+
+try:
+    import ipywidgets as widgets
+except ImportError:  # a standalone notebook runs in whatever Python it finds
+    widgets = None
 
 _SIZE = {"style": {"description_width": "11em"}, "layout": {"width": "34em", "max_width": "95%"}}
+# Redrawing at every pixel of a drag would leave the picture far behind the hand.
+_SLIDER = {"continuous_update": False, **_SIZE}
+_NO_CONTROLS = (
+    "This picture has no controls, because ipywidgets isn't installed here. Your marks don't "
+    "depend on them. To get them, run `%pip install ipywidgets` in a new cell, and restart Jupyter."
+)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ASLEEP = "This is a saved picture. To wake its controls, run all the cells (Run → Run All Cells)."
 # A widget dies with its kernel, and JupyterLab then puts an error above the saved picture.
@@ -22,35 +33,41 @@ _HIDE_DEAD_WIDGET = (
     "<style>.jp-OutputArea-child:has(+ * .saved-picture):not(:has(.lesson-widget))"
     " {display: none}</style>"
 )
+# JupyterLab would take a control's arrows to move between cells, and its letters as shortcuts.
+_KEEP_KEYS = (
+    "this.closest('.lesson-widget').onkeydown = (e) => "
+    "e.ctrlKey || e.metaKey || ['Enter', 'Escape'].includes(e.key) || e.stopPropagation()"
+)
 
 
-def slider(label: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
+def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
     decimals = f"{step:g}".partition(".")[2]
-    # Redrawing at every pixel of a drag would leave the picture far behind the hand.
-    return widgets.FloatSlider(
-        value,
-        min=low,
-        max=high,
-        step=step,
-        description=label,
-        readout_format=f".{len(decimals)}f",
-        continuous_update=False,
-        **_SIZE,
+    reach = {"min": low, "max": high, "step": step}
+    return _control(
+        "FloatSlider", label, value, readout_format=f".{len(decimals)}f", **reach, **_SLIDER
     )
 
 
-def option_slider(label: str, value: Any, options: Any) -> widgets.SelectionSlider:
+def option_slider(label: str, value: Any, options: Any) -> Any:
     """A slider that stops only at the given options."""
-    return widgets.SelectionSlider(
-        options=options, value=value, description=label, continuous_update=False, **_SIZE
-    )
+    return _control("SelectionSlider", label, value, options=options, **_SLIDER)
 
 
-def menu(label: str, value: Any, options: Any) -> widgets.Dropdown:
-    return widgets.Dropdown(options=options, value=value, description=label, **_SIZE)
+def menu(label: str, value: Any, options: Any) -> Any:
+    return _control("Dropdown", label, value, options=options, **_SIZE)
 
 
-def play(draw: Callable[..., Figure], alt: str, **controls: widgets.ValueWidget) -> None:
+def checkbox(label: str, value: bool) -> Any:
+    return _control("Checkbox", label, value)
+
+
+def _control(kind: str, label: str, value: Any, **settings: Any) -> Any:
+    if widgets is None:
+        return SimpleNamespace(value=value)
+    return getattr(widgets, kind)(value=value, description=label, **settings)
+
+
+def play(draw: Callable[..., Figure], alt: str, **controls: Any) -> None:
     """Show `draw(name=value, ...)` under its controls, and save the latest picture beneath.
 
     A failure of the first drawing is raised, for `lib.needs` to explain. The axes stay where
@@ -76,6 +93,10 @@ def play(draw: Callable[..., Figure], alt: str, **controls: widgets.ValueWidget)
             picture.value = note_html(f"These settings stop with {type(error).__name__}: {error}")
 
     first = current()
+    if widgets is None:
+        show_note(_NO_CONTROLS)
+        show(first, alt)
+        return
     gc.freeze()  # or some redraws would stall while Python looks over every loaded library
     png = encoded_png(first)
     picture = widgets.HTML(image_tag(png, alt))
@@ -83,7 +104,7 @@ def play(draw: Callable[..., Figure], alt: str, **controls: widgets.ValueWidget)
     for control in controls.values():
         control.observe(redraw, "value")
     # This rule is part of the widget, so the saved picture is hidden only while the widget lives.
-    hide_saved = widgets.HTML(f"<style>.{name} {{display: none}}</style>")
+    hide_saved = widgets.HTML(f'<style onload="{_KEEP_KEYS}">.{name} {{display: none}}</style>')
     box = widgets.VBox([*controls.values(), picture, hide_saved])
     box.add_class("lesson-widget")
     # `display(box)` would save the whole picture once more, as the widget's description.

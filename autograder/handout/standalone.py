@@ -19,9 +19,10 @@ from autograder.handout.material import (
     files_in,
     student_notebook,
 )
-from autograder.lessons import PACKAGE, notebook_bytes
+from autograder.lessons import PACKAGE, notebook_bytes, without_lesson_links
 
-CELL = Template((Path(__file__).with_name("templates") / "tools_cell.txt").read_text("utf-8"))
+TEMPLATES = Path(__file__).with_name("templates")
+CELL = Template((TEMPLATES / "tools_cell.txt").read_text("utf-8"))
 # Folded in Colab and in JupyterLab.
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}, "course": {"bundle": True}}
 OUR_IMPORT = re.compile(r"^(import|from) (lib|autograder)\b[^#\n\\]*$", re.MULTILINE)
@@ -39,8 +40,11 @@ def standalone_files(material: Material) -> dict[str, bytes]:
 
 
 def with_tools(notebook: Notebook, beside: Files) -> Notebook:
-    """Put the folded cell in front of the notebook's first code."""
+    """Put the folded cell in front of the notebook's first code, and unlink the other lessons."""
     cells = notebook["cells"]
+    for cell in cells:
+        if cell["cell_type"] == "markdown" and "nbgrader" not in cell["metadata"]:
+            cell["source"] = without_lesson_links("".join(cell["source"]))
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     if code:
         checks = checks_for(notebook)
@@ -56,7 +60,7 @@ def with_tools(notebook: Notebook, beside: Files) -> Notebook:
 
 def _needed(text: str) -> Files:
     """The checks' engine, `lib`, and only the data that this text mentions."""
-    files = engine_files()
+    files = engine_files() | {"save_first.js": TEMPLATES / "save_first.js"}
     for name, path in files_in(PACKAGE.with_name("lib"), "lib/").items():
         if path.suffix == ".py" or f"lib.data.{path.stem}" in text or f"load_{path.stem}" in text:
             files[name] = path

@@ -46,9 +46,8 @@ def play_with_features(
     trial: Callable[..., Any], groups: dict[str, "pd.DataFrame"], labels: "pd.Series"
 ) -> None:
     import pandas as pd
-    from ipywidgets import Checkbox
 
-    from lib.play import option_slider, play
+    from lib.play import checkbox, option_slider, play
 
     def draw(seed: int, **ticked: bool) -> Figure:
         chosen = [table for name, table in groups.items() if ticked[name]]
@@ -65,7 +64,7 @@ def play_with_features(
         ax.set(xlabel="accuracy on the test set", ylabel="method", xlim=(0, 1))
         return fig
 
-    boxes = {name: Checkbox(k == 0, description=name) for k, name in enumerate(groups)}
+    boxes = {name: checkbox(name, k == 0) for k, name in enumerate(groups)}
     alt = "Two bars: the model's accuracy with the ticked features, and the baseline."
     play(draw, alt, **boxes, seed=option_slider("shuffle", 1, range(50)))
 

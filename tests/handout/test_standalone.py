@@ -14,6 +14,7 @@ import nbformat
 import pytest
 
 from autograder.authoring.build import execute
+from autograder.grading.sanitize.notebook import is_own
 from autograder.lessons import SOLUTIONS, lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, rows, save, solved
 from tests.handout.test_project import assert_no_answer_in
@@ -55,6 +56,7 @@ def test_there_is_one_small_valid_notebook_for_each_lesson(notebooks):
         assert len(content) < 450_000
         nbformat.validate(nbformat.reads(content.decode(), as_version=4))
         assert b"course solution" not in content
+        assert b".ipynb)" not in content  # a link to another lesson
 
 
 def test_each_carries_its_own_checks_and_data_and_no_answer(notebooks):
@@ -87,10 +89,14 @@ def test_checks_hints_and_a_class_file_work_from_the_notebook_alone(classroom, t
 def graded(notebooks, new_classroom):
     """A class that has handed in standalone notebooks, and its rows of grades.csv."""
     classroom = new_classroom()
-    tools, set_up = json.loads(notebooks[LESSON])["cells"][1:3]
-    for student, metadata in ("ada", tools["metadata"]), ("bo", {}):
-        notebook = solved(LESSON)
-        notebook["cells"][1:2] = [tools | {"metadata": metadata}, set_up]
+    answers = {
+        cell["id"]: cell for cell in solved(LESSON)["cells"] if "nbgrader" in cell["metadata"]
+    }
+    for student in "ada", "bo":
+        notebook = json.loads(notebooks[LESSON])
+        notebook["cells"] = [answers.get(cell["id"], cell) for cell in notebook["cells"]]
+        if student == "bo":
+            tools_cell(notebook)["metadata"] = {}
         hand_in(classroom, student, LESSON, notebook)
     return classroom, grade(classroom).values()
 
@@ -104,6 +110,21 @@ def test_it_is_graded_like_any_other_and_its_tools_are_not_shown(notebooks, grad
         for path in classroom.glob(f"{folder}/*/*/{LESSON}.*"):
             assert b"_unpack_course_tools" not in path.read_bytes()
             assert b"Not found?" not in path.read_bytes()
+    marked = json.loads(next(classroom.glob(f"autograded/ada/*/{LESSON}.ipynb")).read_bytes())
+    assert [c["source"] for c in marked["cells"] if is_own(c) and c["cell_type"] != "code"] == []
+
+
+def test_without_ipywidgets_a_slider_is_a_picture_and_nobody_is_blamed(notebooks):
+    notebook = json.loads(notebooks["11_ranking"])
+    slider = next(cell for cell in notebook["cells"] if "play_with_threshold" in str(cell))
+    del notebook["cells"][notebook["cells"].index(slider) + 1 :]
+    first = tools_cell(notebook)
+    first["source"] = f"import sys; sys.modules['ipywidgets'] = None\n{first['source']}"
+    shown = outputs_of(notebook)
+    for text in "save the notebook", "ipywidgets isn't installed", "Nine households":
+        assert text in shown
+    assert "stopped with" not in shown
+    assert set(re.findall(r'"ename": "(\w+)"', shown)) == {"NotAttempted"}
 
 
 def test_handing_out_an_edited_lesson_shows_that_its_grades_are_out_of_date(graded, tmp_path):

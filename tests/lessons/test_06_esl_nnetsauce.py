@@ -2,9 +2,14 @@
 
 import os
 
+import nbformat
 import numpy as np
 import pytest
 from pytest import approx
+
+from autograder.authoring.build import execute
+from autograder.handout.standalone import with_tools
+from autograder.lessons import NOTEBOOKS
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +125,18 @@ def test_the_real_package(lesson):
 
 def test_pandas_prints_as_it_did_before_nnetsauce(lesson):
     assert lesson["settings"] == [6, None]
+
+
+@pytest.mark.skipif(not os.environ.get("COLAB_PYTHON"), reason="needs a Python without nnetsauce")
+def test_the_install_cell_brings_the_real_package(tmp_path):
+    notebook = nbformat.read(NOTEBOOKS / "06_esl_nnetsauce.ipynb", as_version=4)
+    (install,) = (cell for cell in notebook.cells if cell.source.startswith("# %pip"))
+    # Into a folder of its own, since the other tests need this Python as it is.
+    install.source = (
+        f"%env PIP_PREFIX={tmp_path}\n{install.source.removeprefix('# ')}\n"
+        f"import site, sys; sys.path += site.getsitepackages([{str(tmp_path)!r}])"
+    )
+    cells = execute(nbformat.from_dict(with_tools(notebook, {}))).cells
+    assert "'accuracy': 0.976" in "".join(
+        o.get("text", "") for c in cells for o in c.get("outputs", [])
+    )

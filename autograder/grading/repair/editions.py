@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.grading.intake.reading import read_notebook
 from autograder.grading.model import Notebook
-from autograder.lessons import NOTEBOOKS
+from autograder.lessons import NOTEBOOKS, without_lesson_links
 
 # The lessons as earlier releases of the course had them. scripts/record_editions.py adds to it.
 RECORDED = Path(__file__).with_name("editions.json")
@@ -18,14 +18,15 @@ RECORDED = Path(__file__).with_name("editions.json")
 class Edition:
     """One version of a notebook, as it was given to students."""
 
-    texts: frozenset[str]  # the `text_key` of each cell
+    texts: frozenset[str]  # the `text_key` of each cell, in its standalone form too
     grade_ids: frozenset[str]
 
     @classmethod
     def of(cls, notebook: Notebook) -> "Edition":
         labels = (cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"])
+        texts = [cell["source"] for cell in notebook["cells"]]
         return cls(
-            frozenset(text_key(cell["source"]) for cell in notebook["cells"]),
+            frozenset(map(text_key, [*texts, *map(without_lesson_links, texts)])),
             frozenset(label["grade_id"] for label in labels if "grade_id" in label),
         )
 
