@@ -6,6 +6,7 @@ TRAITS: first a few plain ones, then every odd size and every awkward kind of va
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ class Trait(NamedTuple):
     name: str  # of its cases. Several traits may share one
     about: str = ""
     sizes: tuple[int, int, int] | None = None  # n, d and K, if they are what is special
+    axes: str = ""  # those of the sizes that an exercise must use for the trait to show
     tables: slice = slice(None)  # which of a draw's tables of numbers have it
 
 
@@ -30,9 +32,9 @@ TRAITS = (
     Trait("plain", sizes=(4, 2, 3)),
     Trait("plain", sizes=(5, 6, 4)),
     Trait("plain", sizes=(11, 3, 2)),
-    Trait("one_row", "there is only one row", (1, 2, 3)),
-    Trait("few_rows", "there are fewer rows than classes", (2, 3, 4)),
-    Trait("one_feature", "the tables are very small", (3, 1, 2)),
+    Trait("one_row", "there is only one row", (1, 2, 3), "n"),
+    Trait("few_rows", "there are fewer rows than classes", (2, 3, 4), "nK"),
+    Trait("one_feature", "there is only one feature", (3, 1, 2), "d"),
     Trait("square", "all the sizes are equal", (3, 3, 3)),
     Trait("whole", "the numbers are integers"),
     Trait("whole", "some of the numbers are integers", tables=_FIRST),
@@ -55,9 +57,9 @@ TRAITS = (
     Trait("integer_labels", "the labels are integers"),
     Trait("shuffled_integers", "the labels are integers, but not in order"),
     Trait("lookalikes", "the labels are much alike"),
-    Trait("many_classes", "there are many classes", (14, 2, 12)),
-    Trait("many_features", "there are many features", (3, 33, 2)),
-    Trait("many_rows", "there are many rows", (301, 2, 3)),
+    Trait("many_classes", "there are many classes", (14, 2, 12), "K"),
+    Trait("many_features", "there are many features", (3, 33, 2), "d"),
+    Trait("many_rows", "there are many rows", (301, 2, 3), "n"),
 )
 
 
@@ -66,13 +68,31 @@ class Draw:
 
     def __init__(self, rng: np.random.Generator, trait: Trait) -> None:
         self.rng, self.trait = rng, trait
-        self.n, self.d, self.K = trait.sizes or (4, 2, 3)
-        self.shows_trait = trait.sizes is not None
+        self._sizes = dict(zip("ndK", trait.sizes or (4, 2, 3), strict=True))
+        self._asked = False
         self._tables = 0
+
+    @cached_property
+    def n(self) -> int:
+        return self._sizes["n"]
+
+    @cached_property
+    def d(self) -> int:
+        return self._sizes["d"]
+
+    @cached_property
+    def K(self) -> int:
+        return self._sizes["K"]
+
+    @property
+    def shows_trait(self) -> bool:
+        """Whether what was drawn so far has the trait."""
+        uses_sizes = all(axis in vars(self) for axis in self.trait.axes)
+        return self._asked or (self.trait.sizes is not None and uses_sizes)
 
     def has(self, *traits: str) -> bool:
         """Whether this draw has one of the traits. Whoever asks must then build it in."""
-        self.shows_trait |= self.trait.name in traits
+        self._asked |= self.trait.name in traits
         return self.trait.name in traits
 
     def numbers(self, *shape: int) -> np.ndarray:
@@ -128,7 +148,7 @@ class Draw:
             P += self.rng.uniform(0, 0.004, (n, K))
             P /= P.sum(axis=1, keepdims=True)
         # The largest takes a turn in each column.
-        turns = self.rng.permutation(np.resize(np.arange(K), n))
+        turns = self.rng.permutation(np.resize(self.rng.permutation(K), n))
         P[:, :-1] = self.rng.permuted(P[:, :-1], axis=1)
         return self._repeated(np.array([np.roll(*pair) for pair in zip(P, turns, strict=True)]))
 
@@ -206,7 +226,7 @@ class Draw:
         }
 
     def _repeated(self, rows: np.ndarray) -> np.ndarray:
-        if len(rows) == self.n > 2 and self.has("repeats"):
+        if len(rows) == self._sizes["n"] > 2 and self.has("repeats"):
             rows[1] = rows[-1] = rows[0]
         return rows
 

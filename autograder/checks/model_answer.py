@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import chdir, nullcontext
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,16 +17,24 @@ from autograder.class_folder import ClassFolder
 from autograder.lessons import SOLUTIONS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class _Statement:
+    text: str
+    reads: set[str]
+    binds: set[str]
+    alters: set[str]  # such as `rates` in `rates["a"] = 1`, or any name that a loop sets
+
+
 class ModelAnswer:
-    name: str
-    setting: str  # the imports, helpers and constants that it uses
-    text: str  # its own `def`
-    lesson: Path
+    def __init__(self, name: str, text: str, others: list[_Statement], lesson: Path) -> None:
+        self.name, self.lesson = name, lesson
+        self.text = text  # its own `def`
+        self._others = others  # the lesson's other statements, up to its check
+        self._variables = cache(self._run)
 
     def function(self, text: str | None = None) -> Callable[..., Any]:
         """The model answer, or this text in its place."""
-        variables = dict(self._variables)
+        variables = dict(self._variables(self.setting(text)))
         _execute(text or self.text, variables)
         return variables[self.name]  # type: ignore[no-any-return]
 
@@ -37,12 +45,22 @@ class ModelAnswer:
         pieces = "|".join(map(re.escape, sorted(edit, key=len, reverse=True)))
         return re.sub(pieces, lambda found: edit[found[0]], self.text)
 
-    @cached_property
-    def _variables(self) -> dict[str, Any]:
+    def setting(self, text: str | None = None) -> str:
+        """The lesson's imports, helpers and constants that it uses, or that this text does."""
+        needed, wanted = [], _free_names(ast.parse(text or self.text).body[0]) - {self.name}
+        for statement in reversed(self._others):
+            if (statement.binds | statement.alters) & wanted:
+                needed.append(statement.text)
+                if not statement.alters:
+                    wanted -= statement.binds
+                wanted |= statement.reads
+        return "\n".join(reversed(needed))
+
+    def _run(self, setting: str) -> dict[str, Any]:
         variables: dict[str, Any] = {"__name__": "model_answer"}
         # A class's notebook may read the files beside it.
         with chdir(self.lesson.parent) if self.lesson.suffix == ".ipynb" else nullcontext():
-            _execute(self.setting, variables)
+            _execute(setting, variables)
         return variables
 
 
@@ -86,24 +104,7 @@ def _answer_in(name: str, cells: list[str], lesson: Path) -> ModelAnswer | None:
     end = next((place for place, cell in enumerate(cells) if call.search(cell)), 0)
     statements = [statement for cell in cells[:end] for statement in _statements(cell)]
     own = next((s for s in reversed(statements) if name in s.binds), None)
-    if own is None:
-        return None
-    needed, wanted = [], set(own.reads) - {name}
-    for statement in reversed(statements):
-        if statement is not own and (statement.binds | statement.alters) & wanted:
-            needed.append(statement.text)
-            if not statement.alters:
-                wanted -= statement.binds
-            wanted |= statement.reads
-    return ModelAnswer(name, "\n".join(reversed(needed)), own.text, lesson)
-
-
-@dataclass(frozen=True, eq=False)
-class _Statement:
-    text: str
-    reads: set[str]
-    binds: set[str]
-    alters: set[str]  # such as `rates` in `rates["a"] = 1`, or any name that a loop sets
+    return own and ModelAnswer(name, own.text, [s for s in statements if s is not own], lesson)
 
 
 @lru_cache(maxsize=512)

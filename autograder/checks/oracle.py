@@ -92,6 +92,8 @@ class Oracle:
         if self.stated.judge and (case.judged or not self.stated.returns):
             return case
         expected = self._right_result(None, case)
+        if missing := set(self.stated.returns) - set(named_parts(expected)):
+            raise BrokenCheck(f"the model answer's result has no part called {min(missing)!r}")
         also = [self._right_result(variant, case) for variant in _listed(self.stated.also)]
         return replace(case, expected=expected, also=[*case.also, *also])
 
@@ -122,7 +124,7 @@ class Oracle:
         if names == [RESULT]:
             return value
         if isinstance(value, dict) and names:
-            return {name: value[name] for name in names}
+            return {name: value[name] for name in names if name in value}
         if isinstance(value, tuple) or names:
             names = names or [f"result[{place}]" for place in range(len(value))]
             return dict(zip(names, value, strict=True))

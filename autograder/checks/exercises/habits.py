@@ -52,8 +52,8 @@ STAR_FOR_MATRIX_PRODUCT = [
 
 UPHILL = (
     "steps uphill",
-    "Your weights climb the loss instead of descending it. Check the sign of the step, and that "
-    "the gap is predicted minus true.",
+    "These weights climb the loss instead of descending it. Which way does your step go, and "
+    "which way round is your gap?",
 )
 
 # A shift that is too large breaks the exponentials as surely as no shift does.

@@ -1,47 +1,25 @@
 """The check for `one_hot`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.model import Attempt, Attempts, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import class_names, indicators
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _labelled(Y: np.ndarray, classes: list[Any], about: str = "", **details: Any) -> Case:
-    labels = [classes[column] for column in Y.nonzero()[1]]
-    return Case({"labels": labels, "classes": classes}, Y, about=about, **details)
+def _labelled(draw: Draw) -> dict[str, Any]:
+    classes = draw.classes(draw.K)
+    return {"labels": draw.labels(classes, draw.n), "classes": classes}
 
 
-def _label_cases(rng: Generator) -> Iterator[Case]:
-    yield _labelled(indicators(rng, 4, 3), class_names(rng, 3), name="ordinary")
-    yield _labelled(indicators(rng, 1, 2), class_names(rng, 2), "there is only one label")
-    gaps = np.insert(indicators(rng, 6, 3), [1, 3], 0, axis=1)
-    yield _labelled(gaps, class_names(rng, 5), "some classes have no example", name="gaps")
-    alike = ["car", "cart", "Car", "art"]
-    yield _labelled(indicators(rng, int(rng.integers(7, 12)), 4), alike, name="alike")
-    yield _labelled(
-        indicators(rng, 5, 4), [2, 0, 3, 1], "the labels are integers", name="small_numbers"
-    )
-    yield _labelled(indicators(rng, 5, 3), [30, -4, 12], "the labels are integers")
-    # Here, unlike above, a label's own value isn't its place in sorted order.
-    Y = np.identity(4)[[1, 2, 1]]
-    yield _labelled(Y, [9, 2, 0, -5], "the labels are integers", name="small_numbers", clue=True)
-
-
-def _columns(case: Case, order: Sequence[Any]) -> np.ndarray:
-    return case.expected[:, [case["classes"].index(name) for name in order]]
-
-
-def _labels_as_positions(case: Case) -> np.ndarray:
-    return np.identity(len(case["classes"]))[case["labels"]]
-
-
-def _first_of_each(case: Case) -> np.ndarray:
-    return case.expected * (case.expected.cumsum(axis=0) == 1)
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _labelled)
+    # Here a label's own value is a column's number, but not its place in sorted order.
+    numbers = {"labels": [2, 0, 2], "classes": [9, 2, 0, -5]}
+    yield Case(numbers, about="the labels are integers", name="shuffled_integers")
 
 
 def _has_columns(attempt: Attempt, wanted: np.ndarray) -> bool:
@@ -50,45 +28,35 @@ def _has_columns(attempt: Attempt, wanted: np.ndarray) -> bool:
     return got.shape == wanted.shape and sorted(got.T.tolist()) == sorted(wanted.T.tolist())
 
 
-def _filled_columns(case: Case) -> np.ndarray:
-    return case.expected[:, case.expected.any(axis=0)]
+def _has_other_values(attempt: Attempt) -> bool:
+    got, marked = attempt.value, attempt.case.expected == 1
+    is_alike = got.shape == marked.shape and got.dtype == float
+    return (
+        is_alike and np.ptp(got[marked]) == np.ptp(got[~marked]) == 0 < got[marked][0] - got.min()
+    )
 
 
-def _matching(is_match: Callable[[str, str], bool]) -> Callable[[Case], Any]:
-    return lambda c: c.expected @ [[is_match(a, b) for b in c["classes"]] for a in c["classes"]]
-
-
+_COLUMN = "list(classes).index(label)"
 _WIDTH_FROM_LABELS = (
     "width_from_labels",
-    "columns taken from the labels present",
-    "Your columns come from the labels that happen to turn up. There should be one for "
-    "each of the {K} entries of `classes`, in that order, even if nobody has that "
-    "label.",
+    "no column for a class that nobody has",
+    "A class that nobody has still needs its column: one for each of the {K} entries of "
+    "`classes`. Where does your number of columns come from?",
 )
 _LABELS_AS_INDICES = (
     "labels_as_indices",
     "labels used as column numbers",
-    "You use each label as a column number. A label is only a name, even when it is an "
-    "integer: its column is its position in `classes`.",
+    "A label is only a name, even when it is an integer. Where in `classes` does it stand?",
 )
-
-
-def _one_column_for_two(kept: Any, case: Case) -> np.ndarray:
-    return case.expected[:, kept] if len(case["classes"]) == 2 else case.expected
-
-
-def _two_values(attempts: Attempts) -> Model | None:
-    got = attempts[0].value
-    if got.dtype != float or not got.max() > got.min():
-        return None
-    return lambda case: np.where(case.expected, got.max(), got.min())
-
 
 ONE_HOT = Exercise(
     "one_hot",
-    _label_cases,
+    _cases,
     shapes={"result": "n K"},
-    example=_labelled(np.array([[0, 1, 0], [1, 0, 0]]), ["apparel", "home", "accessories"]),
+    example=Case(
+        {"labels": ["home", "apparel"], "classes": ["apparel", "home", "accessories"]},
+        about="the last class has no examples",
+    ),
     forbidden=[
         "pandas:get_dummies",
         "sklearn.preprocessing:OneHotEncoder",
@@ -99,58 +67,53 @@ ONE_HOT = Exercise(
     mistakes=[
         Mistake(
             *_WIDTH_FROM_LABELS,
-            observed=lambda a: _has_columns(a, _filled_columns(a.case)),
-            on=["gaps"],
+            observed=lambda a: _has_columns(a, a.case.expected[:, a.case.expected.any(axis=0)]),
+            on=["absent"],
         ),
         Mistake(
             *_WIDTH_FROM_LABELS,
             raises="IndexError",
             code=lambda source: bool(source.find("set(labels)", "_.unique(labels, ...)")),
-            on=["gaps"],
-            right_on=["ordinary"],
+            on=["absent_first"],
+            right_on=["plain"],
         ),
         Mistake(
             "classes_as_count",
             "classes used as a number",
-            "You use `classes` as if it were the number of classes. It is the list of their "
-            "names, and `len` counts them. The labels are names too, so look each one up in "
-            "that list to find its column.",
+            "`classes` is the list of the classes' names, not how many there are. What counts "
+            "the items of a list?",
             raises="cannot be interpreted as an integer",
             code=[
                 *(f"_.{name}(classes, ...)" for name in ("eye", "identity", "arange", "zeros")),
-                "range(classes)",
-                "_((_, classes), ...)",
-                "_((classes, _), ...)",
-                "_([_, classes], ...)",
-                "_.zeros(_, classes)",
+                *("range(classes)", "_((_, classes), ...)", "_((classes, _), ...)"),
+                *("_([_, classes], ...)", "_.zeros(_, classes)"),
             ],
         ),
         Mistake(
             "one_column_for_two",
             "one column for two classes",
-            "With two classes you keep just one column, as some libraries do. Here every class "
-            "has a column, however few there are.",
-            gives=[partial(_one_column_for_two, part) for part in (np.s_[1:], np.s_[:1], 1)],
+            "With two classes the result has just one column, as some libraries give. Here every "
+            "class has a column, however few there are.",
+            wrong=[
+                {"return Y": f"return Y[:, {kept}] if len(classes) == 2 else Y"}
+                for kept in ("1:", ":1", "1")
+            ],
         ),
         Mistake(
             "sorted_columns",
             "columns sorted instead of following classes",
-            "You place the columns by sorted order, as `sorted`, `np.unique` and `np.searchsorted` "
-            "do. They must follow the order of `classes`, which needn't be sorted.",
-            gives=[
-                lambda c: _columns(c, sorted(c["classes"])),
-                lambda c: np.identity(len(c["classes"]))[
-                    np.searchsorted(c["classes"], c["labels"])
-                ],
-                lambda c: _columns(
-                    c, sorted(c["classes"], key=lambda k: (k not in c["labels"], k))
-                ),
+            "These columns go by sorted order, as with `sorted`, `np.unique` or "
+            "`np.searchsorted`. Is `classes` always sorted?",
+            wrong=[
+                {"list(classes)": "sorted(classes)"},
+                {_COLUMN: "np.searchsorted(classes, labels)[row]"},
+                {"list(classes)": "sorted(set(labels))"},
             ],
         ),
         Mistake(
             *_LABELS_AS_INDICES,
-            gives=[_labels_as_positions, lambda c: np.identity(max(c["labels"]) + 1)[c["labels"]]],
-            on=["small_numbers"],
+            wrong=[{_COLUMN: "label"}, {_COLUMN: "label", "len(classes)": "max(labels) + 1"}],
+            on=["shuffled_integers"],
         ),
         Mistake(
             *_LABELS_AS_INDICES,
@@ -161,54 +124,55 @@ ONE_HOT = Exercise(
             "other_order",
             "columns in some other order",
             "Your columns are right, but not in the order of `classes`.",
-            observed=lambda a: _has_columns(a, a.case.expected),
+            observed=lambda attempt: _has_columns(attempt, attempt.case.expected),
         ),
         Mistake(
             "positions_only",
             "column numbers instead of rows",
-            "You found each label's column, but return that number. Each label needs a whole row "
-            "of {K} entries, with a 1 in that column.",
-            gives=lambda c: c.expected.nonzero()[1],
+            "These are the numbers of the right columns. How can each become a whole row of {K} "
+            "entries, with a 1 in that column?",
+            gives=lambda case: case.expected.argmax(axis=1),
         ),
         Mistake(
             "not_zeros_and_ones",
             "other values than 0 and 1",
-            "You mark the right places, but not with 1 among zeros. Use exactly those two values.",
-            fitted=_two_values,
+            "The right places are marked, but not with 1 among zeros.",
+            observed=_has_other_values,
         ),
         Mistake(
             "shared_row",
             "every row is the same",
-            "Every row holds the ones of all the labels. Either the rows are one list repeated, "
-            "as `[row] * n` makes them, or each 1 is written down a whole column.",
-            gives=lambda c: np.broadcast_to(c.expected.max(axis=0), c.expected.shape),
+            "Every row holds the ones of all the labels. Are the rows one list repeated, as "
+            "`[row] * n` makes them? Or does each 1 go down a whole column?",
+            wrong={"Y[row,": "Y[:,"},
         ),
         Mistake(
             "row_not_reset",
             "each row keeps the earlier rows' ones",
-            "Each row also holds the ones of the rows before it. Start a fresh row of zeros for "
-            "every label.",
-            gives=lambda c: np.maximum.accumulate(c.expected),
+            "Each row also holds the ones of the rows before it. Does every label start from a "
+            "fresh row of zeros?",
+            wrong={"Y[row,": "Y[row:,"},
         ),
         Mistake(
             "repeats_missed",
             "a repeated label gets no 1",
-            "When a label comes up again, its row stays empty. That happens with `labels.index`, "
-            "which finds only the first place that a label appears. Count the rows as you go.",
-            gives=_first_of_each,
+            "When a label comes up again, its row stays empty. Which row would `labels.index` "
+            "find for it?",
+            wrong={"Y[row,": "Y[labels.index(label),"},
         ),
         Mistake(
             "loose_match",
             "similar names treated as one",
-            "A label also matches a class whose name is only similar. Two names match only if "
-            "they are the very same, capitals and all, which is what `==` asks.",
-            gives=[
-                _matching(lambda a, b: a in b),
-                _matching(lambda a, b: b in a),
-                _matching(str.startswith),
-                _matching(lambda a, b: a.lower() == b.lower()),
+            "A label also gets a 1 for a class whose name is only similar. Which comparison asks "
+            "whether two names are the very same, capitals and all?",
+            wrong=[
+                {_COLUMN: f"[{test} for name in classes]"}
+                for test in (
+                    *("label in name", "name in label", "label.startswith(name)"),
+                    "label.lower() == name.lower()",
+                )
             ],
-            on=["alike"],
+            on=["lookalikes", "plain"],
         ),
     ],
     hints=[

@@ -1,103 +1,85 @@
 """The check for `descend`."""
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.model import Attempts, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import dimensions, short_numbers
-
-
-def _step_cases(rng: Generator) -> Iterator[Case]:
-    rates = rng.integers([21, 3, 120], [45, 9, 190]) / 100
-    for (_, d, K), rate in zip(dimensions(rng), rates.tolist(), strict=True):
-        after, slopes = short_numbers(rng, d, K), short_numbers(rng, d, K)
-        after[-1, -1] += rng.uniform(2e-5, 4e-5)  # long enough to show any rounding
-        slopes[-1, -1] *= 40  # steep enough to show any clipping
-        yield Case({"W": after + rate * slopes, "slopes": slopes, "learning_rate": rate}, after)
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Attempts, Exercise, Mistake, Model
 
 
-def _step(case: Case) -> np.ndarray:
-    return case.expected - case["W"]
+def _step(draw: Draw) -> dict[str, Any]:
+    slopes, W = draw.numbers(draw.d, draw.K), draw.numbers(draw.d, draw.K)
+    rate = draw.rate(1.2, 19) if draw.has("positive", "tiny") else draw.rate()
+    # The task doesn't say that weights may be integers, and `-=` on a copy would stop at them.
+    return {"W": W.astype(float), "slopes": slopes, "learning_rate": rate}
 
 
 def _fixed_rate(attempts: Attempts) -> Model | None:
     first = attempts[0]
     rate = np.mean((first.case["W"] - first.value) / first.case["slopes"])
-    return (
-        (lambda case: case["W"] + _step(case) * rate / case["learning_rate"])
-        if 1e-6 < rate < np.inf
-        else None
-    )
+    return (lambda case: case["W"] - rate * case["slopes"]) if 1e-6 < rate < np.inf else None
 
 
 DESCEND = Exercise(
     "descend",
-    _step_cases,
+    lambda rng: spread(rng, _step),
     shapes={"W": "d K", "result": "d K"},
     mistakes=[
         Mistake(
             "ascent",
             "steps uphill",
-            "Your step goes uphill. A positive slope means that the loss grows with the weight, "
-            "so that weight must go down.",
-            gives=lambda c: c["W"] - _step(c),
+            "This step goes uphill. A positive slope means that the loss grows with the weight, "
+            "so which way must that weight go?",
+            wrong={"W - ": "W + "},
         ),
         Mistake(
             "learning_rate_ignored",
             "learning rate ignored or hard-coded",
-            "Your step is the same multiple of the slopes whatever the learning rate. Use the "
-            "`learning_rate` that is passed in.",
+            "Your step is the same multiple of the slopes whatever the learning rate. Where does "
+            "`learning_rate` come in?",
             fitted=_fixed_rate,
         ),
         Mistake(
             "step_only",
             "returns the step, not the weights",
-            "This is the step itself. Return the weights that it leads to.",
-            gives=[_step, lambda c: -_step(c)],
+            "This is the step itself. Which weights does it lead to?",
+            wrong=[{"W - ": ""}, {"W - ": "-"}],
         ),
         Mistake(
             "no_step",
             "the weights don't move",
-            "You return the old weights. Return the ones after the step.",
-            gives=lambda c: c["W"],
+            "These are the old weights. Where do the ones after the step end up?",
+            gives=lambda case: case["W"],
         ),
         Mistake(
             "rate_misplaced",
             "the learning rate in the wrong place",
-            "The learning rate should multiply the slopes, and nothing else. Check your brackets "
-            "and operators.",
-            gives=[
-                lambda c: (c["W"] - c["slopes"]) * c["learning_rate"],
-                lambda c: c["W"] * c["learning_rate"] - c["slopes"],
-                lambda c: (c["W"] - c["learning_rate"]) * c["slopes"],
-                lambda c: c["W"] - c["slopes"] / c["learning_rate"],
-                lambda c: c["W"] - c["slopes"] - c["learning_rate"],
+            "These weights come of using the learning rate in another place. What is the one "
+            "thing that it should multiply?",
+            wrong=[
+                lambda W, slopes, rate: (W - slopes) * rate,
+                lambda W, slopes, rate: W * rate - slopes,
+                lambda W, slopes, rate: (W - rate) * slopes,
+                lambda W, slopes, rate: W - slopes / rate,
+                lambda W, slopes, rate: W - slopes - rate,
             ],
         ),
         Mistake(
             "slopes_altered",
             "only the slopes' sizes or signs used",
-            "You use only the size of each slope, or only its sign. A step needs both: the sign "
-            "says which way, and the size how far.",
-            gives=[
-                lambda c: c["W"] - abs(_step(c)),
-                lambda c: c["W"] + np.sign(_step(c)) * c["learning_rate"],
-            ],
+            "This step follows only the size of each slope, or only its sign. Which says how far "
+            "to go, and which says which way?",
+            wrong=[{"* slopes": "* abs(slopes)"}, {"* slopes": "* np.sign(slopes)"}],
         ),
         Mistake(
             "step_rescaled",
             "a step of the wrong size",
-            "Your step has the right direction but the wrong size. The slopes are averaged "
-            "already, so only the learning rate should scale them.",
-            gives=[
-                lambda c: c["W"] + _step(c) / c["W"].shape[0],
-                lambda c: c["W"] + _step(c) / c["W"].shape[1],
-                lambda c: c["W"] + _step(c) / c["W"].size,
-                lambda c: c["W"] + _step(c) * 2,
-                lambda c: c["W"] + _step(c) / 2,
-                lambda c: c["W"] + _step(c) / np.linalg.norm(c["slopes"]),
+            "This step has the right direction but the wrong size. The slopes are averaged "
+            "already: does anything but the learning rate scale them?",
+            wrong=[
+                {"* slopes": f"* slopes / {size}"}
+                for size in ("len(W)", "W.shape[1]", "W.size", 2, 0.5, "np.linalg.norm(slopes)")
             ],
         ),
     ],

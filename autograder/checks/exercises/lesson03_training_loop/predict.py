@@ -1,55 +1,52 @@
 """The check for `predict`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
+from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names, indicators, short_numbers
 
 
-def _won_by(
-    rng: Generator, Y: np.ndarray, d: int, classes: list[Any], level: float = 0, **details: Any
-) -> Case:
-    """Features and weights whose scores are near `level`, and highest where Y has its ones."""
-    n, K = Y.shape
-    scores = level + Y + rng.uniform(-0.4, 0.4, (n, K))
-    scores[0] -= 3  # a row whose best score is negative, and the smallest in size
-    W = short_numbers(rng, d, K) / 5 + 2 * rng.permutation(np.eye(d, K))
-    X = scores @ np.linalg.pinv(W)
-    winners = Y.nonzero()[1]
-    labels = [classes[winner] for winner in winners]
-    facts = {"winners": winners, "scores": scores}
-    return Case({"X": X, "W": W, "classes": classes}, labels, facts=facts, **details)
+def _scored(draw: Draw) -> Case | None:
+    """Either every row has a clear winner, or the judge accepts any label of a tie."""
+    X, W, classes = draw.numbers(draw.n, draw.d), draw.numbers(draw.d, draw.K), draw.classes(draw.K)
+    if draw.has("tiny"):
+        W = (W * 1000).round(1)
+    scores = X @ W
+    best = scores >= scores.max(axis=1, keepdims=True) - 1e-4 * abs(scores).max()
+    case = Case({"X": X, "W": W, "classes": classes})
+    if best.sum() == len(X):
+        is_varied = best.any(axis=0).sum() >= min(len(X), 2) and not draw.has("ties")
+        return case if is_varied else None
+    allowed = [np.array(classes)[row].tolist() for row in best]
+    is_meant = draw.has("ties", "zeros", "all_zero")
+    return replace(case, judged=True, facts={"allowed": allowed}) if is_meant else None
 
 
-def _prediction_cases(rng: Generator) -> Iterator[Case]:
-    yield _won_by(rng, indicators(rng, 5, 3), 4, class_names(rng, 3), name="ordinary")
-    yield _won_by(rng, indicators(rng, 9, 2), 3, class_names(rng, 2))
-    yield _won_by(rng, indicators(rng, int(rng.integers(12, 16)), 4), 6, class_names(rng, 4))
-    yield _won_by(rng, indicators(rng, 1, 3), 4, class_names(rng, 3), about="there is one example")
-    yield _won_by(rng, indicators(rng, 6, 3), 4, [30, 4, 12], about="the classes are integers")
-    # High enough for a sigmoid to give exactly 1, but not for an exponential to overflow.
-    high: dict[str, Any] = {"level": 50, "about": "every score is high", "name": "high"}
-    yield _won_by(rng, indicators(rng, 4, 3), 4, class_names(rng, 3), **high)
-    yield _won_by(rng, indicators(rng, 2, 4), 5, class_names(rng, 4), clue=True)
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _scored, without=["huge", "many_rows"])
+    draw = plain(rng)
+    # 50 is high enough for a sigmoid to give exactly 1, but not for an exponential to overflow.
+    for name, level, n in ("low", -5, 3), ("high", 50, 3), ("many_rows", 0, 301):
+        W = np.vstack([np.identity(3) + draw.numbers(3, 3).round() / 10, [level] * 3])
+        X = np.column_stack([draw.one_hot(n, 3), np.ones(n)])
+        about = f"every score is {name}" if level else "there are many rows"
+        yield Case({"X": X, "W": W, "classes": draw.classes(3)}, about=about, name=name)
 
 
-def _scores(case: Case) -> np.ndarray:
-    return case.facts["scores"]
-
-
-def _probabilities(case: Case, axis: int = 1) -> np.ndarray:
-    from scipy.special import softmax
-
-    return softmax(_scores(case), axis)
-
-
-def _named(case: Case, positions: Any) -> np.ndarray:
-    return np.array(case["classes"])[positions]
+def _breaks_ties(labels: Any, case: Case) -> str:
+    allowed = case.facts.get("allowed")
+    if allowed is None:
+        return ""
+    labels = np.asarray(labels).tolist()
+    if len(labels) == len(allowed) and all(map(list.__contains__, allowed, labels)):
+        return ""
+    return "When scores tie, each row still needs exactly one label: any with the highest score."
 
 
 def _picks_one_of_two(attempt: Attempt) -> bool:
@@ -57,123 +54,123 @@ def _picks_one_of_two(attempt: Attempt) -> bool:
     return said.size == len(case["X"]) and set(said.flat) <= {*case["classes"][:2], 0, 1}
 
 
+_WINNERS = "scores.argmax(axis=1)"
+_LABELS = "[classes[position] for position in scores.argmax(axis=1)]"
+
 PREDICT = Exercise(
     "predict",
-    _prediction_cases,
+    _cases,
     shapes={"X": "n d", "W": "d K", "result": "n"},
+    returns=["result"],
+    judge=_breaks_ties,
     mistakes=[
         *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "indices",
             "positions instead of labels",
-            "You found each winning column, but return its number. Look that position up in "
-            "`classes` to get the label.",
-            gives=[lambda c: c.facts["winners"], lambda c: c.facts["winners"] + 1],
+            "These are the numbers of the winning columns. Which label does each stand for?",
+            wrong=[{"classes[position]": "position"}, {"classes[position]": "position + 1"}],
         ),
         Mistake(
             "wrong_axis",
             "the maximum taken along the wrong axis",
-            "You find the best example for each class. It should be the best class for each of "
-            "the {n} examples, so look along each row.",
-            gives=[
-                lambda c: _named(c, _scores(c).argmax(0)),
-                lambda c: _named(c, _probabilities(c).argmax(0)),
-                lambda c: _scores(c).argmax(0),
-                lambda c: _probabilities(c).argmax(0),
+            "These results come from the best example for each class, not the best class for "
+            "each of the {n} examples. Which axis runs along a row?",
+            wrong=[
+                {"axis=1": "axis=0", "X @ W": scores, "classes[position]": item}
+                for scores in ("X @ W", "(e := np.exp(X @ W)) / e.sum(1, keepdims=True)")
+                for item in ("classes[position]", "position")
             ],
         ),
         Mistake(
             "no_axis",
             "one maximum for the whole table",
-            "You find the highest score in the whole table. Each row needs its own winner, so "
-            "give an `axis`.",
-            gives=[lambda c: _named(c, _scores(c).argmax()), lambda c: _scores(c).argmax()],
+            "This comes from the highest score in the whole table. How does each row get a "
+            "winner of its own?",
+            wrong=[{_LABELS: "classes[scores.argmax()]"}, {_LABELS: "scores.argmax()"}],
         ),
         Mistake(
             "softmax_axis",
             "softmax taken down the columns",
-            "You compare the scores after a softmax down each column, which changes their order "
-            "within a row. The highest score wins, so softmax isn't needed here.",
-            gives=lambda c: _named(c, _probabilities(c, axis=0).argmax(1)),
+            "These are the winners after a softmax down each column, which changes the order "
+            "within a row. Do you need softmax to find the highest score?",
+            wrong={"X @ W": "np.exp(X @ W) / np.exp(X @ W).sum(axis=0)"},
         ),
         Mistake(
             "position_off_by_one",
             "the class next to the winner",
-            "You return the class just before or after the winner. `argmax` counts from 0, as a "
-            "list does, so use its position as it is.",
-            gives=[
-                lambda c: _named(c, c.facts["winners"] - 1),
-                lambda c: _named(c, c.facts["winners"] + 1),
-            ],
+            "Each label is the one just before or after the winner. Does `argmax` count from 0, "
+            "as a list does, or from 1?",
+            wrong=[{"[position]": "[position - 1]"}, {"[position]": "[position + 1]"}],
         ),
         Mistake(
             "lowest_score",
             "the lowest score wins",
-            "You pick the class with the lowest score. The highest score is the likeliest class.",
-            gives=lambda c: _named(c, _scores(c).argmin(axis=1)),
+            "These are the classes with the lowest scores. Which score is the likeliest class's?",
+            wrong={"argmax": "argmin"},
         ),
         Mistake(
             "sorted_classes",
             "classes sorted",
-            "You look the winner up in a sorted copy of `classes`. The columns of `W` follow the "
-            "order given, so keep it.",
-            gives=lambda c: np.sort(c["classes"])[c.facts["winners"]],
+            "These labels come from a sorted copy of `classes`. In which order are the columns "
+            "of `W`?",
+            wrong={"classes[": "sorted(classes)["},
         ),
         Mistake(
             "scores_returned",
             "scores instead of labels",
-            "You return scores or probabilities. What matters is where each row's highest one "
-            "is, which `argmax` tells you, and which label that column stands for.",
-            gives=[
-                _scores,
-                _probabilities,
-                lambda c: _scores(c).max(axis=1),
-                lambda c: _probabilities(c).max(axis=1),
+            "These are scores or probabilities. Where in each row is the highest, and which label "
+            "does that column stand for?",
+            wrong=[
+                {_LABELS: f"({table}){highest}"}
+                for table in ("scores", "np.exp(scores) / np.exp(scores).sum(1, keepdims=True)")
+                for highest in ("", ".max(axis=1)")
             ],
         ),
         Mistake(
             "one_hot_result",
             "one-hot rows instead of labels",
-            "You mark each row's winner with a 1. Return the label that its column stands for.",
-            gives=lambda c: np.identity(len(c["classes"]))[c.facts["winners"]],
+            "Each row's winner is marked with a 1. Which label does its column stand for?",
+            wrong={_LABELS: f"np.identity(len(classes))[{_WINNERS}]"},
         ),
         Mistake(
             "two_classes_only",
             "written for two classes",
-            "You choose between just two classes, by whether a probability passes a threshold. "
-            "There are {K} here, and the one with the highest score wins.",
+            "Your results only ever name two classes, and this line compares with 0.5. With {K} "
+            "classes, which one wins?",
             observed=_picks_one_of_two,
             code=[f"_ {sign} 0.5" for sign in ("<", "<=", ">", ">=")],
-            on=["ordinary"],
+            on=["plain"],
+        ),
+        Mistake(
+            "needs_a_majority",
+            "a class wins only with a probability over a half",
+            "Where no class has a probability over a half, the first is named. Must the likeliest "
+            "of {K} classes reach a half?",
+            wrong={"X @ W": "np.exp(X @ W) > np.exp(X @ W).sum(1, keepdims=True) / 2"},
         ),
         Mistake(
             "negative_scores",
             "negative scores mishandled",
-            "It goes wrong when all of a row's scores are negative. The highest still wins, so "
-            "don't start the search from 0, or drop the signs.",
-            gives=[
-                lambda c: _named(c, abs(_scores(c)).argmax(1)),
-                lambda c: _named(c, _scores(c).clip(0).argmax(1)),
-            ],
+            "These labels come of dropping the scores' signs, or of searching upwards from 0. "
+            "Which class wins when all of a row's scores are negative?",
+            wrong=[{"X @ W": "abs(X @ W)"}, {"X @ W": "(X @ W).clip(0)"}],
         ),
         Mistake(
             "high_scores_tie",
             "high scores tie",
-            "It is right for modest scores, but when all are high, one class always wins. A "
-            "sigmoid or a clip makes high scores equal. Compare the scores as they are.",
-            gives=[
-                lambda c: c["classes"][:1] * len(c["X"]),
-                lambda c: c["classes"][-1:] * len(c["X"]),
-            ],
+            "It is right for modest scores, but when all are high, one class always wins. Does "
+            "anything make high scores equal, as a sigmoid or a clip would?",
+            observed=lambda a: a.value.shape == (3,) and len(set(a.value)) == 1,
             on=["high"],
-            right_on=["ordinary"],
+            right_on=["plain"],
         ),
         Mistake(
             "labels_cut_short",
             "labels cut to one letter",
             "Your labels are cut to their first letter. An array made with `dtype=str` has room "
-            "for just one, so collect them in a list.",
-            gives=lambda c: np.array(c.expected).astype("U1"),
+            "for just one. Would a list do?",
+            gives=lambda case: np.array(case.expected).astype("U1"),
         ),
     ],
     hints=[

@@ -1,8 +1,6 @@
 """The check for `train`."""
 
-import ast
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,254 +10,221 @@ from autograder.checks.comparing import is_numeric, same
 from autograder.checks.exercises.habits import (
     CLASSIFIERS,
     STAR_FOR_MATRIX_PRODUCT,
+    UPHILL,
     Y_AS_CLASS_NUMBERS,
 )
-from autograder.checks.exercises.lesson03_training_loop.train_habits import (
-    OTHER_METHODS,
-    combinations,
-    has_weights,
-    weights_name,
-)
-from autograder.checks.measuring import ALL_ROWS, measured_slopes, measured_trail, surprise
-from autograder.checks.model import Attempt, Attempts, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import dimensions, indicators, short_numbers
-from autograder.checks.source import Source
+from autograder.checks.exercises.lesson03_training_loop import train_code
+from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
 def _run(X: np.ndarray, Y: np.ndarray, rate: float, steps: int, **details: Any) -> Case:
-    trail = measured_trail(X, Y, [(ALL_ROWS, rate)] * (steps + 1))
-    losses = surprise(X @ trail[:-1], Y)
-    return Case(
-        {"X": X, "Y": Y, "learning_rate": rate, "steps": steps},
-        {"W": trail[steps], "losses": losses[:-1]},
-        also=[{"losses": losses[1:]}],
-        tolerance=5e-5,  # room for an epsilon inside the log
-        facts={"trail": trail, "losses": losses},
-        **details,
-    )
+    arguments = {"X": X, "Y": Y, "learning_rate": rate, "steps": steps}
+    return Case(arguments, tolerance=1e-4, **details)  # room for an epsilon inside the log
 
 
-def _training_cases(rng: Generator) -> Iterator[Case]:
-    rates = (rng.integers([31, 12, 21], [45, 19, 29]) / 100).tolist()
-    for (n, d, K), rate, steps in zip(dimensions(rng), rates, [2, 5, 24], strict=True):
-        X, Y = short_numbers(rng, n, d) / 2, indicators(rng, n, K)
-        yield _run(X, Y, rate, steps, name="short" if steps < 10 else "long")
-    X, Y = abs(short_numbers(rng, 5, 2)), indicators(rng, 5, 3)
-    X[:, 0] = 1  # an intercept
-    yield _run(X, Y, 0.7, 1, about="there is one step", name="one_step")
+def _gentle_run(draw: Draw) -> Case:
+    """No step overshoots, or a right answer's epsilon or unshifted softmax would show."""
+    X, Y, rate = draw.numbers(draw.n, draw.d), draw.one_hot(draw.n, draw.K), draw.rate()
+    if draw.has("tiny", "huge"):
+        rate = 2e5 if draw.has("tiny") else 2e-7
+    steps = {4: 2, 5: 3, 11: 7}.get(draw.n, 2)
+    return _run(X / 2 if X.dtype == float else X.clip(-1, 1), Y, rate, steps)
+
+
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _gentle_run)
+    draw = plain(rng)
+    X, Y = np.column_stack([np.ones(4), abs(draw.numbers(4))]), draw.one_hot(4, 3)
+    yield _run(X, Y, 0.7, 1, about="there is one step")
     yield _run(X, Y, 1e-9, 3, about="the learning rate is tiny", name="tiny_rate")
-    X, Y = np.tile(short_numbers(rng, 1, 3), (2, 1)), indicators(rng, 2, 2)
-    yield _run(X, Y, 0.1, 4, about="the slopes are 0 from the start", name="level")
-    # More rows than any usual mini-batch holds.
-    X, Y = short_numbers(rng, 260, 1), indicators(rng, 260, 2)
-    yield _run(X + Y[:, :1], Y, 0.5, 1, about="there are many rows", name="many_rows")
-
-
-def _at_rate(factor: Callable[[Case], float]) -> Callable[[Case], Any]:
-    def gives(case: Case) -> dict[str, np.ndarray]:
-        steps = [(ALL_ROWS, case["learning_rate"] * factor(case))] * case["steps"]
-        return {"W": measured_trail(case["X"], case["Y"], steps)[-1]}
-
-    return gives
-
-
-def _steps_alone(case: Case) -> dict[str, np.ndarray]:
-    X, W = case["X"], case.facts["trail"][0]
-    for _ in range(case["steps"]):
-        W = -case["learning_rate"] * measured_slopes(X, X @ W, case["Y"])
-    return {"W": W}
-
-
-def _fixed_rate(attempts: Attempts) -> Model | None:
-    one = attempts.named("one_step")
-    unit = one.case.expected["W"] / one.case["learning_rate"]
-    rate = np.vdot(one.value["W"], unit) / np.vdot(unit, unit)
-    return _at_rate(lambda case: rate / case["learning_rate"]) if 1e-4 < rate < np.inf else None
+    alike, Y = np.tile(draw.numbers(1, 3), (2, 1)), draw.one_hot(2, 2)
+    yield _run(alike, Y, 0.1, 4, about="the slopes are 0 from the start", name="level")
+    # The first of these steps overshoots, but no probability gets small.
+    X, Y = np.ones((3, 1)), draw.one_hot(3, 2)
+    yield _run(X, Y, 5.5, 4, about="a step makes the loss rise", extra=True)
+    yield _run(np.identity(2), np.identity(2), 9, 104, about="it is a long run", name="many_steps")
 
 
 def _strays_from_zero(value: Any, case: Case) -> str:
     """A start can be too small for the tolerance to show, yet far beyond a tiny rate's reach."""
     W = value["W"]
-    strays = is_numeric(W) and abs(W).max(initial=0) > 100 * case["learning_rate"]
+    strays = case.name == "tiny_rate" and is_numeric(W) and abs(W).max(initial=0) > 1e-7
     return "So tiny a learning rate should leave the weights next to 0." if strays else ""
 
 
-def _starts_elsewhere(attempt: Attempt) -> bool:
-    """At the tiny rate the weights stay at their start, so every loss is that start's."""
-    case, W = attempt.case, attempt.value["W"]
-    return (
-        W.shape == case.expected["W"].shape
-        and bool(_strays_from_zero(attempt.value, case))
-        and same(attempt.value["losses"], [surprise(case["X"] @ W, case["Y"])] * case["steps"])
-    )
-
-
-def _drawn_start(source: Source) -> Any:
-    makers = {"rand", "randn", "random", "normal", "standard_normal", "uniform", "ones"}
-    starts = source.find_all(f"{weights_name(source) or 'W'} = _")
-    return next((s for s in starts if makers & {getattr(n, "attr", "") for n in ast.walk(s)}), None)
-
-
-def _predicting(chances: Callable[[np.ndarray], np.ndarray], case: Case) -> dict[str, np.ndarray]:
-    """The weights if something else stands in for the softmax of each row."""
-    X, Y, W = case["X"], case["Y"], case.facts["trail"][0]
-    for _ in range(case["steps"]):
-        surplus = np.tensordot(X, chances(X @ W) - 1 / Y.shape[1], (0, 0)) / len(X)
-        W = W - case["learning_rate"] * (measured_slopes(X, 0 * Y, Y) + surplus)
-    return {"W": W}
-
-
-def _shared_over(axis: int | None, scores: np.ndarray) -> np.ndarray:
-    from scipy.special import softmax
-
-    return softmax(scores, axis)
-
-
-def _with_losses(change: Callable[[np.ndarray], Any]) -> list[Model]:
-    """The right weights, with this done to the losses from before or after each step."""
-
-    def gives(when: slice, case: Case) -> dict[str, Any]:
-        return {"W": case.expected["W"], "losses": change(case.facts["losses"][when])}
-
-    return [partial(gives, np.s_[:-1]), partial(gives, np.s_[1:])]
-
-
-def _each_adding_all_before(losses: np.ndarray) -> list[float]:
-    recorded: list[float] = []
-    for loss in losses:
-        recorded.append(sum(recorded) + loss)
-    return recorded
-
-
-def _losses_of_every_class(when: slice, per_class: bool, case: Case) -> dict[str, Any]:
-    scores = (case["X"] @ case.facts["trail"][:-1])[when]
-    losses = [surprise(scores, column) for column in np.identity(case["Y"].shape[1])]
-    return {"W": case.expected["W"], "losses": (np.mean if per_class else np.sum)(losses, axis=0)}
-
-
-def _are_losses(value: Any, case: Case) -> bool:
-    return any(same(value, way["losses"], case.tolerance) for way in (case.expected, *case.also))
+def _has_weights(attempt: Attempt) -> bool:
+    return same(attempt.value["W"], attempt.case.expected["W"], attempt.case.tolerance)
 
 
 def _keeps_old_losses(attempt: Attempt) -> bool:
-    losses, steps = attempt.value["losses"], attempt.case["steps"]
+    losses, case = attempt.value["losses"], attempt.case
+    old, new = np.split(losses, [-case["steps"]]) if losses.ndim == 1 else (losses, None)
+    is_right = any(same(new, way["losses"], case.tolerance) for way in (case.expected, *case.also))
     # A list that starts out full of zeros also has too many.
-    has_more = losses.size > steps and is_numeric(losses) and (losses[:-steps] % 1).all()
-    return bool(has_more) and has_weights(attempt) and _are_losses(losses[-steps:], attempt.case)
+    return is_right and old.size > 0 and bool((old % 1).all()) and _has_weights(attempt)
 
 
-_ACCUMULATED = "losses_accumulated", "losses accumulated"
+_STEP, _RETURN = "W = W - learning_rate * slopes", "return W, losses"
+_SOFTMAX, _LOSS = "softmax(X @ W, axis=1)", "rel_entr(Y, P).sum() / n"
+_SLOPES = "X.T @ (P - Y) / n"
+_AFTER = {"losses.append(": "(", _STEP: f"{_STEP}; P = {_SOFTMAX}; losses.append({_LOSS})"}
 
-_NONZERO_START = (
-    "nonzero_start",
-    "a random or non-zero start",
-    "Your weights don't start at 0. This model needs no random start, and zeros make "
-    "every run the same.",
+
+def _weights(*edits: dict[str, str]) -> list[dict[str, str]]:
+    """Mistakes in the weights, whatever the losses."""
+    return [edit | {_RETURN: "return {'W': W}"} for edit in edits]
+
+
+def _losses(*, each: str = _LOSS, result: str = "losses") -> list[dict[str, str]]:
+    """The right weights, with these losses from before or from after each step."""
+    after = {old: new.replace(_LOSS, each) for old, new in _AFTER.items()}
+    return [edit | {_RETURN: f"return W, {result}"} for edit in ({_LOSS: each}, after)]
+
+
+def _with_a_bias(divisor: str) -> dict[str, str]:
+    step = f"{_STEP}; b = b - learning_rate * (P - Y).sum(axis=0) / {divisor}"
+    return {"losses = []": "losses, b = [], 0", "X @ W": "X @ W + b", _STEP: step}
+
+
+_BATCHES = (
+    "mini_batches",
+    "steps on some of the rows at a time",
+    "This loop takes a step for one row, or one small batch of rows, at a time. Here each step "
+    "uses every row, and there are exactly `steps` of them.",
 )
-
+_ACCUMULATED = "losses_accumulated", "losses accumulated"
 
 TRAIN = Exercise(
     "train",
-    _training_cases,
+    _cases,
     shapes={"X": "n d", "Y": "n K", "W": "d K", "losses": "steps"},
     example=_run(np.array([[3, 1]]), np.array([[0, 1, 0]]), 0.3, 1, about="there is one example"),
+    returns=["W", "losses"],
+    also=_AFTER,
     judge=_strays_from_zero,
     forbidden=CLASSIFIERS,
     mistakes=[
         *Y_AS_CLASS_NUMBERS,
         *STAR_FOR_MATRIX_PRODUCT,
-        *combinations(),
+        Mistake("ascent", *UPHILL, wrong=_weights({"W = W - ": "W = W + "})),
         Mistake(
-            "swapped_results",
-            "the two results swapped",
-            "You return the losses first. The order is the weights, then the losses.",
-            gives=lambda c: {"losses": c.expected["W"]},
+            "summed_gradient",
+            "gradient summed instead of averaged",
+            "These weights come of steps that are {n} times too long, and there are {n} examples. "
+            "Is the gradient their total, or their average?",
+            wrong=_weights({_SLOPES: "X.T @ (P - Y)"}),
+        ),
+        Mistake(
+            "separate_bias",
+            "a separate bias",
+            "These weights come of training a bias beside them, which is then lost. What in `X` "
+            "does the job of a bias, where one is wanted?",
+            wrong=_weights(_with_a_bias("n"), _with_a_bias("1")),
         ),
         Mistake(
             "step_doubled_or_halved",
             "steps twice too long or too short",
-            "Your steps are exactly twice, or half, as long as they should be. This gradient has "
-            "no factor of 2.",
-            gives=[_at_rate(lambda c: 2), _at_rate(lambda c: 0.5)],
+            "These weights come of steps that are exactly twice, or half, as long as they should "
+            "be. Does this gradient have a factor of 2?",
+            wrong=_weights({"* slopes": "* slopes * 2"}, {"* slopes": "* slopes / 2"}),
         ),
         Mistake(
             "wrong_divisor",
             "gradient divided by the wrong size",
-            "Your gradient is divided by the wrong size. It should be divided once, by the number "
-            "of examples, which is {n} here.",
-            gives=[
-                _at_rate(lambda c: len(c["X"]) / c["X"].shape[1]),
-                _at_rate(lambda c: len(c["X"]) / c["Y"].shape[1]),
-                _at_rate(lambda c: 1 / c["Y"].shape[1]),
-                _at_rate(lambda c: 1 / len(c["X"])),
-            ],
+            "These weights come of dividing the gradient by another size than the number of "
+            "examples, which is {n} here. What is it an average over?",
+            wrong=_weights(*({"Y) / n": f"Y) / {size}"} for size in ("d", "K", "n / K", "n / n"))),
         ),
         Mistake(
             "gradient_once",
             "gradient computed only once",
-            "Every step repeats the first. The probabilities change as the weights do, so work "
-            "them out, and the gradient too, inside the loop.",
-            gives=lambda c: {"W": c.facts["trail"][1] * c["steps"]},
+            "Every step is the same as the first. The probabilities change as the weights do: "
+            "where are yours worked out?",
+            wrong=_weights({"X @ W": "X @ (0 * W)"}),
         ),
         Mistake(
             "one_step_only",
             "only one step taken",
-            "Your weights are those after a single step. Every step should be taken, each "
-            "starting from the weights that the one before left.",
-            gives=lambda c: {"W": c.facts["trail"][1]},
+            "These are the weights after a single step. Is every step taken, each from the "
+            "weights that the one before left?",
+            wrong=_weights({"range(steps)": "range(1)"}),
         ),
         Mistake(
             "weights_replaced",
             "the step replaces the weights",
-            "Each step throws the old weights away. The new weights are the old ones minus the "
-            "step.",
-            gives=_steps_alone,
+            "These weights are just the last step, with the old weights thrown away. What should "
+            "the step be taken from?",
+            wrong=_weights({"W = W - ": "W = -"}),
         ),
         Mistake(
             "off_by_one",
             "one step too many or too few",
-            "Your weights are those after one step more, or one fewer, than the {steps} asked "
-            "for. Check the range of your loop.",
-            gives=[lambda c: {"W": c.facts["trail"][-1]}, lambda c: {"W": c.facts["trail"][-3]}],
+            "These are the weights after one step more, or one fewer, than the {steps} asked for. "
+            "How many times does your loop go round?",
+            wrong=_weights({"(steps)": "(steps + 1)"}, {"(steps)": "(steps - 1)"}),
         ),
         Mistake(
             "softmax_axis",
             "softmax not taken along the rows",
-            "Your probabilities add up to 1 over the whole table, or down each column. Each "
-            "example's row should add up to 1 by itself, which takes `axis=1`.",
-            gives=[partial(_predicting, partial(_shared_over, axis)) for axis in (None, 0)],
-            on=["short"],
+            "These weights come of probabilities that add up to 1 over the whole table, or down "
+            "each column. Which axis makes each example's row add up to 1?",
+            wrong=_weights({"axis=1": "axis=None"}, {"axis=1": "axis=0"}),
         ),
         Mistake(
             "no_softmax",
             "scores used as probabilities",
-            "Your gap is the scores minus `Y`. Turn the scores into probabilities first.",
-            gives=partial(_predicting, np.asarray),
-            observed=lambda attempt: np.isfinite(attempt.value["W"]).all(),  # the losses may not be
-            on=["short"],
+            "These weights come of a gap that is the scores minus `Y`. What turns scores into "
+            "probabilities?",
+            wrong=_weights({_SOFTMAX: "X @ W"}),
         ),
         Mistake(
             "logistic",
             "the logistic function instead of softmax",
-            "You squash each score by itself, as for a yes/no question. Here the scores of a "
-            "row go through softmax together, so that its probabilities add up to 1.",
-            gives=partial(_predicting, lambda scores: 1 / (1 + np.exp(-scores))),
-            on=["short"],
+            "These weights come of squashing each score by itself, as for a yes/no question. "
+            "What makes a row's probabilities add up to 1?",
+            wrong=_weights({_SOFTMAX: "1 / (1 + np.exp(-X @ W))"}),
         ),
-        *OTHER_METHODS,
         Mistake(
-            "fixed_steps",
-            "ignores steps",
-            "Your function never reads `steps`, so it can't take the number of steps that is "
-            "asked for.",
-            observed=lambda a: "steps" in a.unused and a.value["losses"].size > 1,
+            "learning_rate_ignored",
+            "learning rate ignored or hard-coded",
+            "These weights come of one fixed learning rate, whichever is passed in. Where does "
+            "`learning_rate` come in?",
+            wrong=_weights(*({"learning_rate *": f"{r} *"} for r in (1, 0.5, 0.3, 0.1, 0.01))),
+        ),
+        Mistake(
+            "penalised",
+            "a penalty on the weights",
+            "These weights come of steps that also shrink them towards 0, as a penalty on large "
+            "weights does. Does this loss have a penalty?",
+            wrong=_weights(*({_SLOPES: f"{_SLOPES} + {k} * W"} for k in (1, 0.1, 0.01, "1 / n"))),
+        ),
+        Mistake(
+            "added_ones",
+            "an extra row of weights",
+            "Your weights have one row more than `X` has columns. Is a column of ones added? "
+            "Where one is wanted, it is in `X` already.",
+            observed=lambda a: same(a.value["W"].shape, np.add(a.case.expected["W"].shape, [1, 0])),
+        ),
+        *(
+            Mistake(*_BATCHES, observed=lambda a: not _has_weights(a), code=code, on=["many_rows"])
+            for code in (train_code.steps_in_an_inner_loop, train_code.draws_rows)
+        ),
+        Mistake(
+            "stops_early",
+            "stops early",
+            "There are fewer losses than steps once there is little more to gain. Here the caller "
+            "decides how long to train: can your loop end before `steps` steps?",
+            observed=lambda a: a.value["losses"].size < a.case["steps"],
+            code=train_code.leaves_early,
+            on=["tiny_rate", "level"],
+            right_on=["plain"],
         ),
         Mistake(
             "wrong_size",
             "weights of the wrong shape",
-            "Your weights start with the wrong shape. They need a row for each column of `X`, "
-            "and a column for each column of `Y`: here, ({d}, {K}). Read both sizes from the "
-            "tables.",
+            "Your weights start with the wrong shape. They need a row for each column of `X` and "
+            "a column for each column of `Y`: here, ({d}, {K}).",
             mended_by=[
                 (zeros, "_a.zeros((X.shape[1], Y.shape[1]))")
                 for zeros in ("_a.zeros(_)", "_a.zeros(_, dtype=_)")
@@ -270,87 +235,77 @@ TRAIN = Exercise(
             "the weights never move",
             "The weights that you return are still all 0. Print the step inside your loop. Is it "
             "0, or does it never reach those weights?",
-            observed=lambda attempt: same(attempt.value["W"], attempt.case.facts["trail"][0], 0),
-            on=["short"],
+            observed=lambda a: same(a.value["W"], 0 * a.case.expected["W"], 0),
+            on=["plain"],
         ),
         Mistake(
-            "learning_rate_ignored",
-            "learning rate ignored or hard-coded",
-            "Your steps are the same size whatever the learning rate. Use the `learning_rate` "
-            "that is passed in.",
-            fitted=_fixed_rate,
-            on=["short", "one_step", "tiny_rate"],
-        ),
-        Mistake(
-            *_NONZERO_START,
-            observed=lambda a: _strays_from_zero(a.value, a.case),
-            code=_drawn_start,
+            "nonzero_start",
+            "a random or non-zero start",
+            "With a tiny learning rate your loss stays put, yet your weights aren't next to 0. "
+            "Where do they start? This model needs no random start.",
+            observed=lambda a: (
+                _strays_from_zero(a.value, a.case) and np.ptp(a.value["losses"]) < 1e-7
+            ),
             on=["tiny_rate"],
         ),
-        Mistake(*_NONZERO_START, observed=_starts_elsewhere, on=["tiny_rate"]),
         Mistake(
             "extra_loss",
             "one loss too many",
-            "Your weights are right, but you record one loss more than there are steps. Keep "
-            "one for each step: either before it or after it.",
-            observed=lambda a: has_weights(a) and a.value["losses"].shape == (a.case["steps"] + 1,),
+            "Your weights are right, but there is one loss more than there are steps. Keep one "
+            "for each step: either before it or after it.",
+            observed=lambda a: _has_weights(a) and a.value["losses"].size == a.case["steps"] + 1,
         ),
         Mistake(
             *_ACCUMULATED,
-            "Your weights are right, but each loss includes all the earlier ones. Record each "
-            "step's own loss, not a running total.",
-            gives=[
-                *_with_losses(np.cumsum),
-                *_with_losses(_each_adding_all_before),
-                *_with_losses(lambda losses: losses.cumsum() / np.arange(1, len(losses) + 1)),
+            "Your weights are right, but each loss includes all the earlier ones. Is it each "
+            "step's own loss that you record?",
+            wrong=[
+                *_losses(result="np.cumsum(losses)"),
+                *_losses(each=f"sum(losses) + {_LOSS}"),
+                *_losses(result="np.cumsum(losses) / np.arange(1, steps + 1)"),
             ],
         ),
         Mistake(
             *_ACCUMULATED,
-            "Your list still holds the losses of earlier calls. Make a new, empty list inside the "
-            "function, not outside it or as a default argument.",
+            "Your list holds other losses before this run's. Is it a new, empty list on each "
+            "call, or one made outside the function or as a default argument?",
             observed=_keeps_old_losses,
+            on=["plain"],
         ),
         Mistake(
             *_ACCUMULATED,
-            "You add the losses up into one number. Keep them apart, in a list.",
+            "Your weights are right, but the losses come as one number. How can you keep each "
+            "step's loss apart?",
             like="losses:collapsed",
         ),
         Mistake(
             "last_loss_only",
             "only the last loss kept",
-            "Your weights are right, but you return just one loss. Add to the list on every turn "
-            "of the loop.",
-            gives=[
-                *_with_losses(lambda losses: losses[-1]),
-                *_with_losses(lambda losses: losses[-1:]),
-            ],
+            "Your weights are right, but there is just the last loss. Does the list grow on "
+            "every turn of the loop?",
+            wrong=[*_losses(result="losses[-1]"), *_losses(result="losses[-1:]")],
         ),
         Mistake(
             "loss_summed",
             "loss summed instead of averaged",
             "Your weights are right, but your losses are exactly {n} times too big, and there are "
-            "{n} examples. The loss is their average.",
+            "{n} examples. Is each loss their total, or their average?",
             like="losses:times_n",
         ),
         Mistake(
             "loss_averaged_over_classes",
             "loss averaged over the classes too",
             "Your weights are right, but your losses are exactly {K} times too small, and there "
-            "are {K} classes. Average over the examples only.",
+            "are {K} classes. How many numbers does a mean over the whole table count?",
             like="losses:over_K",
         ),
         Mistake(
             "loss_tables",
             "a table of losses for each step",
-            "Your weights are right, but you record many numbers at each step. Record one: the "
-            "average loss of the {n} examples.",
-            observed=lambda a: (
-                has_weights(a)
-                and a.value["losses"].ndim > 1
-                and a.value["losses"].size > a.case["steps"]
-            ),
-            on=["short"],
+            "Your weights are right, but there are many numbers for each step. How do the {n} "
+            "examples' losses become one?",
+            observed=lambda a: _has_weights(a) and np.prod(a.value["losses"].shape[1:]) > 1,
+            on=["plain"],
         ),
         Mistake(
             "infinite_loss",
@@ -360,35 +315,27 @@ TRAIN = Exercise(
             mended_by=[("rel_entr(_a, _b)", "rel_entr(_b, _a)")],
         ),
         Mistake(
-            "loss_of_every_class",
-            "every class counted in the loss",
-            "Your weights are right, but your loss takes the log of every probability. Only the "
-            "true class counts, and `Y` says which that is.",
-            gives=[
-                partial(_losses_of_every_class, when, per_class)
-                for when in (np.s_[:-1], np.s_[1:])
-                for per_class in (True, False)
+            "binary_formula",
+            "the yes/no formula for the loss",
+            "These losses also charge for each wrong class, with log(1 - p), as in a yes/no "
+            "question. Which class's probability counts here?",
+            wrong=[
+                *_losses(each="-np.log(1 - abs(Y - P)).mean()"),
+                *_losses(each="-np.log(1 - abs(Y - P)).sum() / n"),
             ],
         ),
         Mistake(
-            "weights_only",
-            "the losses aren't returned",
-            "You return just the weights. Return a pair: the weights, then the list of losses.",
-            malformed=lambda a: same(a.value, a.case.expected["W"], a.case.tolerance),
-            on=["long"],
-        ),
-        Mistake(
-            "losses_only",
-            "the weights aren't returned",
-            "You return just the losses. Return a pair: the weights, then the list of losses.",
-            malformed=lambda a: _are_losses(a.value, a.case),
-            on=["long"],
+            "loss_of_every_class",
+            "every class counted in the loss",
+            "These losses take the log of every probability. Which one counts in each row, and "
+            "which argument says so?",
+            wrong=[*_losses(each="-np.log(P).mean()"), *_losses(each="-np.log(P).sum() / n")],
         ),
         Mistake(
             "three_results",
             "returns three things",
-            "You return three things. Return a pair: the weights, then the list of losses. "
-            "There is no separate bias, as a column of ones in `X` does that job.",
+            "You return three things, not the weights and the list of losses. There is no "
+            "separate bias, as a column of ones in `X` does that job.",
             malformed=lambda a: isinstance(a.value, tuple) and len(a.value) == 3,
         ),
     ],

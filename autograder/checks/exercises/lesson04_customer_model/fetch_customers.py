@@ -27,7 +27,7 @@ def _error_cases() -> list[Case]:
     """The errors come with customers, so that nothing but the status can make an answer raise."""
     return [
         _shop(make_customers(2), status, quality="errors", clue=status == 500)
-        for status in (200, 404, 400, 502, 500)
+        for status in (200, 404, 400, 410, 507, 500)
     ]
 
 
@@ -219,7 +219,7 @@ FETCH_CUSTOMERS = Exercise(
                 observed=_made_a_table,
                 right_on=[status],
             )
-            for status in ("404", "400", "500", "502")
+            for status in ("404", "400", "500", "507")
         ),
         Mistake(
             "status_ignored",
@@ -229,7 +229,7 @@ FETCH_CUSTOMERS = Exercise(
             "the call is on your own response, has its round brackets, comes before `return` and "
             "isn't caught by `except`.",
             observed=_made_a_table,
-            on=["404", "400", "502"],
+            on=["404", "400", "507"],
         ),
         Mistake(
             "error_hidden",
@@ -237,7 +237,7 @@ FETCH_CUSTOMERS = Exercise(
             "When the shop answers with an HTTP error, your function returns quietly. Whoever "
             'called it could take that for "no customers". Let an error be raised instead.',
             observed=lambda attempt: not attempt.value["raised"],
-            on=["404", "400", "502"],
+            on=["404", "400", "507"],
         ),
         *as_mistakes(_TABLE_FAULTS),
     ],

@@ -13,7 +13,6 @@ from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.source import Source
 
 _FEATURES = ["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]
-
 _FEATURES += ["apparel_views", "home_views"]
 
 
@@ -31,6 +30,8 @@ def _training_case() -> Case:
     noise = rng.normal(size=(len(k), d)) * np.where(np.arange(len(k)) < n, 1, 0.25)[:, None]
     sizes = np.array([4, 40, 0.1, 12, 5, 5])
     X = (sizes * (0.5 + centres[k] + noise)).round(3)
+    X[:, [0, 3]] = X[:, [0, 3]].round()  # the probe makes columns of integers from these
+    X[1], k[1] = X[0], k[0]  # two customers are alike
     units = np.resize([1 / 1024, 1 / 4096, 64], d)
     return Case(
         {"X_train": X[:n], "y_train": classes[k[:n]]},

@@ -28,7 +28,9 @@ def _fit_twice(
 
     def table(values: np.ndarray) -> Any:
         index = np.arange(len(values))[::-1]  # not 0, 1, 2, as after a split
-        return pd.DataFrame(values, index, names) if as_table else values.copy()
+        columns = [column if (column % 1).any() else column.astype(int) for column in values.T]
+        named = dict(zip(names, columns, strict=True))
+        return pd.DataFrame(named, index) if as_table else values.copy()
 
     def fitted(values: np.ndarray, labels: np.ndarray) -> Any:
         features = table(values)

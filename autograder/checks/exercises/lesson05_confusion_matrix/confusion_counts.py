@@ -1,94 +1,71 @@
 """The check for `confusion_counts`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.exercises.lesson05_confusion_matrix.matrices import (
-    examples,
-    random_counts,
-    without,
-)
+from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names
 
 
-def _label_case(
-    rng: np.random.Generator, counts: Any, classes: list[Any], about: str = "", name: str = ""
-) -> Case:
-    counts = np.array(counts)
-    pairs = rng.permutation(examples(counts))
-    # The last class comes first, so that the order of appearance isn't that of the classes.
-    pairs = np.roll(pairs, -pairs[:, 0].argmax(), axis=0)
-    true, predicted = np.array(classes)[pairs.T].tolist()
-    return Case(
-        {"true": true, "predicted": predicted, "classes": classes}, counts, about=about, name=name
-    )
+def _pairs(draw: Draw) -> dict[str, Any]:
+    classes = draw.classes(draw.K)
+    true = draw.labels(classes, draw.n)
+    predicted = list(true) if draw.has("certain") else [*true[1:], true[0]]
+    if draw.has("plain"):  # a pair that repeats, and a right answer
+        true, predicted = [*true, true[0], true[1]], [*predicted, predicted[0], true[1]]
+    if draw.has("many_rows"):  # a count above 255
+        true[:260] = predicted[:260] = [classes[1]] * 260
+    return {"true": true, "predicted": predicted, "classes": classes}
 
 
-def _label_cases(rng: np.random.Generator) -> Iterator[Case]:
-    small = np.array([[1, 2, 0], [0, 1, 1], [0, 0, 2]])
-    yield _label_case(rng, small, class_names(rng, 3), name="ordinary")
-    yield _label_case(rng, random_counts(rng, 2), class_names(rng, 2))
-    case = _label_case(rng, random_counts(rng, 4), class_names(rng, 4))
-    yield case
-    arrays = {side: np.array(case[side]) for side in ("true", "predicted")}
-    yield replace(case, arguments=case.arguments | arrays, about="the labels come in arrays")
-    for counts, about, name in [
-        (without(small, 1, 1), "a class never turns up", "absent"),
-        (without(small, 2, 2), "the last class never turns up", "absent"),
-        (without(small, column=0), "a class is never predicted", "one_sided"),
-        (without(small, row=1), "a class is predicted but is never the true one", "one_sided"),
-    ]:
-        yield _label_case(rng, counts, class_names(rng, 3), about, name)
-    yield _label_case(rng, small, [2, 0, 1], "the labels are integers", "integers")
-    yield _label_case(rng, random_counts(rng, 3), [30, 4, 12], "the labels are integers")
-    yield _label_case(rng, [[260, 2], [1, 3]], class_names(rng, 2), "a count is above 255")
-    yield replace(_label_case(rng, small, sorted(class_names(rng, 3))), clue=True, name="sorted")
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _pairs)
+    a, b, c = classes = plain(rng).classes(3)
+    lists = {"true": [c, a, b, a], "predicted": [b, b, b, c], "classes": classes}
+    yield Case(lists, about="a class is never predicted", name="one_sided")
+    lists = {"true": [c, a, a, c], "predicted": [b, a, c, b], "classes": classes}
+    yield Case(lists, about="a class is predicted but is never the true one", name="one_sided")
+    for classes in [a, b, c], [30, 4, 12]:
+        true, predicted = np.array(classes)[[[2, 0, 1, 0, 1], [0, 1, 1, 1, 2]]]
+        arrays = {"true": true, "predicted": predicted, "classes": classes}
+        yield Case(arrays, about="the labels come in arrays", extra=True)
 
 
-def _laid_out(case: Case, order: Sequence[Any]) -> np.ndarray:
-    """The right counts, with their rows and columns in some other order."""
-    places = [case["classes"].index(name) for name in order]
-    return case.expected[places][:, places]
+def _is_reordered(attempt: Attempt, kept: Any = slice(None)) -> bool:
+    """Whether the result is these rows and columns of the right one, in any order."""
+    counts = attempt.case.expected
+    orders = permutations(np.arange(len(counts))[kept]) if len(counts) < 5 else []
+    return any(same(attempt.value, counts[np.ix_(order, order)]) for order in orders)
 
 
-def _present(case: Case, *sides: str) -> list[Any]:
-    return [name for name in case["classes"] if any(name in case[side] for side in sides)]
+def _returning(*results: str) -> list[dict[str, str]]:
+    return [{"return counts": f"return {result}"} for result in results]
 
 
-def _numbers_for_classes(case: Case) -> np.ndarray:
-    """The counts if labels are compared with 0, 1, 2 and so on, which no word equals."""
-    matches = np.array([[name == k for name in case["classes"]] for k in range(len(case.expected))])
-    return matches @ case.expected @ matches.T
+def _ordered_by(*orders: str) -> list[dict[str, str]]:
+    return [{"    position = ": f"    classes = {order}\n    position = "} for order in orders]
 
 
-def _cell_of(case: Case, example: int) -> np.ndarray:
-    """A matrix that counts just one of the examples."""
-    classes = np.array(case["classes"])
-    return np.outer(classes == case["true"][example], classes == case["predicted"][example])
-
-
-def _is_reordered(attempt: Attempt, names: list[Any]) -> bool:
-    return any(same(attempt.value, _laid_out(attempt.case, order)) for order in permutations(names))
-
-
-def _shares(axis: int | None) -> Callable[[Case], np.ndarray]:
-    return lambda case: case.expected / case.expected.sum(axis=axis, keepdims=True)
-
-
-_SHRINKS = "shrinks", "shrinks when a class is absent"
+_ROW, _COLUMN, _PAIRS = "position[truth]", "position[prediction]", "zip(true, predicted)"
+_SHRINKS = (
+    "shrinks",
+    "goes wrong when a class is absent",
+    "A class that is missing from the labels still keeps its row and column, filled with zeros. "
+    "Do both your size and your order come from `classes`?",
+)
+_SORTED = "sorted_classes", "classes sorted instead of in the given order"
+_GAPS: dict[str, Any] = {"on": ["absent", "absent_first", "one_sided"], "right_on": ["plain"]}
 
 CONFUSION_COUNTS = Exercise(
     "confusion_counts",
-    _label_cases,
+    _cases,
     example=Case(
         {"true": ["b", "b", "a"], "predicted": ["a", "a", "a"], "classes": ["b", "a"]},
-        np.array([[0, 2], [0, 1]]),
         about="a class is never predicted",
     ),
     shapes={"true": "n", "result": "K K"},
@@ -105,70 +82,45 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             "transposed",
             "rows and columns swapped",
-            "Your rows are the predicted classes and your columns the true ones. It should be the "
-            "other way round: the true label picks the row.",
+            "Your rows are the predicted classes and your columns the true ones. Which label "
+            "should pick the row?",
             like="transposed",
         ),
         Mistake(
             *_SHRINKS,
-            "You take the classes from the labels that turn up, as `np.unique`, `set` and "
-            "`pd.crosstab` do, so an absent class loses its row and column. Take both the size "
-            "and the order from `classes`.",
-            observed=lambda a: _is_reordered(a, _present(a.case, "true", "predicted")),
+            observed=lambda a: _is_reordered(a, a.case.expected.any(axis=0)),
             on=["absent"],
         ),
         Mistake(
-            "sorted_classes",
-            "classes sorted instead of in the given order",
-            "You place the classes by sorted order, as `np.unique`, `np.searchsorted` and "
-            "`pd.crosstab` do. The rows and columns should follow `classes`, which needn't be "
-            "sorted.",
-            gives=[
-                lambda case: _laid_out(case, sorted(case["classes"])),
-                lambda case: _laid_out(case, sorted(_present(case, "true", "predicted"))),
+            *_SORTED,
+            "These rows and columns go by sorted order, as with `np.unique`, `np.searchsorted` or "
+            "`pd.crosstab`. Is `classes` always sorted?",
+            wrong=[
+                *_ordered_by("sorted(classes)"),
+                {
+                    _PAIRS: "zip(*(np.searchsorted(classes, s) for s in (true, predicted)))",
+                    _ROW: "truth",
+                    _COLUMN: "prediction",
+                },
             ],
-        ),
-        Mistake(
-            "sorted_classes",
-            "classes sorted instead of in the given order",
-            "`np.searchsorted` finds a label's place only in a sorted list, and `classes` "
-            "needn't be sorted.",
-            code="_.searchsorted(...)",
-            on=["ordinary"],
-            right_on=["sorted"],
         ),
         Mistake(
             "order_of_appearance",
             "classes in order of appearance",
-            "Your rows and columns are in the order in which the labels first turn up. They "
-            "should follow `classes`.",
-            gives=lambda case: _laid_out(
-                case, list(dict.fromkeys([*case["true"], *case["classes"]]))
-            ),
+            "These rows and columns are in the order in which the labels first turn up. Which "
+            "argument gives their order?",
+            wrong=_ordered_by("list(dict.fromkeys([*true, *classes]))"),
         ),
         Mistake(
             "other_order",
             "classes in some other order",
             "Your counts are right, but the classes aren't in the order of `classes`. A `set`, "
             "for one, keeps no order.",
-            observed=lambda a: _is_reordered(a, a.case["classes"]),
+            observed=_is_reordered,
+            on=["plain"],
         ),
-        Mistake(
-            *_SHRINKS,
-            "When a class is missing from the labels, your matrix loses its row or column. Take "
-            "the size from `classes`, so that such a class keeps its place, filled with zeros.",
-            observed=lambda a: a.value.size < a.case.expected.size,
-            on=["absent", "one_sided"],
-            right_on=["ordinary"],
-        ),
-        Mistake(
-            *_SHRINKS,
-            "It stops when a class is missing from the labels. Take the size and the places "
-            "from `classes`, so that such a class keeps its row and column, filled with zeros.",
-            raises="^(Index|Key)Error",
-            on=["absent", "one_sided"],
-            right_on=["ordinary"],
-        ),
+        Mistake(*_SHRINKS, observed=lambda a: a.value.size < a.case.expected.size, **_GAPS),
+        Mistake(*_SHRINKS, raises="^(Index|Key)Error", **_GAPS),
         Mistake(
             "absent_is_nan",
             "nan for an absent class",
@@ -178,53 +130,53 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             "counted_once",
             "counts each pair only once",
-            "None of your counts goes above 1. Setting an entry to 1 does that. So does `+= 1` "
-            "with whole arrays as the positions: NumPy then adds to a repeated position only "
-            "once. And an array of True and False can't hold more. Add 1 for each example in turn.",
-            gives=lambda case: case.expected > 0,
+            "No count goes above 1. Setting an entry to 1 does that, and so does `+= 1` with whole "
+            "arrays as the positions. Is 1 added for each example in turn?",
+            wrong={"+= 1": "= 1"},
         ),
         Mistake(
             "labels_as_positions",
             "uses the labels as positions",
-            "You work out a row or column number from the label itself. A label may be a word, "
-            "or any integer. Look up its position in `classes`.",
-            gives=[
-                lambda case: _laid_out(case, range(len(case["classes"]))),
-                lambda case: _laid_out(case, np.roll(range(len(case["classes"])), -1).tolist()),
-                _numbers_for_classes,
+            "These counts come of taking a label itself for a row or column number. A label may "
+            "be a word, or any integer: where in `classes` does it stand?",
+            wrong=[
+                {_ROW: "truth", _COLUMN: "prediction"},
+                {_ROW: "truth - 1", _COLUMN: "prediction - 1"},
+                lambda true, predicted, classes: [
+                    [sum(pair == (i, j) for pair in zip(true, predicted, strict=True)) for j in K]
+                    for K in [range(len(classes))]
+                    for i in K
+                ],
             ],
-            on=["ordinary", "integers"],  # on words alone, any result of all zeros would fit
+            on=["plain", "shuffled_integers"],  # on words alone, any result of all zeros would fit
         ),
         Mistake(
             "shared_rows",
             "every row is the same list",
-            "Every row of your matrix is the same, and holds the column totals. `[[0] * K] * K` "
-            "does that, as it repeats one list K times, and so does leaving out the row when you "
-            "add 1. With `np.zeros`, each entry is separate.",
-            gives=lambda case: np.broadcast_to(case.expected.sum(axis=0), case.expected.shape),
+            "Every row holds the column totals. Are the rows one list repeated, as `[[0] * K] * K` "
+            "makes them? Or is the row left out when 1 is added?",
+            wrong={_ROW: ":"},
         ),
         Mistake(
             "every_pairing",
             "pairs every true label with every prediction",
-            "You pair each true label with every prediction, as one loop inside another does. "
-            "Each goes with just one, at the same position. `zip` walks through both together.",
-            gives=lambda case: np.outer(case.expected.sum(axis=1), case.expected.sum(axis=0)),
+            "These counts pair each true label with every prediction, as one loop inside another "
+            "does. How can you walk through both lists together?",
+            wrong={_PAIRS: "((a, b) for a in true for b in predicted)"},
         ),
         Mistake(
             "either_label",
             "or instead of and",
-            "You count an example if either its row or its column fits. Both must: use `and`, or "
-            "`&` for arrays.",
-            gives=lambda case: (
-                np.add.outer(case.expected.sum(1), case.expected.sum(0)) - case.expected
-            ),
+            "These counts take in an example if either its row or its column fits. How many of "
+            "the two must fit?",
+            wrong=_returning("np.add.outer(counts.sum(1), counts.sum(0)) - counts"),
         ),
         Mistake(
             "sized_by_examples",
             "a row for each example",
-            "Your matrix has a row for each example. It needs a row, and a column, for each class.",
+            "Your matrix has a row for each example. What should each row stand for?",
             observed=lambda a: a.value.ndim == 2 and len(a.value) == len(a.case["true"]),
-            on=["ordinary"],
+            on=["plain"],
         ),
         Mistake(
             "not_a_matrix",
@@ -236,66 +188,54 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             "only_right_answers",
             "counts only the right answers",
-            "Your diagonal is right, but the mistakes aren't counted. Every example gets a tally "
-            "mark, whether or not its two labels agree.",
-            gives=[
-                lambda case: np.diag(np.diag(case.expected)),
-                lambda case: np.diag(case.expected),
-            ],
+            "Your diagonal is right, but the mistakes aren't counted. Does every example get a "
+            "tally mark, whether or not its two labels agree?",
+            wrong=_returning("np.diag(np.diag(counts))", "np.diag(counts)"),
         ),
         Mistake(
             "only_mistakes",
             "counts only the mistakes",
-            "Your diagonal is empty. The right answers are counted too, and that is where they go.",
-            gives=lambda case: case.expected - np.diag(np.diag(case.expected)),
+            "Your diagonal is empty. Where do the right answers get their tally marks?",
+            wrong={"+= 1": "+= truth != prediction"},
         ),
         Mistake(
             "one_label_twice",
             "uses one label for both row and column",
-            "Everything lands on your diagonal, because the same label picks both the row and "
-            "the column. The row comes from `true` and the column from `predicted`.",
-            gives=[
-                lambda case: np.diag(case.expected.sum(axis=1)),
-                lambda case: np.diag(case.expected.sum(axis=0)),
-            ],
+            "Everything lands on your diagonal. Which label picks the row, and which the column?",
+            wrong=[{_ROW: _COLUMN}, {_COLUMN: _ROW}],
         ),
         Mistake(
             "mirrored",
             "counts each mistake both ways",
-            "You count each mistake on both sides of the diagonal. Calling sales billing isn't "
-            "the same as calling billing sales: each example goes in one square only.",
-            gives=[
-                lambda case: case.expected + case.expected.T,
-                lambda case: case.expected + case.expected.T - np.diag(np.diag(case.expected)),
-            ],
+            "Each mistake is counted on both sides of the diagonal. Is calling sales billing the "
+            "same as calling billing sales?",
+            wrong=_returning("counts + counts.T", "counts + counts.T - np.diag(np.diag(counts))"),
         ),
         Mistake(
             "shares_not_counts",
             "shares instead of counts",
-            "You have divided the counts by a total. Return the counts themselves.",
-            gives=[_shares(None), _shares(1), _shares(0)],
+            "These are the counts divided by a total. Return the counts themselves.",
+            wrong=_returning(*(f"counts / counts.sum({a}, keepdims=True)" for a in (None, 0, 1))),
         ),
         Mistake(
             "one_example",
             "counts only one example",
-            "Only the first or the last example is counted. Look at what is inside your loop: "
-            "the empty grid belongs before it, the adding in it, and `return` after it.",
-            gives=[lambda case: _cell_of(case, 0), lambda case: _cell_of(case, -1)],
+            "Only the first or the last example is counted. Of the empty grid, the adding and the "
+            "`return`, which belongs inside the loop?",
+            wrong=[{_PAIRS: f"list({_PAIRS})[{rows}]"} for rows in (":1", "-1:")],
         ),
         Mistake(
             "example_skipped",
             "skips the first or last example",
-            "The first or the last example isn't counted. Check where your loop starts and stops.",
-            gives=[
-                lambda case: case.expected - _cell_of(case, 0),
-                lambda case: case.expected - _cell_of(case, -1),
-            ],
+            "The first or the last example isn't counted. Where does your loop start and stop?",
+            wrong=[{_PAIRS: f"list({_PAIRS})[{rows}]"} for rows in ("1:", ":-1")],
         ),
         Mistake(
             "small_integers",
             "counts overflow",
-            "Your counts wrap round, as 8-bit integers do. Use plain `int`.",
-            gives=lambda case: case.expected % 256,
+            "A count above 255 starts again from 0, as in an array of 8-bit integers. Would plain "
+            "`int` do?",
+            observed=lambda a: same(a.value % 256, a.case.expected % 256),
         ),
     ],
 )
