@@ -28,7 +28,7 @@ class Oracle:
 
     def __init__(self, stated: Exercise, file: Path, find: Callable[[], ModelAnswer]) -> None:
         self.stated, self.file, self._find = stated, file, find
-        self._answered = cache(self._with_results)  # a case that is drawn twice stays one case
+        self._answered = cache(self.with_results)  # a case that is drawn twice stays one case
         self._function = cache(self._compile)
         self.exercise = replace(
             stated,
@@ -83,7 +83,8 @@ class Oracle:
                     raise BrokenCheck(f"no case counts towards {quality or 'it'}")
             return list(map(self._answered, cases))
 
-    def _with_results(self, case: Case) -> Case:
+    def with_results(self, case: Case) -> Case:
+        """The case with what it leaves to the model answer filled in."""
         if case.expected is not None:
             _require_comparable(case.expected, "`expected`")
             return case

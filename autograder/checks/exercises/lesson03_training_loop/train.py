@@ -43,7 +43,8 @@ def _cases(rng: Generator) -> Iterator[Case]:
     # The first of these steps overshoots, but no probability gets small.
     X, Y = np.ones((3, 1)), draw.one_hot(3, 2)
     yield _run(X, Y, 5.5, 4, about="a step makes the loss rise", extra=True)
-    yield _run(np.identity(2), np.identity(2), 9, 104, about="it is a long run", name="many_steps")
+    X = Y = np.identity(2)
+    yield _run(X, Y, 9, 104, about="there are many steps", name="many_steps", extra=True)
 
 
 def _strays_from_zero(value: Any, case: Case) -> str:
@@ -55,6 +56,14 @@ def _strays_from_zero(value: Any, case: Case) -> str:
 
 def _has_weights(attempt: Attempt) -> bool:
     return same(attempt.value["W"], attempt.case.expected["W"], attempt.case.tolerance)
+
+
+def _starts_elsewhere(attempt: Attempt) -> bool:
+    """At the tiny rate, the weights and the loss stay where they started."""
+    W, losses, right = attempt.value["W"], attempt.value["losses"], attempt.case.expected
+    if W.shape != right["W"].shape or not _strays_from_zero(attempt.value, attempt.case):
+        return False
+    return losses.size > 1 and np.ptp(losses) < 5e-8 < abs(losses.max() - right["losses"][0])
 
 
 def _keeps_old_losses(attempt: Attempt) -> bool:
@@ -243,9 +252,7 @@ TRAIN = Exercise(
             "a random or non-zero start",
             "With a tiny learning rate your loss stays put, yet your weights aren't next to 0. "
             "Where do they start? This model needs no random start.",
-            observed=lambda a: (
-                _strays_from_zero(a.value, a.case) and np.ptp(a.value["losses"]) < 1e-7
-            ),
+            observed=_starts_elsewhere,
             on=["tiny_rate"],
         ),
         Mistake(

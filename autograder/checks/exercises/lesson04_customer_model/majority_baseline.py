@@ -23,10 +23,9 @@ def _labels(draw: Draw) -> dict[str, Any]:
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
-    # The commonest has no outright majority, and is at neither end of the list or the alphabet.
-    uneven = ["books", "home", "art", "home", "books", "toys", "home", "home", "toys", "toys"]
-    yield Case({"labels": uneven}, name="plain")
     yield from spread(rng, _labels, without=["few_rows", "absent", "absent_first", "repeats"])
+    # The commonest has no outright majority, and is at neither end of the list or the alphabet.
+    yield Case({"labels": list("bdaecdebadedaed")}, name="plain")
     yield Case({"labels": [1, 0, 0, 2, 0]}, about="the commonest label is 0", extra=True)
 
 
