@@ -4,6 +4,8 @@ import difflib
 import hashlib
 import pkgutil
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -65,6 +67,15 @@ def draw_cases(exercise: Exercise, secret: str | None) -> tuple[Case, ...]:
     oracle = oracles().get(exercise.name)
     example = oracle.example() if oracle and secret is None else []
     return (*example, *exercise.cases(np.random.default_rng(list(seed))))
+
+
+def model_answers(names: Iterable[str]) -> list[str]:
+    """The code from which these exercises' results come, for those that have a model answer."""
+    texts = []
+    for name in sorted(oracles().keys() & set(names)):
+        with suppress(BrokenCheck):
+            texts += [oracles()[name].answer.setting(), oracles()[name].answer.text]
+    return texts
 
 
 @cache

@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from autograder.checks.model import BrokenCheck
 from autograder.checks.source import names_in
 from autograder.class_folder import ClassFolder
@@ -57,7 +59,7 @@ class ModelAnswer:
         return "\n".join(reversed(needed))
 
     def _run(self, setting: str) -> dict[str, Any]:
-        variables: dict[str, Any] = {"__name__": "model_answer"}
+        variables: dict[str, Any] = {"__name__": "model_answer", "np": np}  # for edits
         # A class's notebook may read the files beside it.
         with chdir(self.lesson.parent) if self.lesson.suffix == ".ipynb" else nullcontext():
             _execute(setting, variables)

@@ -18,6 +18,7 @@ from autograder.checks.class_checks import describe_problem
 from autograder.checks.comparing import as_array, is_small, named_parts
 from autograder.checks.model import RESULT, BrokenCheck, Case, Exercise, Mistake, Variant
 from autograder.checks.model_answer import ModelAnswer
+from autograder.checks.structures import RIGHT_RESULTS, is_structure, judge_structure
 from autograder.checks.trying import request_for
 
 _ONE_AT_A_TIME = threading.RLock()  # since standard output is the whole process's
@@ -36,6 +37,7 @@ class Oracle:
             example=None,
             mistakes=[self._with_models(mistake) for mistake in stated.mistakes],
             also=(),
+            judge=stated.judge or judge_structure,
             landmarks=cache(self._landmarks),
         )
 
@@ -45,7 +47,9 @@ class Oracle:
 
     def example(self) -> list[Case]:
         with self.blaming_the_file():
-            return [self._answered(self.stated.example)] if self.stated.example else []
+            if not isinstance(example := self.stated.example, Case | None):
+                raise BrokenCheck("`example` must be a Case")
+            return [self._answered(example)] if example else []
 
     def function(self, variant: Variant | None = None) -> Callable[..., Any]:
         """The model answer, or a variant of it."""
@@ -53,12 +57,12 @@ class Oracle:
             return variant
         return self._function(self.answer.edited(variant) if variant else self.answer.text)
 
-    def result(self, function: Callable[..., Any], case: Case) -> Any:
-        """What a function gives for a case, in the form of `Case.expected`."""
+    def _value(self, function: Callable[..., Any], case: Case) -> Any:
+        """What a function gives for a case, as the plain data that an answer would reply with."""
         arguments, options = decode(encode([list(case.arguments.values()), case.options]))
         with _unnoticed():
             value = find_probe(case.probe or self.stated.probe)(function, *arguments, **options)
-        return self._in_parts(decode(encode(value)))
+        return decode(encode(value))
 
     @contextmanager
     def blaming_the_file(self) -> Iterator[None]:
@@ -81,7 +85,10 @@ class Oracle:
             for quality in self.stated.qualities or [None]:
                 if all(c.clue or (quality and c.quality not in (None, quality)) for c in cases):
                     raise BrokenCheck(f"no case counts towards {quality or 'it'}")
-            return list(map(self._answered, cases))
+            answered = list(map(self._answered, cases))
+            if all(case.facts.get(RIGHT_RESULTS, [0])[0] is None for case in answered):
+                raise BrokenCheck("the model answer returns None for every case")
+            return answered
 
     def with_results(self, case: Case) -> Case:
         """The case with what it leaves to the model answer filled in."""
@@ -92,23 +99,25 @@ class Oracle:
             raise BrokenCheck("a case is `judged`, but the exercise has no `judge`")
         if self.stated.judge and (case.judged or not self.stated.returns):
             return case
-        expected = self._right_result(None, case)
+        values = [self._right_value(one, case) for one in [None, *_listed(self.stated.also)]]
+        is_compared_whole = not (self.stated.returns or self.stated.judge)
+        if is_compared_whole and _needs_structure(values[0]):
+            return replace(case, facts=case.facts | {RIGHT_RESULTS: values})
+        expected, *also = map(self._in_parts, values)
+        _require_comparable(expected, "the model answer's result")
         if missing := set(self.stated.returns) - set(named_parts(expected)):
             raise BrokenCheck(f"the model answer's result has no part called {min(missing)!r}")
-        also = [self._right_result(variant, case) for variant in _listed(self.stated.also)]
         return replace(case, expected=expected, also=[*case.also, *also])
 
-    def _right_result(self, variant: Variant | None, case: Case) -> Any:
-        who = "an answer in `also`" if variant else "the model answer"
+    def _right_value(self, variant: Variant | None, case: Case) -> Any:
         try:
-            result = self.result(self.function(variant), case)
+            return self._value(self.function(variant), case)
         except BrokenCheck:
             raise
         except Exception as error:
+            who = "an answer in `also`" if variant else "the model answer"
             where = f"when {case.about}" if case.about else f"on {str(case.arguments)[:200]}"
             raise BrokenCheck(f"{who} raises {type(error).__name__}: {error}, {where}") from error
-        _require_comparable(result, f"the result of {who}")
-        return result
 
     def _landmarks(self, case: Case) -> dict[str, str]:
         if not is_small(case):
@@ -128,6 +137,8 @@ class Oracle:
             return {name: value[name] for name in names if name in value}
         if isinstance(value, tuple) or names:
             names = names or [f"result[{place}]" for place in range(len(value))]
+            if not isinstance(value, tuple | list) or len(value) != len(names):
+                raise TypeError(f"`returns` names {len(names)} parts, but the result isn't so many")
             return dict(zip(names, value, strict=True))
         return value
 
@@ -141,13 +152,20 @@ class Oracle:
         with self.blaming_the_file():
             function = self.function(variant)
         try:
-            return self.result(function, case)
+            return self._in_parts(self._value(function, case))
+        except NameError as error:  # a slip of the author's, not the mistake's own exception
+            with self.blaming_the_file():
+                raise BrokenCheck(f"the mistake {mistake.id!r} raises {error!r}") from error
         except Exception as error:
             raise ValueError(f"{type(error).__name__}: {error}") from error
 
 
 def _listed(variants: Variant | Sequence[Variant]) -> list[Variant]:
     return [variants] if callable(variants) or isinstance(variants, dict) else list(variants)
+
+
+def _needs_structure(value: Any) -> bool:
+    return any(map(is_structure, value)) if isinstance(value, tuple) else is_structure(value)
 
 
 def _require_comparable(result: Any, what: str) -> None:

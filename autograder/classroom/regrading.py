@@ -7,6 +7,7 @@ from dataclasses import replace
 from nbgrader.api import Gradebook
 from traitlets.config import Config
 
+from autograder.checks.catalogue import model_answers
 from autograder.checks.class_checks import probe_files
 from autograder.class_folder import ClassFolder
 from autograder.classroom.releasing import require_checks
@@ -46,7 +47,9 @@ class Regrading:
         # nbgrader's setting for files that students are to edit, so that their own copy counts.
         editable = self._config.Autograde.get("exclude_overwriting", {}).get(lesson, [])
         credit = added_question_credit(self._gradebook, self._config, lesson)
-        grader = grader_digest(folder, (limits, editable, credit))
+        tests = (cell for assignment in release.notebooks.values() for cell in assignment.cells)
+        answers = model_answers(call.exercise for test in tests for call in test.checks)
+        grader = grader_digest(folder, (limits, editable, credit, answers))
         for name, assignment in release.notebooks.items():
             self._versions[lesson, name] = Versions(tests=release.tests[name], grader=grader)
             self.assignments[lesson, name] = replace(

@@ -27,7 +27,7 @@ _TWINS = "sum mean, max min, maximum minimum, argmax argmin, zeros ones, any all
 _PAIRS = [pair.split() for pair in _TWINS.split(", ")]
 _ROUTINES = [*_PAIRS, *(pair[::-1] for pair in _PAIRS), ["log", "log2"], ["exp", "exp2"]]
 # What an answer might take for granted about an argument. Each changes nothing while it holds.
-_ASSUMPTIONS = (
+ASSUMPTIONS = (
     *("{0}.astype(int)", "int({0})", "{0}.round(3)", "abs({0})", "{0}.clip(-50, 50)"),
     *("{0} or 1", "min({0}, 1)", "{0}[:100]", "sorted({0})", "list(dict.fromkeys({0}))"),
     "[{0}[0]] * len({0})",
@@ -46,7 +46,7 @@ def mutants(text: str) -> Iterator[Mutant]:
             change = f"`{_start(node)}` changed to `{_start(new)}`"
             yield Mutant(ast.unparse(copy.deepcopy(function, {id(node): new})), change)
     for parameter in function.args.args:
-        for assumption in _ASSUMPTIONS:
+        for assumption in ASSUMPTIONS:
             line = f"{parameter.arg} = {assumption.format(parameter.arg)}"
             changed = copy.deepcopy(function)
             changed.body[:0] = ast.parse(line).body

@@ -11,10 +11,12 @@ Arguments = dict[str, Any]
 def nearby(arguments: Arguments) -> Iterator[Arguments]:
     words = {w for v in arguments.values() if isinstance(v, list) for w in v if isinstance(w, str)}
     for name, value in arguments.items():
-        yield from (arguments | {name: new} for new in _changed(value, sorted(words)))
-    # Arguments of one length are taken to be about the same rows.
+        changed = [value[::-1]] if name == "classes" else _changed(value, sorted(words))
+        yield from (arguments | {name: new} for new in changed)
+    # Arguments as long as the first are taken to be about the same rows.
     tables = {n: v for n, v in arguments.items() if isinstance(v, list | np.ndarray) and np.ndim(v)}
-    for length in {len(table) for table in tables.values()}:
+    tables = {name: table for name, table in tables.items() if name != "classes"}
+    for length in [len(table) for table in tables.values()][:1]:
         alike = {name: table for name, table in tables.items() if len(table) == length}
         for rows in [0], [*range(length), 0], [0] * 101 + [*range(length)] * 20:
             yield arguments | {name: _rows(table, rows) for name, table in alike.items()}

@@ -29,7 +29,7 @@ class Survivor(NamedTuple):
 
 
 def survivors(oracle: Oracle) -> Iterator[Survivor]:
-    """Raises BrokenCheck if there is no model answer."""
+    """Raises BrokenCheck if there is no model answer that passes."""
     exercise = oracle.exercise
 
     def failing(answer: Answer, *secrets: str | None) -> Case | None:
@@ -39,13 +39,18 @@ def survivors(oracle: Oracle) -> Iterator[Survivor]:
     def as_answer(text: str) -> Answer:
         return Answer(exercise, partial(perform, _bounded(oracle, text)))
 
-    near = cache(lambda: list(_near_cases(oracle, as_answer(oracle.answer.text))))
+    secrets = list(map(str, range(SECRETS)))
+    with no_warnings():
+        model = as_answer(oracle.answer.text)
+        if failing(model, None, *secrets):
+            raise BrokenCheck(f"the model answer to {exercise.name} fails its own check")
+    near = cache(lambda: list(_near_cases(oracle, model)))
     for text, change in mutants(oracle.answer.text):
         with no_warnings():
             answer = as_answer(text)
             if failing(answer, None):
                 continue
-            if case := failing(answer, *map(str, range(SECRETS))):
+            if case := failing(answer, *secrets):
                 found = Survivor(change, case, by_luck=True)
             else:
                 found = Survivor(change, next((c for c in near() if _differs(answer, c)), None))

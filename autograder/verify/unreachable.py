@@ -8,21 +8,25 @@ from autograder.checks.calling.serialize import encode
 from autograder.checks.catalogue import draw_cases
 from autograder.checks.diagnosis.known import kinds_of_evidence, plain_models
 from autograder.checks.examine import examine
-from autograder.checks.model import Case, Exercise, Mistake, Model
+from autograder.checks.model import BrokenCheck, Case, Exercise, Mistake, Model
 
 
 def unreachable_mistakes(exercise: Exercise) -> Iterator[str]:
-    try:
-        cases = draw_cases(exercise, None)
-    except Exception as error:
-        yield f"its cases can't be drawn: {error!r}"
-        return
-    if all(case.clue for case in cases):
-        yield "it has no case that counts."
-        return
+    cases = draw_cases(exercise, None)
     for mistake in exercise.mistakes:
+        for model in mistake.models:  # one that is malformed raises BrokenCheck
+            _try(model, cases[0])
         if why := _why_not(exercise, mistake, cases):
             yield f"the mistake {mistake.id!r} can never be reached: {why}."
+
+
+def _try(model: Model, case: Case) -> None:
+    try:
+        model(case)
+    except BrokenCheck:
+        raise
+    except Exception:
+        return
 
 
 def _why_not(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> str:
@@ -30,7 +34,8 @@ def _why_not(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> str
         return "it has no evidence, such as `gives`"
     if unknown := {*mistake.on, *mistake.right_on} - {case.name for case in cases}:
         return f"no case is named {min(unknown)!r}"
-    if exercise.probe:  # what the probe adds to a result can't be made up
+    # What a probe adds to a result can't be made up, nor what a judge would accept.
+    if exercise.probe or any(case.expected is None for case in cases):
         return ""
     reasons = [_acted_out(exercise, mistake, model, cases) for model in plain_models(mistake)]
     return reasons[0] if reasons and all(reasons) else ""
@@ -45,7 +50,7 @@ def _acted_out(exercise: Exercise, mistake: Mistake, model: Model, cases: Sequen
         case = by_arguments.get(repr(request.get("arguments")))
         if case is None:
             return {}
-        reply = perform(lambda *_: _result(model, case), request | {"forbidden": []})
+        reply = perform(lambda *_: _result(mistake, model, case), request | {"forbidden": []})
         errors.append(reply.get("error"))
         return reply
 
@@ -61,7 +66,9 @@ def _acted_out(exercise: Exercise, mistake: Mistake, model: Model, cases: Sequen
     return "an answer that makes it isn't recognised"
 
 
-def _result(model: Model, case: Case) -> Any:
+def _result(mistake: Mistake, model: Model, case: Case) -> Any:
+    if not mistake.covers(case):
+        return case.expected
     result = model(case)
     if isinstance(case.expected, dict) and isinstance(result, dict):  # it may give only some parts
         return case.expected | result

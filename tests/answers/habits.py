@@ -372,6 +372,9 @@ WRONG = {
                 return classes[np.argmax(P, axis=1)]
             """,
         ],
+        "needs_a_majority": [
+            "return [classes[k] for k in (softmax(X @ W, axis=1) >= 0.5).argmax(axis=1)]",
+        ],
         "high_scores_tie": [
             """
             def predict(X, W, classes):

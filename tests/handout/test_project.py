@@ -1,7 +1,6 @@
 """From the installed wheel, to a handout, to a student's installation."""
 
 import json
-import os
 import re
 import sys
 import tomllib
@@ -10,32 +9,16 @@ from zipfile import ZipFile
 import pytest
 from packaging.requirements import Requirement
 
-from autograder.lessons import PACKAGE, SOLUTIONS, lesson_names
-from tests.grading.making import SUMMED_GRADIENT, add, find, run, save, solved
+from autograder.lessons import PACKAGE
+from tests.grading.making import SUMMED_GRADIENT, add, find, save, solved
+from tests.handout.unpacking import assert_no_answer_in, contents, install
 from tests.study.commands import course
 
 LESSON = "02_gradient"
 
 
-def install(project, target):
-    """Return a way to run Python with this installation in front of the checkout's."""
-    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--upgrade"]
-    run(sys.executable, "-m", "pip", "install", *offline, "--target", target, project)
-    settings = {"cwd": target.parent, "env": os.environ | {"PYTHONPATH": str(target)}}
-    return lambda *words, **options: run(sys.executable, "-c", *words, **settings, **options)
-
-
 def installed_course(python, *words, **options):
     return python("from autograder.cli import main; main()", *words, **options)
-
-
-def contents(file):
-    with ZipFile(file) as zipped:
-        return {name.partition("/")[2]: zipped.read(name) for name in zipped.namelist()}
-
-
-def squeezed(text):
-    return re.sub(r"[\s#]", "", text)
 
 
 @pytest.fixture(scope="module")
@@ -73,18 +56,6 @@ def test_no_answer_or_hidden_test_is_anywhere_in_it(handout):
     unused = "demo", "classroom", "export", "marking", "grading/gradebook"
     assert not any(name.startswith(f"autograder/{folder}/") for name in files for folder in unused)
     assert_no_answer_in(files)
-
-
-def assert_no_answer_in(files):
-    sources = "".join(path.read_text(encoding="utf-8") for path in SOLUTIONS.glob("*.py"))
-    hidden = re.findall(r"### BEGIN [A-Z ]+\n(.*?)### END", sources, re.DOTALL)
-    assert len(hidden) > 2 * len(lesson_names())
-    for name, content in files.items():
-        text = content.decode(errors="replace")
-        if name.endswith(".ipynb"):
-            text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
-        text = squeezed(text)
-        assert [block for block in hidden if squeezed(block) in text] == [], name
 
 
 def test_a_student_installs_one_handout_then_the_next_and_all_is_still_marked(tmp_path):

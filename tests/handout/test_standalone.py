@@ -1,48 +1,19 @@
 """Notebooks that run with nothing of ours installed. In CI they also run on Colab's versions."""
 
-import base64
-import io
 import json
-import lzma
 import re
 import shutil
-from contextlib import chdir
 from pathlib import Path
-from zipfile import ZipFile
 
 import nbformat
 import pytest
 
-from autograder.authoring.build import execute
 from autograder.grading.sanitize.notebook import is_own
 from autograder.lessons import SOLUTIONS, lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, rows, save, solved
-from tests.handout.test_project import assert_no_answer_in
-from tests.study.commands import course
+from tests.handout.unpacking import assert_no_answer_in, carried, outputs_of, standalone
 
 LESSON = "02_gradient"
-
-
-def standalone(folder, *options):
-    with chdir(folder):
-        course("handout", "all.zip", "--standalone", *options)
-    with ZipFile(folder / "all.zip") as zipped:
-        return {name.removesuffix(".ipynb"): zipped.read(name) for name in zipped.namelist()}
-
-
-def tools_cell(notebook):
-    return next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-
-
-def carried(content):
-    (data,) = re.findall(r'tools\("(.*)"\)', tools_cell(json.loads(content))["source"])
-    with ZipFile(io.BytesIO(lzma.decompress(base64.b64decode(data)))) as zipped:
-        return {name: zipped.read(name) for name in zipped.namelist()}
-
-
-def outputs_of(notebook):
-    cells = execute(nbformat.reads(json.dumps(notebook), as_version=4)).cells
-    return json.dumps([cell.get("outputs", []) for cell in cells], ensure_ascii=False)
 
 
 @pytest.fixture(scope="module")

@@ -57,6 +57,8 @@ class _Encoder:
             return [self.encode(item) for item in value]
         if isinstance(value, tuple):
             return {"tuple": [self.encode(item) for item in value]}
+        if isinstance(value, set | frozenset):
+            return {"set": sorted((self.encode(item) for item in value), key=repr)}
         if isinstance(value, dict):
             return {"dict": [[self.encode(k), self.encode(v)] for k, v in value.items()]}
         if _is(value, "pandas", "DataFrame"):
@@ -104,6 +106,8 @@ def decode(data: Any) -> Any:
             return np.array(items, _TYPES[kind]).reshape(shape)
         case {"tuple": list(items)}:
             return tuple(map(decode, items))
+        case {"set": list(items)}:
+            return set(map(decode, items))
         case {"dict": list(pairs)}:
             return {decode(key): decode(value) for key, value in pairs}
         case {"table": list(columns), "names": list(names), "index": index}:

@@ -36,7 +36,13 @@ def _cases(rng: Generator) -> Iterator[Case]:
         W = np.vstack([np.identity(3) + draw.numbers(3, 3).round() / 10, [level] * 3])
         X = np.column_stack([draw.one_hot(n, 3), np.ones(n)])
         about = f"every score is {name}" if level else "there are many rows"
-        yield Case({"X": X, "W": W, "classes": draw.classes(3)}, about=about, name=name)
+        yield Case(
+            {"X": X, "W": W, "classes": draw.classes(3)}, about=about, name=name, extra=n > 3
+        )
+    for first, second in (100, 60), (1.0004, 1.0001):  # clipping or rounding makes them equal
+        close = np.array([[first, second], [second, first]], float)
+        for X, W in (close, np.identity(2) / 8), (np.identity(2) / 8, close):
+            yield Case({"X": X, "W": W, "classes": draw.classes(2)}, extra=True)
 
 
 def _breaks_ties(labels: Any, case: Case) -> str:

@@ -256,6 +256,12 @@ TRAIN = Exercise(
             on=["tiny_rate"],
         ),
         Mistake(
+            "nonzero_start",
+            "a start that isn't 0",
+            "These weights come of starting at 1. Where does the task say to start?",
+            wrong=_weights({"np.zeros": "np.ones"}),
+        ),
+        Mistake(
             "extra_loss",
             "one loss too many",
             "Your weights are right, but there is one loss more than there are steps. Keep one "

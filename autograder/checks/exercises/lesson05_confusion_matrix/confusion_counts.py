@@ -235,7 +235,7 @@ CONFUSION_COUNTS = Exercise(
             "counts overflow",
             "A count above 255 starts again from 0, as in an array of 8-bit integers. Would plain "
             "`int` do?",
-            observed=lambda a: same(a.value % 256, a.case.expected % 256),
+            observed=lambda a: any(same(a.value, a.case.expected.astype(t)) for t in ("u1", "i1")),
         ),
     ],
 )

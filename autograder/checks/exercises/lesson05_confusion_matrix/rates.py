@@ -24,7 +24,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield _case(counts * [0, 1, 1], about="a class is never predicted")
     yield _case(counts * np.outer([1, 0, 1], [1, 0, 1]), about="a class never turns up")
     yield _case([[1, 0, 0], [0, 0, 2], [0, 3, 4]], about="one class is always right and one never")
-    yield _case(counts.astype(float), about="the counts are stored as decimals", extra=True)
+    yield _case(counts.astype(float), name="plain")  # which tells an array like it from zeros
 
 
 def _where_empty(test: Callable[[np.ndarray], Any], attempt: Attempt) -> bool:
