@@ -106,7 +106,9 @@ def _answer_in(name: str, cells: list[str], lesson: Path) -> ModelAnswer | None:
     end = next((place for place, cell in enumerate(cells) if call.search(cell)), 0)
     statements = [statement for cell in cells[:end] for statement in _statements(cell)]
     own = next((s for s in reversed(statements) if name in s.binds), None)
-    return own and ModelAnswer(name, own.text, [s for s in statements if s is not own], lesson)
+    if own is None:
+        return None
+    return ModelAnswer(name, own.text, [s for s in statements if s is not own], lesson)
 
 
 @lru_cache(maxsize=512)

@@ -11,7 +11,7 @@ import pytest
 from autograder.grading.sanitize.notebook import is_own
 from autograder.lessons import SOLUTIONS, lesson_names
 from tests.grading.making import SUMMED_GRADIENT, add, find, grade, hand_in, rows, save, solved
-from tests.handout.unpacking import assert_no_answer_in, carried, outputs_of, standalone
+from tests.handout.unpacking import assert_no_answer_in, carried, outputs_of, standalone, tools_cell
 
 LESSON = "02_gradient"
 

@@ -216,7 +216,7 @@ TRAIN = Exercise(
             observed=lambda a: same(a.value["W"].shape, np.add(a.case.expected["W"].shape, [1, 0])),
         ),
         *(
-            Mistake(*_BATCHES, observed=lambda a: not _has_weights(a), code=code, on=["many_rows"])
+            Mistake(*_BATCHES, observed=lambda a: not _has_weights(a), code=code)
             for code in (train_code.steps_in_an_inner_loop, train_code.draws_rows)
         ),
         Mistake(
