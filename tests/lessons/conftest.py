@@ -34,7 +34,7 @@ def work_through(kernel):
     def run(lesson, **expressions):
         notebook = nbformat.read(NOTEBOOKS / f"{lesson}.ipynb", as_version=4)
         if os.environ.get("COLAB_PYTHON"):
-            notebook = nbformat.from_dict(with_tools(notebook, {}, {}))
+            notebook = nbformat.from_dict(with_tools(notebook, {}))
         untouched = notebook.cells
         solved = list(filter(_depends_on_answers, read_source(SOLUTIONS / f"{lesson}.py").cells))
         pairs = ", ".join(f"{name!r}: {code}" for name, code in expressions.items())
