@@ -108,6 +108,7 @@ WRONG = {
         "no_gate": ["return gaps @ W2.T * (H >= 0)"],
         "times_output": ["return gaps @ W2.T * H"],
         "relu_on_blame": ["return np.maximum(gaps @ W2.T, 0) * (H > 0)"],
+        "no_brackets": ["return gaps @ W2.T * H > 0"],
         "gate_reversed": ["return np.where(H > 0, 0, gaps @ W2.T)"],
         "not_transposed": ["return (gaps @ W2) * (H > 0)"],
         None: ["return gaps @ W2.T * (H > 0) / len(H)", "return gaps @ W2.T * (H > 1e-6)"],
@@ -120,6 +121,9 @@ WRONG = {
         "sums_for_features": [BACK.replace("H.T @", "Z.T @")],
         "softmax_axis": [BACK.replace(", axis=1", "")],
         "no_softmax": [BACK.replace("softmax(H @ W2, axis=1)", "H @ W2")],
+        "gap_reversed": [
+            BACK.replace("softmax(H @ W2, axis=1) - Y", "Y - softmax(H @ W2, axis=1)")
+        ],
         "not_averaged": [BACK.replace(" / X.shape[0]", "")],
         "averaged_twice": [BACK.replace("X.T @ dZ", "X.T @ dZ / len(X)")],
         None: [

@@ -128,6 +128,7 @@ WRONG = {
             "lead = scores[positive][:, None] - scores[~positive]\n"
             "return np.mean(lead[lead != 0] > 0)"
         ],
+        "against_everyone": [PAIRS.replace("in no:", "in scores:")],
         "negative_wins": [PAIRS.replace("a > b", "a < b")],
         "never_below_half": [PAIRS.replace("return won", f"return max(won, {GAMES} - won)")],
         "wrong_total": [PAIRS.replace(GAMES, "(len(yes) + len(no))")],
@@ -146,7 +147,7 @@ WRONG = {
         "every_threshold": [TURNS.replace("in scores[positive]", "in scores")],
         "tied_positives_once": [TURNS.replace("in scores[positive]", "in set(scores[positive])")],
         "ties_by_order": [
-            "hit = positive[np.argsort(-scores, kind='stable')]\n"
+            "hit = positive[np.argsort(scores)[::-1]]\n"
             "return (hit.cumsum() / np.arange(1, len(hit) + 1))[hit].mean()"
         ],
         "strict_threshold": [TURNS.replace(">=", ">")],
@@ -155,6 +156,7 @@ WRONG = {
     },
     "top_k_accuracy": {
         "least_likely": [TOP.replace("[::-1]", "")],
+        "rows_reversed": [TOP.replace("[::-1]", "").replace("zip(P,", "zip(P[::-1],")],
         "exactly_kth": [TOP.replace("[:k]", "[k - 1 : k]")],
         "one_too_many": [TOP.replace("[:k]", "[: k + 1]")],
         "order_for_places": ["return np.mean(np.argsort(-P, axis=1)[Y == 1] < k)"],

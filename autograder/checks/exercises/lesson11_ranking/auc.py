@@ -1,22 +1,16 @@
 """The check for `auc`."""
 
-from autograder.checks.exercises.lesson11_ranking.rankings import METRICS, NINE, rankings_with_ties
+from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
 _PAIRS = "(len(positives) * len(negatives))"
-_SPLIT = "    positives, negatives ="
-
-
-def _scores_become(new: str) -> dict[str, str]:
-    return {_SPLIT: f"    scores = {new}\n{_SPLIT}"}
-
 
 AUC = Exercise(
     "auc",
-    rankings_with_ties,
+    rankings.with_ties,
     shapes={"scores": "n", "positive": "n"},
-    example=NINE,
-    forbidden=METRICS,
+    example=rankings.NINE,
+    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "ties_lose",
@@ -37,10 +31,7 @@ AUC = Exercise(
             "ties settled by the order of the rows",
             "Here a tie is a win or a loss, depending on which row came first. Sorting has to put "
             "one of them ahead, so how will you give each tie a half?",
-            wrong=[
-                _scores_become("np.argsort(np.argsort(scores, kind='stable'))"),
-                _scores_become("-np.argsort(np.argsort(-scores, kind='stable'))"),
-            ],
+            wrong=rankings.ties_broken("positives, negatives ="),
         ),
         Mistake(
             "ties_left_out",
@@ -48,6 +39,12 @@ AUC = Exercise(
             "This is the share of wins among the pairs that don't tie. What does a tie add to the "
             "wins, and to the games?",
             wrong={"0.5 *": "0 *", _PAIRS: "np.sum(positives[:, None] != negatives)"},
+        ),
+        Mistake(
+            "against_everyone",
+            "positives played against each other too",
+            "This counts a positive's wins over every row. Who should its opponents be?",
+            wrong={"> negatives": "> scores", "== negatives": "== scores"},
         ),
         Mistake(
             "negative_wins",

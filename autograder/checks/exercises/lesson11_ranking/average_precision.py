@@ -1,17 +1,16 @@
 """The check for `average_precision`."""
 
-from autograder.checks.exercises.lesson11_ranking.rankings import METRICS, NINE, rankings_with_ties
+from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
 _TURNS, _PRECISION = "scores[positive]", "positive[picked].mean()"
-_START = "    precisions = []"
 
 AVERAGE_PRECISION = Exercise(
     "average_precision",
-    rankings_with_ties,
+    rankings.with_ties,
     shapes={"scores": "n", "positive": "n"},
-    example=NINE,
-    forbidden=METRICS,
+    example=rankings.NINE,
+    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "every_threshold",
@@ -31,13 +30,7 @@ AVERAGE_PRECISION = Exercise(
             "ties settled by the order of the rows",
             "This is right until scores tie. Going down a sorted list stops between tied rows, "
             "but a threshold can't. Are all the rows with at least that score picked?",
-            wrong=[
-                {_START: f"    scores = {ranks}\n{_START}"}
-                for ranks in (
-                    "np.argsort(np.argsort(scores, kind='stable'))",
-                    "-np.argsort(np.argsort(-scores, kind='stable'))",
-                )
-            ],
+            wrong=rankings.ties_broken("precisions = []"),
         ),
         Mistake(
             "strict_threshold",

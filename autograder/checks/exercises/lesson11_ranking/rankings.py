@@ -1,6 +1,7 @@
 """Scores and positives, which most of this lesson's exercises take."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,12 @@ METRICS = [
     for name in ("roc_curve", "roc_auc_score", "precision_recall_curve", "average_precision_score")
 ]
 NOT_FOR_A_RANKING = ["one_row", "few_rows", "square", "many_classes", "many_features"]
+
+
+def ties_broken(before: str) -> list[dict[str, str]]:
+    """Edits that turn the scores into their places in a sort, just before this text."""
+    places = "scores = {0}np.argsort(np.argsort({0}scores, kind={1!r})); "
+    return [{before: places.format(*way) + before} for way in product(("", "-"), ("stable", None))]
 
 
 def ranking(draw: Draw) -> dict[str, Any]:
@@ -43,7 +50,7 @@ def ranking(draw: Draw) -> dict[str, Any]:
     return {"scores": scores, "positive": in_queue[places]}
 
 
-def rankings_with_ties(rng: Generator) -> Iterator[Case]:
+def with_ties(rng: Generator) -> Iterator[Case]:
     yield from spread(rng, ranking, without=NOT_FOR_A_RANKING)
     for about, places, positive in [
         ("a positive ties with a negative", [0, 1, 1, 2, 3], [1, 1, 0, 0, 0]),

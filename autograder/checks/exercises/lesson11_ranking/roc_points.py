@@ -1,6 +1,6 @@
 """The check for `roc_points`."""
 
-from autograder.checks.exercises.lesson11_ranking.rankings import METRICS, NINE, rankings_with_ties
+from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
 _FALSE, _TRUE = "picked[~positive].mean()", "picked[positive].mean()"
@@ -16,10 +16,10 @@ def _row_by_row(order: str) -> dict[str, str]:
 
 ROC_POINTS = Exercise(
     "roc_points",
-    rankings_with_ties,
+    rankings.with_ties,
     shapes={"scores": "n", "positive": "n"},
-    example=NINE,
-    forbidden=METRICS,
+    example=rankings.NINE,
+    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "no_start",

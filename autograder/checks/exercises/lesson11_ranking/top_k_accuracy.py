@@ -47,6 +47,13 @@ TOP_K_ACCURACY = Exercise(
             wrong={"-P": "P"},
         ),
         Mistake(
+            "rows_reversed",
+            "the order of the rows turned round",
+            "These results come of turning the table upside down. On a table, `[::-1]` reverses "
+            "the rows. Which slice reverses the entries within each row?",
+            wrong={"np.argsort(-P, axis=1)": "np.argsort(P, axis=1)[::-1]"},
+        ),
+        Mistake(
             "exactly_kth",
             "only the k-th place counted",
             "This is how often the truth comes exactly in place `k`. What about the places before?",

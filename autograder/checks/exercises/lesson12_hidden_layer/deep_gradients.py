@@ -12,7 +12,7 @@ DEEP_GRADIENTS = Exercise(
     "deep_gradients",
     lambda rng: spread(rng, lambda draw: network(draw, layers=2), without=EXTREMES),
     shapes={"X": "n d", "Y": "n K"},
-    returns=["slopes for W1", "slopes for W2", "slopes for W3"],
+    returns=["W1_slopes", "W2_slopes", "W3_slopes"],
     example=Case(TINY | {"W2": np.identity(2), "W3": TINY["W2"]}),
     mistakes=[
         Mistake(

@@ -1,11 +1,6 @@
 """The check for `hidden_gradients`."""
 
-from autograder.checks.exercises.lesson12_hidden_layer.networks import (
-    EXTREMES,
-    SHAPES,
-    TINY,
-    network,
-)
+from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -13,10 +8,10 @@ _BACK = "pass_back(gaps, W2, H)"
 
 HIDDEN_GRADIENTS = Exercise(
     "hidden_gradients",
-    lambda rng: spread(rng, network, without=EXTREMES),
-    shapes=SHAPES | {"slopes for W1": "d h", "slopes for W2": "h K"},
-    returns=["slopes for W1", "slopes for W2"],
-    example=Case(TINY),
+    lambda rng: spread(rng, networks.network, without=networks.EXTREMES),
+    shapes=networks.SHAPES | {"W1_slopes": "d h", "W2_slopes": "h K"},
+    returns=["W1_slopes", "W2_slopes"],
+    example=Case(networks.TINY),
     mistakes=[
         Mistake(
             "no_gate",
@@ -65,6 +60,12 @@ HIDDEN_GRADIENTS = Exercise(
             "scores instead of probabilities",
             "These slopes come of subtracting `Y` from the scores. What is the gap made from?",
             wrong={"P - Y": "H @ W2 - Y"},
+        ),
+        Mistake(
+            "gap_reversed",
+            "true minus predicted",
+            "Every slope has the opposite sign. Which way round is the gap?",
+            wrong={"P - Y": "Y - P"},
         ),
         Mistake(
             "not_averaged",

@@ -50,6 +50,13 @@ PASS_BACK = Exercise(
             wrong=[{_GATE: "(blame > 0)"}, {_GATE: f"(blame > 0) * {_GATE}"}],
         ),
         Mistake(
+            "no_brackets",
+            "True and False instead of numbers",
+            "Python multiplies before it compares, so `a * b > 0` means `(a * b) > 0`. Does your "
+            "comparison have brackets of its own?",
+            wrong={_GATE: "H > 0"},
+        ),
+        Mistake(
             "gate_reversed",
             "blame only for the units that were off",
             "The zeros are where the units were on. Which units had a say in the scores?",

@@ -2,19 +2,14 @@
 
 from typing import Any
 
-from autograder.checks.exercises.lesson12_hidden_layer.networks import (
-    EXTREMES,
-    SHAPES,
-    TINY,
-    network,
-)
+from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
 def _input(draw: Draw) -> dict[str, Any] | None:
     steps = 120 if draw.has("long") else 1 if draw.has("one_row") else 3
-    arguments = network(draw)
+    arguments = networks.network(draw)
     return arguments and arguments | {"learning_rate": draw.rate(0.02, 0.05), "steps": steps}
 
 
@@ -24,10 +19,10 @@ _FORWARD = "H, P = forward_pass(X, W1, W2)"
 
 TRAIN_NETWORK = Exercise(
     "train_network",
-    lambda rng: spread(rng, _input, without=[*EXTREMES, "whole"]),
-    shapes=SHAPES,
+    lambda rng: spread(rng, _input, without=[*networks.EXTREMES, "whole"]),
+    shapes=networks.SHAPES,
     returns=["W1", "W2", "losses"],
-    example=Case(TINY | {"learning_rate": 0.1, "steps": 2}),
+    example=Case(networks.TINY | {"learning_rate": 0.1, "steps": 2}),
     forbidden=["sklearn.neural_network:MLPClassifier"],
     mistakes=[
         Mistake(
