@@ -119,7 +119,8 @@ with lib.needs("hits_in_top"):
 # 2. About 300 booklets reach half. Nine in ten takes about 1,600. Some produce households looked just like the others in the spring, and they are scattered all down the queue.
 #
 # </details>
-#
+
+# %% [markdown]
 # Lesson 10 took great care that 70% should mean 70%. Let's be vandals, and divide every probability by ten.
 
 # %%
@@ -179,7 +180,8 @@ figures.play_with_threshold(nine_scores, nine_positive)
 # 3. It would meet all the positives first. So it would go straight up to the top left corner, and only then across.
 #
 # </details>
-#
+
+# %% [markdown]
 # The whole path is the **ROC curve**. The letters stand for "receiver operating characteristic", a name left over from the radar engineers who had to tell aircraft from noise. It shows every bargain that this ranking offers: so many found, for so many false alarms.
 #
 # ### Exercise: roc_points
@@ -420,7 +422,8 @@ with lib.needs("auc", "average_precision"):
 # 2. That threshold picks 110 positives, and 4.6% of the negatives. At first that means 92 false alarms. With ten times the negatives it is still 4.6%, but now it means 920, and the precision drops from 0.54 to 0.11.
 #
 # </details>
-#
+
+# %% [markdown]
 # **A small share of a huge crowd is a lot of people.** Neither measure is lying. AUC says how well the scores tell the two kinds apart, however many there are of each. Precision says what it will be like to use them, in this town. When you hunt for something rare, such as fraud or a disease, always ask for both.
 #
 # ### Written answer: a sales pitch

@@ -162,7 +162,8 @@ def tags(P: np.ndarray, digit: np.ndarray, having: dict[str, list[int]]) -> None
 
 def _mark(ax: Axes, x: float, y: float, text: str) -> None:
     ax.plot(x, y, "o", color=INK)
-    ax.annotate(text, (x, y), (10, 5), textcoords="offset points", size=9)
+    blank = {"color": "white", "pad": 1}
+    ax.annotate(text, (x, y), (10, 5), textcoords="offset points", size=9, bbox=blank)
 
 
 def _rates(points: Any) -> np.ndarray:

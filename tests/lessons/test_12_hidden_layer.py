@@ -24,6 +24,7 @@ def lesson(work_through):
         from_zero="from_zero",
         alike="alike[0]",
         by_units="list(by_units.values())",
+        pale="[abs(W1_digits).max(axis=0), H_digits.std(axis=0)]",
         ready_made="ready_made.score(X_digits_test, Y_digits_test.argmax(axis=1))",
         results="{name: list(models.values()) for name, models in results.items()}",
         sizes="[len(tables['households'][1]), len(sounds)]",
@@ -70,6 +71,11 @@ def test_a_few_units_that_learn_beat_many_that_do_not(lesson):
     (random_8, learned_8), (random_32, learned_32) = lesson["by_units"]
     assert random_8 < 0.5 and [learned_8, random_32] == approx([0.95, 0.83], abs=0.005)
     assert lesson["ready_made"] == approx(learned_32, abs=0.015)
+
+
+def test_the_palest_unit_does_least(lesson):
+    strongest_weight, variation = lesson["pale"]
+    assert variation[np.argmin(strongest_weight)] < np.median(variation) / 4
 
 
 def test_the_network_clearly_wins_only_on_the_vowels(lesson):

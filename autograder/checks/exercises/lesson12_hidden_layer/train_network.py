@@ -10,7 +10,9 @@ from autograder.checks.model import Case, Exercise, Mistake
 def _input(draw: Draw) -> dict[str, Any] | None:
     steps = 120 if draw.has("long") else 1 if draw.has("one_row") else 3
     arguments = networks.network(draw)
-    return arguments and arguments | {"learning_rate": draw.rate(0.02, 0.05), "steps": steps}
+    # More features make longer steps. After a wild one, a loss would rest on how 0 is guarded.
+    rate = round(draw.rate(0.02, 0.05) / (1 + draw.d // 4), 4)
+    return arguments and arguments | {"learning_rate": rate, "steps": steps}
 
 
 _SLOPES = "hidden_gradients(X, Y, W1, W2)"
