@@ -141,7 +141,7 @@ class Draw:
             low = self.rng.integers(1, 3, (n, K - 2)) * 2 / 16
             P = np.column_stack([low, *[(1 - low.sum(axis=1)) / 2] * 2])
         elif self.has("zeros", "tiny"):
-            rest = 0 if self.has("zeros") else 1e-4
+            rest = 0 if self.has("zeros") else 1.4e-4
             P[:, -1] += P[:, 0] - rest
             P[:, 0] = rest
         elif self.has("long"):
@@ -174,7 +174,7 @@ class Draw:
         """Names or integers, in neither sorted order nor, given three or more, its reverse."""
         pool: list[Any] = _NAMES if len(_NAMES) >= K else [f"aisle {k}" for k in range(K)]
         if self.has("integer_labels"):
-            pool = [-1, *range(K + 1, 4 * K)]
+            pool = [-1, *(K + 1 + self.rng.permutation(9 * K)[: K - 1])]
         elif self.has("shuffled_integers"):
             pool = list(range(K))
         elif self.has("lookalikes"):

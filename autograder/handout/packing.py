@@ -45,7 +45,7 @@ class Packer:
         if inspect.isfunction(value) or inspect.isclass(value) or _is_compiled(value):
             return self._pack_named(value)
         if hasattr(value, "__array__"):
-            return encode(value)
+            return encode(value, readable=True)
         return self._once(value, self._object)
 
     def _pack_named(self, value: Any) -> Any:

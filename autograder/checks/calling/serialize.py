@@ -2,6 +2,7 @@
 
 import numbers
 import sys
+from binascii import a2b_base64, b2a_base64
 from collections import deque
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 MOST_ITEMS = 200_000
+_PLAIN = {float, bool, type(None)}
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,17 @@ class _TooBig(Exception):
     pass
 
 
-def encode(value: Any) -> Any:
+def encode(value: Any, readable: bool = False) -> Any:
+    """Unless it is to be `readable`, an array of decimals goes as its bytes, which is quicker."""
     try:
-        return _Encoder().encode(value)
+        return _Encoder(readable).encode(value)
     except (_TooBig, RecursionError):
         return {"opaque": f"huge {type(value).__name__}"}
 
 
 class _Encoder:
-    def __init__(self) -> None:
-        self.room = MOST_ITEMS
+    def __init__(self, readable: bool) -> None:
+        self.room, self.readable = MOST_ITEMS, readable
 
     def spend(self, items: int) -> None:
         self.room -= items
@@ -40,10 +43,12 @@ class _Encoder:
 
     def encode(self, value: Any) -> Any:
         self.spend(1)
-        if value is None or type(value) is float:
+        if type(value) in _PLAIN or (type(value) is int and abs(value) < 2**63):
             return value
         if type(value) is np.ndarray:  # the commonest result, so before the slower tests
             return self.array(value)
+        if type(value) is list:
+            return list(map(self.encode, value))
         if isinstance(value, bool | np.bool_):
             return bool(value)
         if isinstance(value, str):
@@ -79,6 +84,9 @@ class _Encoder:
         array = np.asarray(value)
         self.spend(array.size)
         kind = array.dtype.kind
+        if kind == "f" and not self.readable:
+            content = b2a_base64(array.astype("<f8", copy=False).tobytes(), newline=False)
+            return {"floats": content.decode(), "shape": list(array.shape)}
         items = (array.astype(float) if kind == "f" else array).ravel().tolist()
         if kind not in "biufU":
             kind, items = "O", self.encode(items)
@@ -96,10 +104,12 @@ _TYPES = {"b": bool, "i": np.int64, "u": np.int64, "f": float, "U": str, "O": ob
 def decode(data: Any) -> Any:
     """A fresh value. Data that `encode` didn't make may raise any ordinary exception."""
     match data:
-        case None | bool() | int() | float() | str():
+        case str() | int() | float() | None:
             return data
         case list():
-            return [decode(item) for item in data]
+            return list(map(decode, data))
+        case {"floats": str(content), "shape": list(shape)}:
+            return np.frombuffer(a2b_base64(content), "<f8").astype(float).reshape(shape)
         case {"array": list(items), "shape": list(shape), "kind": "O"}:
             return np.fromiter(map(decode, items), object).reshape(shape)
         case {"array": list(items), "shape": list(shape), "kind": kind}:

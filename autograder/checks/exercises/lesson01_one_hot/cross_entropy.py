@@ -30,6 +30,8 @@ def _forecast(draw: Draw) -> Case | None:
 
 def _cases(rng: Generator) -> Iterator[Case]:
     yield from spread(rng, _forecast)
+    P = plain(rng).probabilities(2, 3)
+    yield _case(P, np.identity(3)[P.argmax(axis=1)], "every true class is the likeliest")
     Y = plain(rng).one_hot(12, 3)  # enough rows for a product of the probabilities to vanish
     yield _case(np.where(Y, 1e-30, 0.5), Y, "the true classes are very unlikely", "unlikely")
 

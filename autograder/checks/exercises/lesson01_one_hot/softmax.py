@@ -18,6 +18,8 @@ def _cases(rng: Generator) -> Iterator[Case]:
     draw = plain(rng)
     wide = {"scores": draw.numbers(3, 3) + [[25, 0, -25], [-12, 0, 0], [0, 0, 60]]}
     yield Case(wide, quality="values", about="the scores are far apart", extra=True)
+    shares = {"scores": draw.probabilities(2, 3)}
+    yield Case(shares, quality="values", about="the scores happen to add up to 1", extra=True)
     for name, shifts in {
         "high": [[12_000], [12_001]],
         "low": [[-12_000], [-12_001]],

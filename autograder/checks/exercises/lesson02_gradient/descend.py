@@ -9,10 +9,9 @@ from autograder.checks.model import Attempts, Exercise, Mistake, Model
 
 
 def _step(draw: Draw) -> dict[str, Any]:
-    slopes, W = draw.numbers(draw.d, draw.K), draw.numbers(draw.d, draw.K)
+    W, slopes = draw.numbers(draw.d, draw.K), draw.numbers(draw.d, draw.K)
     rate = draw.rate(1.2, 19) if draw.has("positive", "tiny") else draw.rate()
-    # The task doesn't say that weights may be integers, and `-=` on a copy would stop at them.
-    return {"W": W.astype(float), "slopes": slopes, "learning_rate": rate}
+    return {"W": W, "slopes": slopes, "learning_rate": rate / 1000 if draw.has("huge") else rate}
 
 
 def _fixed_rate(attempts: Attempts) -> Model | None:
@@ -23,7 +22,8 @@ def _fixed_rate(attempts: Attempts) -> Model | None:
 
 DESCEND = Exercise(
     "descend",
-    lambda rng: spread(rng, _step),
+    # The task doesn't say that the tables may hold integers, at which `-=` on a copy would stop.
+    lambda rng: spread(rng, _step, without=["whole"]),
     shapes={"W": "d K", "result": "d K"},
     mistakes=[
         Mistake(

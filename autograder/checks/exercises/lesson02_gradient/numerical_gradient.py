@@ -16,15 +16,17 @@ from autograder.checks.source import Source
 def _hill(draw: Draw) -> Case:
     """The probe makes a loss whose slopes at W are `tilt`."""
     W = draw.numbers(draw.d, draw.K)
-    tilt = draw.rng.choice([-1, 1], W.shape) * draw.rng.uniform(0.3, 1, W.shape).round(2)
+    tilt = draw.rng.choice([-1, 1], W.shape) * draw.rng.uniform(0.3, 1, W.shape)
     if draw.has("zeros"):
         tilt[-1, 0] = 0
+    if draw.has("huge"):  # yet not so large that a small nudge is lost
+        W, tilt = W / 40, tilt * 40
     return Case({"loss": "a smooth function", "W": W}, options={"tilt": tilt})
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
     # The tolerance is wide enough for a one-sided difference with a step of 0.01.
-    return spread(rng, _hill, without=["huge", "many_rows", "few_rows"], tolerance=8e-3)
+    return spread(rng, _hill, tolerance=8e-3)
 
 
 def _nudges_left_in(value: Any, case: Case) -> str:

@@ -21,8 +21,10 @@ def _scored(draw: Draw) -> Case | None:
     best = scores >= scores.max(axis=1, keepdims=True) - 1e-4 * abs(scores).max()
     case = Case({"X": X, "W": W, "classes": classes})
     if best.sum() == len(X):
-        is_varied = best.any(axis=0).sum() >= min(len(X), 2) and not draw.has("ties")
-        return case if is_varied else None
+        wins = best.any(axis=0)
+        least = 3 if draw.has("integer_labels", "shuffled_integers", "lookalikes") else 2
+        is_varied = wins.sum() >= min(len(X), least) and (wins[-1] or len(classes) < 10)
+        return case if is_varied and not draw.has("ties") else None
     allowed = [np.array(classes)[row].tolist() for row in best]
     is_meant = draw.has("ties", "zeros", "all_zero")
     return replace(case, judged=True, facts={"allowed": allowed}) if is_meant else None

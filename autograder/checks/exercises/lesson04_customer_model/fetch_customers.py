@@ -26,7 +26,7 @@ def _shop(customers: list[dict[str, Any]], status: int, **details: Any) -> Case:
 def _error_cases() -> list[Case]:
     """The errors come with customers, so that nothing but the status can make an answer raise."""
     return [
-        _shop(make_customers(2), status, quality="errors", clue=status == 500)
+        _shop(make_customers(2), status, quality="errors")
         for status in (200, 404, 400, 410, 507, 500)
     ]
 

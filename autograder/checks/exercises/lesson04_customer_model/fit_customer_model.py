@@ -32,7 +32,7 @@ def _training_case() -> Case:
     X = (sizes * (0.5 + centres[k] + noise)).round(3)
     X[:, [0, 3]] = X[:, [0, 3]].round()  # the probe makes columns of integers from these
     X[1], k[1] = X[0], k[0]  # two customers are alike
-    units = np.resize([1 / 1024, 1 / 4096, 64], d)
+    units = np.array([1024, 1 / 4096, 64, 1 / 1024, 1 / 4096, 64])
     return Case(
         {"X_train": X[:n], "y_train": classes[k[:n]]},
         options={"names": _FEATURES, "new": X[n:], "units": units},
