@@ -30,7 +30,7 @@ def _training_case() -> Case:
     noise = rng.normal(size=(len(k), d)) * np.where(np.arange(len(k)) < n, 1, 0.25)[:, None]
     sizes = np.array([4, 40, 0.1, 12, 5, 5])
     X = (sizes * (0.5 + centres[k] + noise)).round(3)
-    X[:, [0, 3]] = X[:, [0, 3]].round()  # the probe makes columns of integers from these
+    X[:, 0] = (X[:, 0] * 4).round() / 4  # in the other units, this is a column of integers
     X[1], k[1] = X[0], k[0]  # two customers are alike
     units = np.array([1024, 1 / 4096, 64, 1 / 1024, 1 / 4096, 64])
     return Case(
