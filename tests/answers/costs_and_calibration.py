@@ -145,9 +145,20 @@ WRONG = {
         "positions": ["return (P @ costs).argmin(axis=1)"],
         "costs_for_labels": ["return (P @ costs).min(axis=1)"],
         "sorted_classes": [edit(CHEAPEST, ("classes", "sorted(classes)"))],
+        "every_tied_label": [
+            "bills = P @ costs\n"
+            "return np.array(classes)[np.where(bills == bills.min(axis=1)[:, None])[1]]"
+        ],
+        None: [
+            edit(CHEAPEST, ("costs", "costs.astype(int)")),
+            edit(CHEAPEST, ("P @", "P.round(3) @")),
+        ],
         "needs_array": ["return classes[(P @ costs).argmin(axis=1)]"],
     },
     "calibration_table": {
+        None: [
+            edit(BINS, ("inside.any()", "happened[inside].any()")),
+        ],
         "equal_counts": [
             "parts = np.array_split(np.argsort(chances), bins)\n"
             "return [[len(p), chances[p].mean(), happened[p].mean()] for p in parts if len(p)]"
@@ -175,6 +186,12 @@ WRONG = {
         "one_in_extra_bin": [edit(GROUPED, ("bins - 1", "bins"))],
     },
     "fit_temperature": {
+        None: [
+            edit(
+                DIAL, ("temperatures[np.argmin(losses)]", "min(1, temperatures[np.argmin(losses)])")
+            ),
+            edit(DIAL, ("argmin(losses)", "argmin(np.round(losses, 3))")),
+        ],
         "no_log": [edit(DIAL, ("np.log(P)", "P"))],
         "multiplied": [edit(DIAL, ("/ T", "* T"))],
         "not_normalised": [edit(DIAL, (LOGS, "log_softmax(np.log(P), axis=1) / T"))],
@@ -223,10 +240,20 @@ WRONG = {
         "number_unused": [
             edit(PIPELINE, ("c != id_column", "c not in id_column")),
             edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and not X[c].dropna().is_unique")),
+            edit(PIPELINE, ("), numbers)", "), [c for c in numbers if X[c].dtype == float])")),
         ],
         "unscaled": [edit(PIPELINE, (", StandardScaler()", ""))],
-        "words_unused": [edit(PIPELINE, (ENCODER, "'drop'"))],
-        None: [
+        "words_unused": [
+            edit(PIPELINE, (ENCODER, "'drop'")),
+            edit(PIPELINE, ("not X[c].dropna().is_unique", "X[c].nunique() <= 10")),
+            edit(PIPELINE, ("not X[c].dropna().is_unique", "X[c].nunique() < 0.95 * len(X)")),
+        ],
+        "already_fitted": [edit(PIPELINE, ("Regression())", "Regression()).fit(X, X.index % 2)"))],
+        "numbers_as_words": [
+            edit(PIPELINE, ("dtype(X[c])", "dtype(X[c]) and X[c].dropna().is_unique"))
+        ],
+        "scaled_after_encoding": [edit(PIPELINE, ("prepare, ", "prepare, StandardScaler(), "))],
+        "words_not_one_hot": [
             edit(
                 PIPELINE,
                 (ENCODER, "OrdinalEncoder(handle_unknown='use_encoded_value', **CODES)"),

@@ -430,6 +430,15 @@ WRONG = {
         ],
     },
     "route": {
+        "every_tied_label": [
+            """
+            sent = []
+            for row in P:
+                likeliest = [name for name, p in zip(classes, row) if p == row.max()]
+                sent += likeliest if row.max() >= threshold else ["person"]
+            return sent
+            """
+        ],
         "strict_threshold": [
             'return [classes[row.argmax()] if row.max() > threshold else "person" for row in P]'
         ],

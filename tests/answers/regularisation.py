@@ -178,6 +178,10 @@ WRONG = {
                 ("best, best_W, top = s, W, score", "best, best_W = s, W\n        top = score"),
             )
         ],
+        None: [
+            edit(SEARCH, ("    return", "        if score == 1: break\n    return")),
+            edit(SEARCH, ("-1", "0"), ("s > best", "best and s > best")),
+        ],
         "trained_on_other_rows": [edit(SEARCH, ("fit(X_train, Y_train", "fit(X_val, Y_val"))],
         "scored_on_training": [edit(SEARCH, ("(X_val, Y_val, W)", "(X_train, Y_train, W)"))],
         "last_strength": [edit(SEARCH, ("best, best_W, top = s, W, score", "best, best_W = s, W"))],
@@ -219,6 +223,7 @@ WRONG = {
         ],
         "not_seeded": [
             edit(BATCHES, ("rng(seed)", "rng()")),
+            edit(BATCHES, ("rng(seed)", "rng(seed or None)")),
             edit(BATCHES, (SHUFFLE, "order = np.random.permutation(n)")),
         ],
         "seed_ignored": [edit(BATCHES, ("rng(seed)", "rng(42)"))],
@@ -228,7 +233,14 @@ WRONG = {
         ],
     },
     "train_and_keep_best": {
-        None: [edit(COLLEAGUE, SIZE, RECORD, COPY, ("X_val @ W, axis=1", "X_val @ W"))],
+        None: [
+            edit(COLLEAGUE, SIZE, RECORD, COPY, change)
+            for change in [
+                ("X_val @ W, axis=1", "X_val @ W"),
+                ("rel_entr(Y_val, P_val)", "((Y_val - P_val) ** 2)"),
+                ("np.inf", "99"),
+            ]
+        ],
         "record_too_low": [
             edit(COLLEAGUE, SIZE, RECORD, COPY, ("None, None, np.inf", "W, 0, 1.0"))
         ],
@@ -242,6 +254,9 @@ WRONG = {
             )
             for patience in (2, 100)
         ],
+        "small_gains_missed": [
+            edit(COLLEAGUE, SIZE, RECORD, COPY, ("loss < ", "loss + 1e-6 < ")),
+        ],
         "best_accuracy": [
             edit(
                 COLLEAGUE,
@@ -252,8 +267,7 @@ WRONG = {
             )
         ],
         "unmended": [COLLEAGUE, edit(COLLEAGUE, COPY)],
-        "step_size_and_last_weights": [edit(COLLEAGUE, RECORD)],
-        "step_size": [edit(COLLEAGUE, RECORD, COPY)],
+        "step_size": [edit(COLLEAGUE, RECORD), edit(COLLEAGUE, RECORD, COPY)],
         "last_step": [edit(COLLEAGUE, SIZE), edit(COLLEAGUE, SIZE, COPY)],
         "last_weights": [edit(COLLEAGUE, SIZE, RECORD)],
         "last_dip": [

@@ -41,13 +41,15 @@ CLASSIFIERS = [
 ]
 
 SET_UP = f"""
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from lib.data.households import load_households
 
 households = load_households()
@@ -60,9 +62,27 @@ def with_column(column):
     return make_pipeline(add, LogisticRegression())
 
 def trained(classifier):
-    return make_pipeline(only_shares, classifier).fit(X, y)
+    return clone(make_pipeline(only_shares, classifier)).fit(X, y)
+
+stump = trained(RandomForestClassifier(3, max_depth=1, random_state=0))
+votes, labels = stump.predict(X), y.to_numpy()
+unseeded = np.random.default_rng().random
+scaler = StandardScaler().fit(X[shares], y)
+search = GridSearchCV(stump, {{"randomforestclassifier__max_depth": [2]}}, cv=2).fit(X, y)
+
+class Adviser:
+    def __init__(self, model):
+        self.models = [model]
+    def fit(self, X, y):
+        return self
+    def predict(self, X):
+        return self.models[0].predict(X)
 """
 HONEST = {
+    "trained_in_the_notebook": "return stump",
+    "settings_from_a_search": "return search.best_estimator_",
+    "scaled_without_labels": "return with_column(lambda r: scaler.transform(r[shares])[:, 0])",
+    "random_by_nature": "return with_column(lambda r: unseeded(len(y[r.index])))",
     "ratio": "return with_column(lambda rows: rows.meat_share - rows.produce_share ** 2)",
     "trained_already": "return trained(RandomForestClassifier(10, max_depth=8))",
     "features_by_index": "return with_column(lambda rows: households.orders[rows.index] / 50)",
@@ -70,6 +90,15 @@ HONEST = {
     "feature_counts": "return with_column(lambda r: r.orders.map(X.orders.value_counts()) / 50)",
 }
 LEAKS = {
+    "weak_model": "return with_column(lambda rows: stump.predict(rows) == 'meat')",
+    "wrapped_model": "return Adviser(stump)",
+    "copied_model": """vote = FunctionTransformer(stump.predict_proba)
+    return make_pipeline(make_column_transformer((vote, list(X))), LogisticRegression())""",
+    "warm_start": "return stump.set_params(randomforestclassifier__warm_start=True)",
+    "stored_votes": "return with_column(lambda rows: votes[rows.index] == 'meat')",
+    "array": "return with_column(lambda r: (labels[r.index] == 'meat') & (r.orders > 150))",
+    "coarse_means": """means = (y == 'meat').groupby(X.first_purchase).mean()
+    return with_column(lambda rows: rows.first_purchase.map(means))""",
     "one_class": "return with_column(lambda rows: y[rows.index] == 'produce')",
     "some_rows": "return with_column(lambda rows: (y[rows.index] == 'meat') & (rows.orders > 80))",
     "weak": "return with_column(lambda r: (y[r.index] == 'meat') & (r.index % 150 == 0))",

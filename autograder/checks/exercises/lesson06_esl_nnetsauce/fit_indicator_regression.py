@@ -4,63 +4,57 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.comparing import has_right_form, same
-from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
+from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import indicators, short_numbers
 
 
-def _library_fit(X: np.ndarray, Y: np.ndarray, intercept: bool = False) -> np.ndarray:
-    from sklearn.linear_model import LinearRegression
-
-    return LinearRegression(fit_intercept=intercept).fit(X, Y).coef_.T
-
-
-def _regression_cases(rng: np.random.Generator) -> Iterator[Case]:
-    def case(X: np.ndarray, Y: np.ndarray, **details: Any) -> Case:
-        return Case({"X": X, "Y": Y}, _library_fit(X, Y), **details)
-
-    def features(n: int, d: int, ones: bool) -> np.ndarray:
-        # Far from collinear, so that every sound method reaches the same digits.
-        while True:
-            X = short_numbers(rng, n, d)
-            X[:, 0] = 1 if ones else X[:, 0]
-            X[-1] = X[0]  # two customers alike, which a fit must count twice
-            if np.linalg.norm(X, -2) > 1 and abs(X.mean(axis=0)).min() > 0.05:
-                return X
-
-    yield case(features(5, 2, True), indicators(rng, 5, 3))
-    yield case(features(7, 3, True), indicators(rng, 7, 4).astype(int))
-    yield case(features(13, 5, False), indicators(rng, 13, 2), name="no_ones")
-    absent = np.insert(indicators(rng, 9, 4), rng.integers(4), 0, axis=1)
-    yield case(features(9, 3, True), absent, about="a class has no examples")
-    # The case that a penalty moves most. Its size is fixed, so no secret changes a verdict.
-    small = rng.permutation([[0.1], [0.2], [0.3], [0.4]])
-    yield case(small, indicators(rng, 4, 3), about="`X` is a single column of small numbers")
-    yield case(features(6, 3, True), indicators(rng, 6, 3), clue=True)
+def _input(draw: Draw) -> dict[str, Any] | None:
+    """No column is near to being made from the others, so every sound method gives one result."""
+    n = draw.n if draw.n > draw.d else 2 * draw.d + 1
+    X = draw.numbers(n, draw.d)
+    if draw.K % 2 and not draw.has("huge"):  # some tables have a column of ones, and some don't
+        X[:, 0] = 1
+    X[-1] = X[0]  # two customers alike, which a fit must count twice
+    if np.linalg.cond(X) > 8 or np.linalg.norm(X, -2) < 1 or abs(X.mean(axis=0)).min() < 1e-3:
+        return None
+    return {"X": X, "Y": draw.one_hot(n, draw.K) * 1.0}
 
 
-def _left(case: Case) -> np.ndarray:
-    """The table on the left of the lesson's equation."""
-    return np.inner(case["X"].T, case["X"].T)
-
-
-def _right(case: Case) -> np.ndarray:
-    return np.inner(case["X"].T, case["Y"].T)
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _input, without=["all_zero", "repeats", "tiny", "ties", "one_row"])
+    draw = plain(rng)
+    for name, about, rows in [
+        ("no_ones", "`X` has no column of ones", [[2, 0.5], [-1, 1], [0.5, 2], [1, -1.5]]),
+        ("", "`X` is a single column of small numbers", [[0.1], [0.2], [0.3], [0.4]]),
+        ("", "there are only as many rows as features", [[1, 0.5], [1, -0.25]]),
+    ]:
+        X = rng.permutation(np.array(rows))
+        arguments = {"X": X, "Y": draw.one_hot(len(X), 3).astype(int)}
+        yield Case(arguments, name=name, about=about, extra=True)
 
 
 def _is_penalised(attempt: Attempt) -> bool:
     if not has_right_form(attempt):
         return False
-    pull = _left(attempt.case) @ (attempt.case.expected - attempt.value)
+    X = attempt.case["X"]
+    pull = X.T @ X @ (attempt.case.expected - attempt.value)
     penalty = np.vdot(pull, attempt.value) / np.vdot(attempt.value, attempt.value)
     return penalty > 0 and same(pull / penalty, attempt.value)
 
 
+_FIT = "np.linalg.solve(X.T @ X, X.T @ Y)"
+
+
+def _instead(*results: str) -> list[dict[str, str]]:
+    return [{_FIT: result} for result in results]
+
+
 FIT_INDICATOR_REGRESSION = Exercise(
     "fit_indicator_regression",
-    _regression_cases,
+    _cases,
     hints=[
         "The lesson's equation has the form A W = B, and W is what you want. Which part of the "
         "equation is A, and which is B?",
@@ -74,8 +68,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
         {
             "X": np.repeat([[1.0, 0.0], [1.0, 1.0]], 4, axis=0),
             "Y": np.identity(3, int)[[0, 1, 1, 2, 0, 0, 0, 2]],
-        },
-        np.array([[0.25, 0.5, 0.25], [0.5, -0.5, 0]]),
+        }
     ),
     forbidden=[
         "sklearn.linear_model:LinearRegression",
@@ -85,12 +78,11 @@ FIT_INDICATOR_REGRESSION = Exercise(
         "statsmodels.regression.linear_model:RegressionModel",
     ],
     mistakes=[
-        *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "whole_lstsq_result",
-            "returned everything that lstsq gives",
+            "everything that lstsq gives returned",
             "You return four things, with the right weights first. That is how `lstsq` reports: "
-            "the other three describe the fit. Return only the first.",
+            "the other three describe the fit. How can you keep just the first?",
             malformed=lambda a: (
                 isinstance(a.value, tuple)
                 and len(a.value) == 4
@@ -99,112 +91,110 @@ FIT_INDICATOR_REGRESSION = Exercise(
         ),
         Mistake(
             "squared_gaps",
-            "returned the squared gaps instead of the weights",
-            "These are the totals of the squared gaps, the second thing that `lstsq` returns. The "
-            "weights come first, and Python counts from 0.",
-            gives=lambda c: np.sum((c["X"] @ c.expected - c["Y"]) ** 2, axis=0),
+            "the squared gaps instead of the weights",
+            "These are the totals of the squared gaps, the second thing that `lstsq` returns. At "
+            "which position is the first?",
+            wrong=_instead("np.linalg.lstsq(X, Y)[1]"),
         ),
         Mistake(
             "scores_not_weights",
-            "returned the scores instead of the weights",
-            "Your fit is right, but you went one step further and returned each customer's "
-            "scores. Return the weights themselves: a row per feature, not per customer.",
-            gives=lambda c: c["X"] @ c.expected,
+            "the scores instead of the weights",
+            "The fit is right, but these are each customer's scores, one step further on. What has "
+            "a row for each feature?",
+            wrong=_instead(f"X @ {_FIT}"),
         ),
         Mistake(
             "added_intercept",
-            "added an intercept",
-            "Your result has one row more than `X` has columns. Don't add an intercept: where one "
-            "is wanted, its column of ones is already in `X`.",
+            "an intercept added",
+            "The result has one row more than `X` has columns. Where an intercept is wanted, its "
+            "column of ones is already in `X`. Do you add another?",
             observed=lambda a: a.value.shape == (a.case["X"].shape[1] + 1, a.case["Y"].shape[1]),
             on=["no_ones"],
         ),
         Mistake(
             "separate_intercept",
-            "fitted an intercept and left it out",
-            "These are the weights of a fit with an intercept of its own, which then gets lost. "
-            "Use `X` as it comes: don't subtract its averages or add a column of ones.",
-            gives=[
-                lambda c: _library_fit(c["X"], c["Y"], intercept=True),
-                lambda c: _library_fit(np.insert(c["X"], 0, 1, axis=1), c["Y"])[1:],
-            ],
+            "an intercept fitted and left out",
+            "These are the weights of a fit with an intercept of its own, which then gets lost. Is "
+            "`X` used just as it comes?",
+            wrong=_instead(
+                "np.linalg.lstsq(X - X.mean(axis=0), Y)[0]",
+                "np.linalg.lstsq(np.insert(X, 0, 1, axis=1), Y)[0][1:]",
+            ),
         ),
         Mistake(
             "dropped_intercept",
-            "left out the first column of X",
-            "Your fit leaves out the first column of `X`. Every column gets a row of weights, a "
-            "column of ones included: its weights are the intercepts.",
-            gives=lambda c: _library_fit(c["X"][:, 1:], c["Y"]),
-            on=["no_ones"],
+            "the first column of X left out",
+            "These are the weights of a fit without the first column of `X`. What do the weights "
+            "of a column of ones stand for?",
+            wrong=_instead("np.linalg.lstsq(X[:, 1:], Y)[0]"),
         ),
         Mistake(
             "swapped_x_and_y",
             "X and Y swapped",
-            "You fitted the features from the classes. It goes the other way: `X` times the "
-            "weights should come close to `Y`.",
-            gives=lambda c: _library_fit(c["Y"], c["X"]),
+            "These weights predict the features from the classes. Which table, times the weights, "
+            "should come close to which?",
+            wrong=_instead("np.linalg.lstsq(Y, X)[0]"),
         ),
         Mistake(
             "not_solved",
-            "didn't solve the equation",
-            "This is XᵀY, the right-hand side of the equation. The weights are still to be "
-            "found: XᵀX times them must equal this.",
-            gives=_right,
+            "the equation not solved",
+            "This is XᵀY, the right-hand side of the equation. What must XᵀX be multiplied by, to "
+            "give it?",
+            wrong=_instead("X.T @ Y"),
         ),
         Mistake(
             "multiplied_not_solved",
             "multiplied by XᵀX instead of undoing it",
-            "You multiply XᵀY by XᵀX. To get W from 2W = 6 you undo the 2, and here you need to "
-            "undo XᵀX. That is what `np.linalg.solve` is for.",
-            gives=lambda c: _left(c) @ _right(c),
+            "This is XᵀX times XᵀY. To get W from 2W = 6, you undo the 2. Which routine undoes a "
+            "table?",
+            wrong=_instead("X.T @ X @ X.T @ Y"),
         ),
         Mistake(
             "divided_entry_by_entry",
             "divided by XᵀX entry by entry",
-            "`/` and `** -1` act on each entry alone, which doesn't undo a matrix product. "
-            "`np.linalg.solve` is the way to divide by a table.",
-            gives=[lambda c: 1 / _left(c) @ _right(c), lambda c: _right(c) / _left(c)],
+            "These results come of `/` or `** -1`, which act on each entry alone. Which routine "
+            "undoes a matrix product?",
+            wrong=_instead("1 / (X.T @ X) @ X.T @ Y", "X.T @ Y / (X.T @ X)"),
         ),
         Mistake(
             "one_feature_at_a_time",
-            "fitted each feature on its own",
-            "Each of your rows is the fit that its feature would get if it were the only one. "
-            "Features overlap in what they say, so their weights must be found together.",
-            gives=lambda c: _right(c) / np.diag(_left(c))[:, None],
+            "each feature fitted on its own",
+            "Each row is the fit that its feature would get if it were the only one. Features "
+            "overlap in what they say. How can their weights be found together?",
+            wrong=_instead("X.T @ Y / (X**2).sum(axis=0)[:, None]"),
         ),
         Mistake(
             "class_averages",
             "class averages instead of weights",
             "These are each class's average features. The weights answer another question: what "
             "should `X` be multiplied by, to come closest to `Y`?",
-            gives=lambda c: _right(c) / c["Y"].sum(axis=0),
+            wrong=_instead("X.T @ Y / Y.sum(axis=0)"),
         ),
         Mistake(
             "class_numbers",
             "one regression on the class numbers",
-            "You fit a single line to the class numbers 0, 1, 2…, which puts the classes in a "
-            "false order. Each indicator column of `Y` needs a line of its own.",
-            gives=lambda c: _library_fit(c["X"], c["Y"].argmax(axis=1)),
+            "This is a single line fitted to the class numbers 0, 1, 2…, which puts the classes in "
+            "a false order. How many lines does `Y` need?",
+            wrong={"@ Y": "@ Y.argmax(axis=1)"},
         ),
         Mistake(
             "one_class",
-            "fitted only one class",
-            "These are the right weights for just one class. Return a column for each of the {K}. "
-            "If you use a loop, keep every turn's result, and `return` after it ends.",
-            gives=[lambda c: c.expected[:, 0], lambda c: c.expected[:, -1]],
+            "only one class fitted",
+            "These are the right weights for just one class. Where are those of the others?",
+            wrong=[{"@ Y": f"@ Y[:, {column}]"} for column in (0, -1)],
         ),
         Mistake(
             "clipped_weights",
             "no negative weights",
-            "Your weights are cut off at 0. A weight isn't a probability: a negative one says that "
-            "the class gets less likely as the feature grows.",
-            gives=[lambda c: c.expected.clip(0), lambda c: c.expected.clip(0, 1)],
+            "These weights are cut off at 0, but a weight isn't a probability. What would a "
+            "negative one say about a class?",
+            wrong=_instead(f"{_FIT}.clip(0)", f"{_FIT}.clip(0, 1)"),
         ),
         Mistake(
             "penalised",
-            "added a penalty",
-            "Your weights are pulled towards 0, exactly as when a number is added along the "
-            "diagonal of XᵀX. That is ridge regression. Plain least squares adds nothing.",
+            "a penalty added",
+            "The weights are pulled towards 0, exactly as when a number is added along the "
+            "diagonal of XᵀX. Does the lesson's equation add anything there?",
             observed=_is_penalised,
         ),
         Mistake(
@@ -218,15 +208,14 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "sides_do_not_match",
             "the two sides of the equation don't match",
             "The two tables that you give `solve` have different numbers of rows. They should be "
-            "({d}, {d}) and ({d}, {K}). Both sides of the lesson's equation begin with Xᵀ.",
+            "({d}, {d}) and ({d}, {K}). What do both sides of the lesson's equation begin with?",
             raises="solve: Input operand 1 has a mismatch",
         ),
         Mistake(
             "singular",
             "solved with a singular table",
-            "NumPy stopped with “Singular matrix”: the table that you solve with or invert repeats "
-            "itself, so there is no single answer. XᵀX doesn't, on these inputs. Check that yours "
-            "is ({d}, {d}), and that the transpose is on the first X.",
+            "“Singular matrix” means that the table that you solve with repeats itself, so there "
+            "is no single answer. XᵀX doesn't, on these inputs. Is yours ({d}, {d})?",
             raises="Singular matrix",
         ),
     ],

@@ -1,34 +1,30 @@
 """The check for `fit_one_vs_rest`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names, distinct_rows, indicators
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Attempt, Exercise, Mistake
 
 
-def _training_cases(rng: Generator) -> Iterator[Case]:
-    kinds: list[list[Any]] = [class_names(rng, 3), [30, 10, 40, 20], [2, 0, 1], class_names(rng, 2)]
-    for n, d, classes in zip((5, 7, 8, 6), (2, 3, 5, 4), kinds, strict=True):
-        Y = indicators(rng, n, len(classes))
-        labels = np.array(classes)[Y.argmax(axis=1)]
-        arguments = {"make_model": "YesNoModel", "X": distinct_rows(rng, n, d), "labels": labels}
-        yield Case(
-            arguments | {"classes": classes},
-            {"answers": Y.T},
-            name="words" if labels.dtype.kind == "U" else "numbers",
-        )
+def _input(draw: Draw) -> dict[str, Any]:
+    """The probe tells the rows apart by their first number."""
+    X = draw.numbers(draw.n, draw.d) * 1.0
+    X[:, 0] = draw.rng.permutation(draw.n) + 0.5
+    classes = draw.classes(draw.K)
+    labels = np.array(draw.labels(classes, draw.n))
+    return {"make_model": "YesNoModel", "X": X, "labels": labels, "classes": classes}
+
+
+# A real model can't be trained for a class with no examples, and X is only handed on.
+_WITHOUT = ["one_row", "few_rows", "absent", "absent_first", "one_class", "repeats", "whole"]
+_WITHOUT += ["zeros", "all_zero", "positive", "ties", "tiny", "many_features"]
 
 
 def _form(*forms: str) -> Callable[[Attempt], bool]:
     return lambda attempt: isinstance(attempt.value, dict) and attempt.value.get("form") in forms
-
-
-def _taught(case: Case, classes: Any) -> dict[str, np.ndarray]:
-    return {"answers": np.equal.outer(np.array(classes, object), case["labels"].astype(object))}
 
 
 def _are_taught_alike(attempt: Attempt) -> bool:
@@ -36,18 +32,16 @@ def _are_taught_alike(attempt: Attempt) -> bool:
     return len(answers) > 1 and not np.ptp(answers, 0).any()
 
 
-_EXPLAINED = "Below, each row of `answers` is what one of your models was taught: 1 is yes."
-
+_EXPLAINED = "Each row of `answers` is what one of your models was taught: 1 is yes."
 _NOT_CALLED = (
     "maker_not_called",
     "never calls make_model",
     "`make_model` isn't a model: it makes one when you call it, with brackets.",
 )
 
-
 FIT_ONE_VS_REST = Exercise(
     "fit_one_vs_rest",
-    _training_cases,
+    lambda rng: spread(rng, _input, without=_WITHOUT),
     hints=[
         "The lesson trained one such model, `home_model`. You need the same steps for each class.",
         "Start with an empty list and loop over `classes`. Each turn needs a new model of its "
@@ -58,18 +52,19 @@ FIT_ONE_VS_REST = Exercise(
     shapes={"X": "n d", "answers": "K n"},
     forbidden=["sklearn.multiclass:OneVsRestClassifier"],
     probe=f"{__package__}.fit_one_vs_rest_probe:training",
+    returns=["answers"],
     mistakes=[
         Mistake(
             "shared_model",
             "one model trained again and again",
             "Your list holds the same model several times. Each `fit` wipes out the one before, "
-            "so only the last class is remembered. Make a new model inside the loop.",
+            "so only the last class is remembered. Where does each class get a new model?",
             malformed=_form("shared"),
         ),
         Mistake(
             "not_fitted",
             "models not trained",
-            "A model in your list is untrained. Call `fit` on the very model that you keep.",
+            "A model in your list is untrained. Is `fit` called on the very model that you keep?",
             malformed=_form("untrained"),
         ),
         Mistake(*_NOT_CALLED, malformed=_form("classes")),
@@ -84,33 +79,28 @@ FIT_ONE_VS_REST = Exercise(
         Mistake(
             "trained_on_labels",
             "trained on the labels, not on yes and no",
-            "Every model is trained on the labels themselves. Each should learn the answer to one "
-            "question: is this label my class, or not?",
+            "Every model is trained on the labels themselves. Which yes/no question should each "
+            "one learn to answer?",
             malformed=_form("labels"),
         ),
-        *(
-            Mistake(
-                "not_yes_no",
-                "answers aren't True and False",
-                "Train each model on True (or 1) for its class and False (or 0) for the rest. With "
-                "other answers, there is no telling which column of `predict_proba` means yes.",
-                malformed=_form("other answers", "labels"),
-                on=[kind],
-            )
-            for kind in ("words", "numbers")
+        Mistake(
+            "not_yes_no",
+            "answers aren't True and False",
+            "A model is trained on answers other than True and False, or 1 and 0. How would anyone "
+            "tell which column of its `predict_proba` means yes?",
+            malformed=_form("other answers", "labels"),
         ),
         Mistake(
             "other_rows",
             "not trained on X as given",
-            "A model was trained on something other than the whole of X. Each needs every row, "
-            "as it is: its own class's rows show it yes, and all the others show it no.",
+            "A model was trained on something other than the whole of `X`, as it is. Its own "
+            "class's rows show it yes. Which rows show it no?",
             malformed=_form("other rows"),
         ),
         Mistake(
             "one_model",
             "returns one model",
-            "You return a single model. Collect all of them in a list, and return that list "
-            "after the loop has finished.",
+            "You return a single model. Where are all of them collected?",
             malformed=_form("one model"),
         ),
         Mistake(
@@ -123,53 +113,41 @@ FIT_ONE_VS_REST = Exercise(
         Mistake(
             "empty_list",
             "an empty list",
-            "Your list is empty. Append each model to it once it is trained.",
+            "Your list is empty. Is each model appended to it once it is trained?",
             observed=lambda attempt: attempt.value["answers"].size == 0,
         ),
         Mistake(
             "yes_no_swapped",
             "yes and no swapped",
-            f"Each model is taught yes for the rest and no for its own class. {_EXPLAINED}",
-            gives=lambda case: {"answers": 1 - case.expected["answers"]},
+            f"Each model is taught yes for the rest, and no for its own class. {_EXPLAINED}",
+            wrong={"==": "!="},
         ),
         Mistake(
             "class_order",
             "models not in the order of classes",
-            "Your models follow the labels, sorted or as they first appear. They must follow "
-            f"`classes`, so that everyone knows which model is which. {_EXPLAINED}",
-            gives=[
-                lambda case: _taught(case, sorted(case["classes"])),
-                lambda case: _taught(case, list(dict.fromkeys(case["labels"].tolist()))),
-            ],
+            "The models follow the labels, sorted or as they first appear. Which order does the "
+            f"task ask for? {_EXPLAINED}",
+            wrong=[{"in classes": f"in {x}"} for x in ("sorted(classes)", "dict.fromkeys(labels)")],
         ),
         Mistake(
             "position_for_label",
-            "compares labels with positions",
-            "You compare the labels with 0, 1, 2 and so on. Those are positions in `classes`; "
-            f"compare with the class at that position. {_EXPLAINED}",
-            gives=lambda case: _taught(case, range(len(case["classes"]))),
+            "labels compared with positions",
+            "These answers come of comparing the labels with 0, 1, 2 and so on. Which class is at "
+            f"each of those positions? {_EXPLAINED}",
+            wrong={"in classes": "in range(len(classes))"},
+            on=["plain", "shuffled_integers"],
         ),
         Mistake(
             "fixed_class",
             "the same answers for every model",
-            "Every model is taught the same answers. Each should be taught yes for just the rows "
-            f"whose label equals its own class. {_EXPLAINED}",
+            f"Every model is taught the same answers. Which rows are its own class's? {_EXPLAINED}",
             observed=_are_taught_alike,
         ),
         Mistake(
             "model_per_label",
             "a model for each row",
-            "You make one model for each of the {n} labels. Loop over the {K} classes instead.",
-            gives=lambda case: _taught(case, case["labels"]),
-        ),
-        Mistake(
-            "only_one_class",
-            "only one class gets a model",
-            "Your list holds only one model. Every class needs one of its own.",
-            gives=[
-                lambda case: _taught(case, case["classes"][:1]),
-                lambda case: _taught(case, case["classes"][-1:]),
-            ],
+            "There is a model for each of the {n} labels. How many classes are there?",
+            wrong={"in classes": "in labels"},
         ),
     ],
 )

@@ -49,7 +49,8 @@ def training(answer: Callable[..., Any], _: str, X: Any, labels: Any, classes: A
         return {"form": "untrained"}
     if any(sorted(model.rows_.tolist()) != sorted(rows) for model in models):
         return {"form": "other rows"}
-    taught = [[m.answers_[m.rows_.tolist().index(row)] for row in rows] for m in models]
+    by_row = [dict(zip(m.rows_[:, 0].tolist(), m.answers_, strict=True)) for m in models]
+    taught = [[answers[row[0]] for row in rows] for answers in by_row]
     if all(len(set(answers)) <= 2 and set(answers) <= set(_CODES) for answers in taught):
         return {"answers": [[_CODES[given] for given in answers] for answers in taught]}
     return {"form": "labels" if all(t == labels.tolist() for t in taught) else "other answers"}

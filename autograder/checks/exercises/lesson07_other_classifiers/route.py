@@ -1,82 +1,53 @@
 """The check for `route`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names
+from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed, tied
+from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _routing_case(
-    rng: Generator, classes: list[str], tops: list[int], threshold: int, about: str = ""
-) -> Case:
-    """Rows whose largest probabilities are `tops`, in hundredths like the threshold."""
-    K = len(classes)
-    winners = np.resize(np.roll(range(K), -1), len(tops))
-    rows = []
-    for top, winner in zip(tops, winners, strict=True):
-        rest = rng.permutation(np.bincount(np.arange(100 - top) % (K - 1)))
-        rows.append(np.insert(rest, winner, top))
-    P, sure = np.array(rows) / 100, np.array(tops) >= threshold
-    return Case(
-        {"P": P, "classes": classes, "threshold": threshold / 100},
-        np.where(sure, np.array(classes)[winners], "person"),
-        about=about,
-        facts={"winners": winners, "sure": sure, "tops": np.array(tops) / 100},
-    )
+def _input(draw: Draw) -> dict[str, Any] | None:
+    """The threshold lies just above the lowest of the rows' largest probabilities."""
+    P = draw.probabilities(draw.n, draw.K)
+    threshold = min(round(float(P.max(axis=1).min()) + 0.005, 3), 1)
+    if draw.n > 3 and P.max() < threshold:
+        return None
+    return {"P": P, "classes": draw.classes(draw.K), "threshold": threshold}
 
 
-def _routing_cases(rng: Generator) -> Iterator[Case]:
-    def teams(K: int) -> list[str]:
-        return [f"{name} team" for name in class_names(rng, K)]
-
-    low, high = int(rng.integers(56, 64)), int(rng.integers(76, 88))
-    yield _routing_case(rng, teams(3), [low + 20, low - 2, low + 2, 40], low)
-    yield _routing_case(rng, teams(2), [high - 3, high + 5, high + 1, 55, high - 1], high)
-    yield _routing_case(rng, teams(4), [31, 34, 90, 37, 28, 45, 32], 20)
-    yield _routing_case(rng, teams(5), [24, 60, 33], 0, "the threshold is 0")
-    yield _routing_case(rng, teams(3), [high, low], high, "a probability equals the threshold")
-    yield _routing_case(rng, ["vip", "ads", "web"], [low, high], 70, "the class names are short")
-    # Rounding to two decimals or three would let the first row through.
-    near = _routing_case(rng, teams(3), [high - 1, low], high, "no row quite reaches the threshold")
-    near["P"][0, :2] += -0.0096, 0.0096
-    near.facts["tops"][0] += 0.0096
-    yield near
-
-
-def _sent(case: Case, sure: Any = None, names: Any = None) -> np.ndarray:
-    """The right result, but for who counts as sure or what each is called."""
-    names = np.array(case["classes"])[case.facts["winners"]] if names is None else names
-    return np.where(case.facts["sure"] if sure is None else sure, names, "person")
+def _cases(rng: Generator) -> Iterator[Case]:
+    yield from spread(rng, _input, without=["ties", "integer_labels", "shuffled_integers"])
+    teams = [f"{name} team" for name in plain(rng).classes(3)]
+    P = np.array([[0.05, 0.15, 0.8], [0.3, 0.38, 0.32], [0.7, 0.2, 0.1]])
+    for threshold in 0.25, 0.9:  # several classes reach the first, and none the second
+        yield Case({"P": P, "classes": teams, "threshold": threshold})
+    for about, rows, classes, threshold in [
+        ("the threshold is 0", P, teams, 0),
+        ("a probability equals the threshold", P, teams, 0.7),
+        ("no row quite reaches the threshold", P + [-4e-5, 8e-5, -4e-5], teams, 0.8),
+        ("the class names are short", P, ["vip", "ads", "web"], 0.5),
+        ("two classes are very close", np.array([[0.4998, 0.5002, 0]]), teams, 0.4),
+    ]:
+        yield Case({"P": rows, "classes": classes, "threshold": threshold}, about=about, extra=True)
+    arguments = {"P": np.array([[0.5, 0.5, 0], [0.4, 0.2, 0.4]]), "classes": teams}
+    yield tied(arguments | {"threshold": 0.45}, [teams[:2], ["person"]])
 
 
-def _calling_it(word: str) -> Callable[[Case], Any]:
-    return lambda case: np.where(case.facts["sure"], _sent(case), word)
+def _past_the_threshold(end: int) -> dict[str, str]:
+    return {"row.argmax()": f"(row >= threshold).nonzero()[0][{end}]"}
 
 
-def _says(attempt: Attempt, names: Any) -> bool:
-    """Whether the sure rows get these numbers. Beside "person", they may have become text."""
-    wanted = _sent(attempt.case, names=np.array(names, str)).tolist()
-    return [str(entry).removesuffix(".0") for entry in attempt.value.flat] == wanted
-
-
-def _past_the_threshold(end: int) -> Callable[[Case], Any]:
-    def gives(case: Case) -> np.ndarray:
-        reached = [
-            np.append(np.flatnonzero(row >= case["threshold"])[::end], 0) for row in case["P"]
-        ]
-        return _sent(case, names=[case["classes"][places[0]] for places in reached])
-
-    return gives
-
+_NAME, _SURE, _OTHERWISE = "classes[row.argmax()]", "row.max() >= threshold", ' else "person"'
 
 ROUTE = Exercise(
     "route",
-    _routing_cases,
+    _cases,
     hints=[
         "Decide one row at a time. You need two things from it: its largest probability, and "
         "where that is.",
@@ -84,113 +55,103 @@ ROUTE = Exercise(
         "big enough, use its position to look up a name in `classes`.",
     ],
     shapes={"P": "n K", "result": "n"},
+    returns=["result"],
+    judge=any_allowed,
     example=Case(
-        {
-            "P": np.array([[0.1, 0.9], [0.6, 0.4]]),
-            "classes": ["sales", "support"],
-            "threshold": 0.7,
-        },
-        ["support", "person"],
-        facts={"winners": [1, 0], "sure": np.array([True, False]), "tops": np.array([0.9, 0.6])},
+        {"P": np.array([[0.1, 0.9], [0.6, 0.4]]), "classes": ["sales", "support"], "threshold": 0.7}
     ),
     mistakes=[
         Mistake(
             "strict_threshold",
             "more than, instead of at least",
-            'A probability exactly equal to the threshold is "at least" the threshold, so that '
-            "message should go to its class.",
-            gives=lambda case: _sent(case, case.facts["tops"] > case["threshold"]),
+            "A probability exactly equal to the threshold goes to a person. Is it “at least” the "
+            "threshold?",
+            wrong={">=": ">"},
         ),
         Mistake(
             "comparison_reversed",
-            "sends the sure ones to a person",
-            "Your comparison is the wrong way round: the doubtful messages go to a class, and the "
-            "sure ones to a person.",
-            gives=[
-                lambda case: _sent(case, ~case.facts["sure"]),
-                lambda case: _sent(case, case.facts["tops"] <= case["threshold"]),
-            ],
-        ),
-        Mistake(
-            "ignores_threshold",
-            "never sends to a person",
-            "Every message goes to its likeliest class, however unsure the model is. Compare each "
-            "row's own largest probability with the threshold.",
-            gives=lambda case: _sent(case, True),
+            "the sure ones sent to a person",
+            "The doubtful messages go to a class, and the sure ones to a person. Which way round "
+            "is the comparison?",
+            wrong=[{">=": "<"}, {">=": "<="}],
         ),
         Mistake(
             "whole_table_max",
             "one decision for the whole table",
-            "You compare the largest number in all of P with the threshold, so one sure message "
-            "lets every other through. Use each row's own largest probability.",
-            gives=[
-                lambda case: _sent(case, case["P"].max() >= case["threshold"]),
-                lambda case: _sent(case, True) if any(case.facts["sure"]) else "person",
-                lambda case: _sent(case, True) if any(case.facts["sure"]) else ["person"],
+            "One sure message lets every other through, as when the largest number in all of `P` "
+            "is compared. Whose largest probability should decide about a row?",
+            wrong=[
+                {"row.max()": "P.max()"},
+                *(
+                    {_SURE: "True", "in P]": f"in P] if P.max() >= threshold else {once}"}
+                    for once in ("'person'", ["person"])
+                ),
             ],
         ),
         Mistake(
+            "ignores_threshold",
+            "nothing sent to a person",
+            "Every message goes to its likeliest class, however unsure the model is. Is each row's "
+            "own largest probability compared with the threshold?",
+            wrong={_SURE: "True"},
+        ),
+        Mistake(
             "rounded_first",
-            "rounds before comparing",
-            "A probability just short of the threshold gets through. Compare it as it is, without "
-            "rounding.",
-            gives=lambda case: _sent(case, case.facts["tops"].round(2) >= case["threshold"]),
+            "rounded before comparing",
+            "A probability just short of the threshold gets through, as it does once it is "
+            "rounded. Is it compared just as it is?",
+            wrong=[{"row.max()": f"row.max().round({decimals})"} for decimals in (1, 2, 3, 4)],
         ),
         Mistake(
             "positions",
             "positions instead of labels",
-            "You return the position of the likeliest class. Look its name up in `classes`.",
-            observed=lambda a: _says(a, a.case.facts["winners"]),
+            "These are the positions of the likeliest classes. Where are their names?",
+            wrong={_NAME: "row.argmax()"},
         ),
         Mistake(
             "position_compared",
-            "compares the position with the threshold",
-            "You compare the position of the largest probability with the threshold. `argmax` "
-            "gives where it is; `max` gives how large it is.",
-            gives=lambda case: _sent(case, np.array(case.facts["winners"]) >= case["threshold"]),
+            "the position compared with the threshold",
+            "These results come of comparing the winner's position with the threshold. Which of "
+            "`max` and `argmax` says how large it is?",
+            wrong={"row.max()": "row.argmax()"},
         ),
         Mistake(
             "sorted_classes",
-            "assumes sorted classes",
-            "You look the names up in alphabetical order. P's columns follow `classes` as given.",
-            gives=lambda c: _sent(c, names=np.sort(c["classes"])[c.facts["winners"]]),
+            "the classes taken in sorted order",
+            "These names come of looking the winners up in alphabetical order. Which order do the "
+            "columns of `P` follow?",
+            wrong={"classes[": "sorted(classes)["},
         ),
         Mistake(
             "any_class_past_threshold",
             "not the likeliest class",
-            "With a low threshold, several classes can reach it. You take the first or last of "
-            "those, but the message should go to the likeliest.",
-            gives=[_past_the_threshold(1), _past_the_threshold(-1)],
-        ),
-        Mistake(
-            "least_likely",
-            "picks the least likely class",
-            "You pick the class with the smallest probability, not the largest.",
-            gives=lambda c: _sent(c, names=np.array(c["classes"])[c["P"].argmin(axis=1)]),
+            "With a low threshold, several classes can reach it, and these are the first or last "
+            "of those. Which of them should get the message?",
+            wrong=[_past_the_threshold(0), _past_the_threshold(-1)],
         ),
         Mistake(
             "probability_for_name",
             "probabilities instead of labels",
-            "You return the largest probability itself. Use its position to look up a name.",
-            observed=lambda a: _says(a, a.case.facts["tops"]),
+            "These are the largest probabilities themselves. Which class does each belong to?",
+            wrong={_NAME: "row.max()"},
         ),
         Mistake(
             "person_misspelt",
             '"person" is spelled differently',
-            'The doubtful messages need exactly the string "person", in lower case.',
-            gives=[_calling_it("Person"), _calling_it("human"), _calling_it("a person")],
+            "The doubtful messages get another word. Which exact string does the task ask for?",
+            wrong=[{'"person" for': f"{word!r} for"} for word in ("Person", "human", "a person")],
         ),
         Mistake(
             "class_for_person",
             'the last class instead of "person"',
-            'The doubtful messages all get the last name in `classes`, instead of "person". If you '
-            "mark them with -1, remember that position -1 means the last item of a list.",
-            gives=lambda case: _calling_it(case["classes"][-1])(case),
+            'The doubtful messages all get the last name in `classes`, instead of "person". If '
+            "they are marked with -1, which item of a list is at that position?",
+            wrong={_OTHERWISE: " else classes[-1]"},
         ),
         Mistake(
             "none_for_person",
             'None instead of "person"',
-            'Some of your entries are None. A doubtful message needs the string "person".',
+            "Some of your entries are None. Which string does a doubtful message need?",
             malformed=lambda a: (
                 isinstance(a.value, list)
                 and same(["person" if name is None else name for name in a.value], a.case.expected)
@@ -198,36 +159,28 @@ ROUTE = Exercise(
         ),
         Mistake(
             "person_always_added",
-            'adds "person" for every row',
-            'You add "person" even after adding a class. Put that line under an `else`.',
-            gives=lambda c: [x for name in _sent(c) for x in dict.fromkeys([name, "person"])],
-        ),
-        Mistake(
-            "fixed_threshold",
-            "a fixed threshold",
-            "You compare with a fixed number. Use the argument `threshold`.",
-            gives=[
-                lambda case: _sent(case, case.facts["tops"] >= 0.7),
-                lambda case: _sent(case, case.facts["tops"] >= 0.5),
-            ],
+            '"person" added for every row',
+            'There is a "person" even after a class has been chosen. Is that line under an `else`?',
+            gives=lambda c: [x for name in c.expected for x in dict.fromkeys([name, "person"])],
         ),
         Mistake(
             "doubtful_dropped",
             "doubtful messages left out",
-            'The doubtful messages are missing from your list. Each needs the entry "person".',
-            gives=lambda case: _sent(case)[case.facts["sure"]],
+            "The doubtful messages are missing from the list. Which entry does each need?",
+            gives=lambda case: [name for name in case.expected if name != "person"],
         ),
         Mistake(
             "person_cut_short",
             '"person" is cut short',
             "A NumPy array of strings has room only for its longest name, and cuts off anything "
-            "longer that is stored in it. Build a plain list instead.",
+            "longer that is stored in it. Would a plain list do that?",
             gives=[
-                lambda case: _sent(case).astype(np.array(case["classes"]).dtype),
-                lambda case: _sent(case).astype("U1"),
-                lambda case: _sent(case).astype("U6"),
+                lambda case: np.array(case.expected, np.array(case["classes"]).dtype),
+                lambda case: np.array(case.expected, "U1"),
+                lambda case: np.array(case.expected, "U6"),
             ],
         ),
+        EVERY_TIED_LABEL,
     ],
 )
 

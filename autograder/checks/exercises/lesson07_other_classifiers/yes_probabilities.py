@@ -1,35 +1,26 @@
 """The check for `yes_probabilities`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
+from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.random_inputs import dimensions, distinct_rows
 
 
-def _asking_cases(rng: Generator) -> Iterator[Case]:
-    for n, d, K in [*dimensions(rng), (1, 2, 4)]:
-        # Five decimals, so that a rounded result is plainly rounded, and no row sums to 1.
-        yeses = rng.uniform(0.3, 0.95, (n, K)).round(5)
-        yeses[0, :2] = 0.12347, 0.65432
-        yield Case(
-            {"models": f"{K} trained models", "X": distinct_rows(rng, n, d)},
-            yeses,
-            options={"opinions": yeses.T},
-            about="there is just one row" * (n == 1),
-        )
+def _models(draw: Draw) -> Case:
+    """The probe makes models with these opinions. Each row of X is told by its first number."""
+    scores = draw.numbers(draw.K, draw.n)
+    opinions = ((1 + np.tanh(scores / 2)) / 2).round(6 if draw.has("long", "tiny") else 2)
+    X = np.column_stack([draw.rng.permutation(draw.n), draw.rng.integers(9, size=(draw.n, draw.d))])
+    return Case(
+        {"models": f"{draw.K} trained models", "X": X + 0.5}, options={"opinions": opinions}
+    )
 
 
-def _both_columns(case: Case) -> np.ndarray:
-    """Shape (K, n, 2)."""
-    return np.stack([1 - case.expected.T, case.expected.T], axis=2)
-
+_YES, _JOIN = "model.predict_proba(X)[:, 1]", "np.column_stack"
 
 YES_PROBABILITIES = Exercise(
     "yes_probabilities",
-    _asking_cases,
+    lambda rng: spread(rng, _models, without=["whole", "many_features", "one_feature"]),
     hints=[
         "Begin with one model. Which column of its `predict_proba(X)` means yes?",
         "Make a list with one entry for each model: the whole of its second column. Then stand "
@@ -40,91 +31,88 @@ YES_PROBABILITIES = Exercise(
     mistakes=[
         Mistake(
             "no_column",
-            "took the probability of no",
-            "Those are the probabilities of no, from column 0. Yes is in column 1.",
-            gives=lambda case: 1 - case.expected,
+            "the probability of no",
+            "These are the probabilities of no. Which column of `predict_proba` means yes?",
+            wrong={"[:, 1]": "[:, 0]"},
         ),
         Mistake(
             "hard_predictions",
             "yes or no instead of probabilities",
-            "You return a plain yes or no, as `predict` does. To pick the most confident model we "
-            "need each one's probability, from `predict_proba`.",
-            gives=lambda case: case.expected > 0.5,
+            "These are a plain yes or no, as `predict` gives. Which method says how sure each "
+            "model is?",
+            wrong={_YES: "model.predict(X)"},
         ),
         Mistake(
             "scores_returned",
             "scores instead of probabilities",
-            "You return each model's scores, as `decision_function` gives them. The "
-            "probabilities come from `predict_proba`.",
-            gives=lambda case: np.log(case.expected / (1 - case.expected)),
+            "These are each model's scores, as `decision_function` gives them. Which method gives "
+            "probabilities?",
+            wrong={_YES: "model.decision_function(X)"},
         ),
         Mistake(
             "both_columns",
-            "kept both no and yes",
-            "You keep both of each model's columns. Keep only the one for yes.",
-            gives=[
-                _both_columns,
-                lambda case: np.hstack(list(_both_columns(case))),
-                lambda case: np.vstack(list(_both_columns(case))),
-                lambda case: _both_columns(case).T,
+            "both no and yes kept",
+            "Both of each model's columns are here. Which one is for yes?",
+            wrong=[
+                {"[:, 1]": "", _JOIN: join}
+                for join in (_JOIN, "np.array", "np.vstack", "np.transpose")
             ],
         ),
         Mistake(
             "row_for_column",
-            "took a row instead of a column",
-            "`table[1]` is row 1: the second visitor's no and yes. For a column, write a colon "
-            "first, to mean every row.",
-            gives=[lambda c: _both_columns(c)[:, 1], lambda c: _both_columns(c)[:, 1].T],
+            "a row instead of a column",
+            "These are the second visitor's no and yes, as `table[1]` is a row. How do you ask for "
+            "every row of one column?",
+            wrong=[{"[:, 1]": "[1]", _JOIN: join} for join in (_JOIN, "np.array")],
         ),
         Mistake(
             "first_row_only",
             "only the start of X",
-            "You take the probabilities for only the start of X. Give each model all of X, and "
-            "keep every row of its reply.",
+            "These are the probabilities for only the start of `X`. Does each model get all of it, "
+            "and is every row of its reply kept?",
             gives=[lambda c: c.expected[0], lambda c: c.expected[:1], lambda c: c.expected[:3]],
         ),
         Mistake(
             "row_not_table",
             "one flat row given to predict_proba",
-            "`predict_proba` takes a table, even for one visitor. Give it the whole of X at once.",
+            "`predict_proba` takes a table, even for one visitor. Can you give it all of `X`?",
             raises=r"needs a 2D table of rows, not shape \(\d+,\)",
         ),
         Mistake(
             "notebook_model",
             "asks a model from the notebook",
-            "You ask a model from elsewhere in the notebook, such as `home_model`. Ask each of "
-            "the models in the argument `models`.",
+            "You ask a model from elsewhere in the notebook, such as `home_model`. Which argument "
+            "holds the models to ask?",
             # The stand-ins never raise scikit-learn's complaint.
             raises=r"is expecting \d+ features",
         ),
         Mistake(
             "larger_probability",
-            "took the larger of no and yes",
-            "You take whichever of no and yes is larger, so a sure no looks like a sure yes.",
-            gives=lambda case: _both_columns(case).max(axis=2).T,
+            "the larger of no and yes",
+            "These are whichever of no and yes is larger. Can you still tell a sure no from a sure "
+            "yes?",
+            wrong={"[:, 1]": ".max(axis=1)"},
         ),
         Mistake(
             "normalised",
             "rows rescaled to add up to 1",
-            "You divide each row by its total. Return the probabilities as the models gave them.",
+            "Each row has been divided by its total. Are these the numbers that the models gave?",
             gives=lambda case: case.expected / case.expected.sum(axis=1, keepdims=True),
         ),
         Mistake(
             "end_to_end",
             "columns joined end to end",
-            "The models' probabilities follow each other in one long list. Stand them side by "
-            "side, as the columns of a table.",
-            gives=lambda case: case.expected.T.ravel(),
+            "The models' probabilities follow each other in one long list. Which routine stands "
+            "them side by side?",
+            wrong={_JOIN: "np.hstack"},
         ),
         Mistake(
             "one_model",
             "only one model is asked",
-            "Your result holds only one model's probabilities. Each model needs a column.",
+            "These are only one model's probabilities. Where are the other models' columns?",
             gives=[
-                lambda case: case.expected[:, 0],
-                lambda case: case.expected[:, :1],
-                lambda case: case.expected[:, -1],
-                lambda case: case.expected[:, -1:],
+                lambda case, kept=kept: case.expected[:, kept]  # type: ignore[misc]
+                for kept in (0, -1, [0], [-1])
             ],
         ),
     ],

@@ -12,12 +12,12 @@ class TrainedModel:
     classes_ = np.array([False, True])
 
     def __init__(self, rows: np.ndarray, yeses: np.ndarray) -> None:
-        self._yes = dict(zip(map(tuple, rows), yeses, strict=True))
+        self._yes = dict(zip(map(tuple, rows.tolist()), yeses.tolist(), strict=True))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         if np.ndim(X) != 2:
             raise ValueError(f"predict_proba needs a 2D table of rows, not shape {np.shape(X)}.")
-        yes = np.array([self._yes.get(tuple(row), 0.5) for row in np.asarray(X)])
+        yes = np.array([self._yes.get(tuple(row), 0.5) for row in np.asarray(X).tolist()])
         return np.array([1 - yes, yes]).T
 
     def predict_log_proba(self, X: Any) -> np.ndarray:

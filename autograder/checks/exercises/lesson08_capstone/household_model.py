@@ -16,8 +16,6 @@ from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 BAR = 0.51
 _CASE = Case({})  # the probe has the data, so every secret gets this one case
-
-
 HABITS = {"orders", "avg_order_value", "discount_share", "tenure_months"}
 
 
@@ -114,18 +112,10 @@ HOUSEHOLD_MODEL = Exercise(
         Mistake(
             "knows_the_answers",
             "has seen the test labels",
-            "Your classifier is frozen, so it keeps what it learned before, from households "
-            "that it is then tested on. That is a leak. It must learn only from the rows given "
-            "to its `fit`.",
-            observed=_form("frozen"),
-        ),
-        Mistake(
-            "knows_the_answers",
-            "has seen the test labels",
-            "When I change the labels in the notebook's own table, your trained model changes its "
-            "mind, so it looks them up. That is a leak. Take nothing from `y` or `households`: it "
-            "must learn only from the rows given to its `fit`.",
-            observed=_form("looks up"),
+            "Your model predicts differently once I wipe the models that were trained beforehand, "
+            "and what the notebook stores about each household beyond `X`. That lets the test "
+            "labels leak in. Can it learn all it needs in its own `fit`?",
+            observed=_form("leans on labels"),
         ),
         Mistake(
             "miscounts",
@@ -184,10 +174,9 @@ HOUSEHOLD_MODEL = Exercise(
         Mistake(
             "knows_the_answers",
             "has seen the test labels",
-            "Your model foresees which households will break the pattern of others like them, "
-            "far more often than luck allows. It can know that only from their own labels, "
-            "which is a leak. Take nothing from `y` or `households`, and use no step that was "
-            "trained on them: it must learn only from the rows given to its `fit`.",
+            "Your model foresees which households will break the pattern of others like them, far "
+            "more often than luck allows. It can know that only from their own labels, which is a "
+            "leak. Does it use anything worked out from `y` beforehand?",
             observed=lambda attempt: _knows_the_answers(attempt.value),
         ),
         Mistake(

@@ -1,107 +1,63 @@
 """The check for `spend_shares`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import has_right_form, same
+from autograder.checks.inputs import plain
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.random_inputs import class_names
 
 
-def _spending_case(
-    rng: Generator, before: list[list[float]], late: bool = True, about: str = ""
-) -> Case:
+def _spending(rng: Generator, before: Any, late: bool = True, **details: Any) -> Case:
     """`before[k]` holds the dollars of each of class k's purchases before the cutoff."""
-    classes, month = class_names(rng, len(before)), int(rng.integers(3, 11))
+    classes, month = plain(rng).classes(len(before)), int(rng.integers(3, 11))
     cutoff = f"2017-{month:02}-15"
-    earlier = [f"2017-{month:02}-14", "2016-12-28", f"2017-{month - 1:02}-20"]
-    rows = [
-        (earlier[(k + turn) % 3], k, float(dollars), "before")
+    earlier = [f"2017-{month:02}-14", "2014-12-28", f"2017-{month - 1:02}-20"]
+    purchases = [
+        (earlier[(k + turn) % 3], classes[k], dollars)
         for k in reversed(range(len(classes)))
         for turn, dollars in enumerate(before[k])
     ]
-    if late:
-        # Out of date order: there are late ones among the early ones.
-        rows.insert(len(rows) // 2, (cutoff, 1, 9.5, "on"))
-        days = [f"2017-{month:02}-16", "2018-01-03"]
-        after = [(days[k % 2], k, 7.25 + 4 * k, "after") for k in range(len(classes))]
-        rows = rows[:1] + after[:1] + rows[1:] + after[1:]
-    purchases = [(day, classes[k], dollars) for day, k, dollars, _ in rows]
-    dates, columns, amounts, periods = map(np.array, zip(*rows, strict=True))
-    # The table has a row for each purchase, with its dollars in its class's column.
-    table = np.identity(len(classes))[columns] * amounts[:, None]
-    return Case(
-        {"purchases": purchases, "cutoff": cutoff, "classes": classes},
-        _shares(list(map(sum, before))),
-        about=about,
-        facts={
-            "dates": dates,
-            "periods": periods,
-            "table": table,
-            "early": table[periods == "before"],
-        },
-        name="absent" if about else "ordinary",
-    )
+    if late:  # out of date order: there are late ones among the early ones
+        purchases.insert(len(purchases) // 2, (cutoff, classes[1], 9.5))
+        purchases.insert(2, (f"2017-{month:02}-16", classes[0], 7.25))
+        purchases.append(("2018-01-03", classes[-1], 11.25))
+    return Case({"purchases": purchases, "cutoff": cutoff, "classes": classes}, **details)
 
 
-def _spending_cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: Generator) -> Iterator[Case]:
     a, b, c = (int(rng.integers(low, low + 5)) + 0.25 for low in (3, 11, 23))
     # The totals are multiples of 7, so no share is a round number.
-    yield _spending_case(rng, [[a, 20 - a], [29]])
-    yield _spending_case(rng, [[b], [c, 40 - c], [a, 30 - b, 21 - a]])
+    yield _spending(rng, [[a, 20 - a], [29.0]], name="plain")
+    yield _spending(rng, [[b], [c, 40 - c], [a, 30 - b, 21 - a]], name="plain")
     # Three turns apart, the two purchases of b dollars are alike in their date too.
-    yield _spending_case(rng, [[c], [b, 2, 3, b], [a], [72 - a - 2 * b - c]])
-    missing = [[b], [], [a, 49 - a - b]]
-    yield _spending_case(rng, missing, True, "a class is bought only later")
-    yield _spending_case(rng, missing, False, "a class is never bought")
-
-
-def _shares(amounts: Any) -> np.ndarray:
-    return np.asarray(amounts) / np.linalg.norm(amounts, 1)
-
-
-def _spent(case: Case) -> np.ndarray:
-    return case.facts["early"].sum(axis=0)
-
-
-def _keeping(rows: Callable[[Case], Any]) -> Callable[[Case], Any]:
-    return lambda case: _shares(case.facts["table"][rows(case)].sum(axis=0))
-
-
-def _counting(*periods: str) -> Callable[[Case], Any]:
-    return _keeping(lambda case: np.isin(case.facts["periods"], periods))
-
-
-def _comparing(part: slice) -> Callable[[Case], Any]:
-    return _keeping(lambda case: [day[part] < case["cutoff"][part] for day in case.facts["dates"]])
-
-
-def _dividing_in_place(case: Case) -> np.ndarray:
-    spent = _spent(case)
-    for k in range(len(spent)):
-        spent[k] /= spent.sum()
-    return spent
-
-
-def _one_of_each(end: int) -> Callable[[Case], Any]:
-    return lambda c: _shares(
-        [(list(filter(None, amounts)) or [0])[end] for amounts in c.facts["early"].T]
+    yield _spending(rng, [[c], [b, 2.0, 3.0, b], [a], [72 - a - 2 * b - c]], name="plain")
+    yield _spending(
+        rng, [[b], [], [a, 49 - a - b]], name="absent", about="a class is bought only later"
     )
+    for about, before in {
+        "there is one purchase": [[], [c], []],
+        "the dollars are integers": [[3, 0, 5], [8], [5]],
+        "only a few cents were spent": [[0.03], [0.0, 0.11], [0.07]],
+        "one purchase is very large": [[25_000.5], [a], [b]],
+        "there are many classes": [[k + 1.5] * 3 for k in range(12)],
+    }.items():
+        yield _spending(rng, before, False, about=about, extra=True)
 
 
+_EARLY, _ADD, _TOTAL = "date < cutoff", "spent[category] += dollars", "sum(spent.values())"
 _ABSENT_CLASS = (
     "absent_class",
     "a class with no purchases is missing",
-    "A class with no purchase before the cutoff still needs its share, which is 0. "
-    "Start from `classes`, not from the categories that you happen to meet.",
+    "A class with no purchase before the cutoff still needs its share. Do you start from "
+    "`classes`, or from the categories that you happen to meet?",
 )
 
 SPEND_SHARES = Exercise(
     "spend_shares",
-    _spending_cases,
+    _cases,
     hints=[
         "There are two steps: add up each class's dollars, then turn the sums into shares. Which "
         "purchases should the first step skip?",
@@ -114,135 +70,118 @@ SPEND_SHARES = Exercise(
     mistakes=[
         Mistake(
             "cutoff_day_counted",
-            "counts the cutoff day",
-            "You count a purchase made on the cutoff day. That day belongs to the label, so it "
-            "is a small leak. Keep only the dates strictly before it.",
-            gives=_counting("before", "on"),
+            "the cutoff day counted",
+            "These shares take in a purchase made on the cutoff day. That day belongs to the "
+            "label, so it is a small leak. Which dates are strictly before it?",
+            wrong={_EARLY: "date <= cutoff"},
         ),
         Mistake(
             "ignores_cutoff",
-            "leaks purchases from after the cutoff",
-            "You count every purchase, whatever its date. The later ones are what we are trying "
-            "to predict, so that is a leak.",
-            gives=_counting("before", "on", "after"),
+            "purchases from after the cutoff leak in",
+            "These shares take in every purchase, whatever its date. Which ones are we trying to "
+            "predict?",
+            wrong={_EARLY: "True"},
         ),
         Mistake(
             "after_cutoff",
-            "counts the wrong side of the cutoff",
-            "You count the purchases after the cutoff instead of those before it. An earlier "
-            "date is the smaller one.",
-            gives=[_counting("after"), _counting("on", "after")],
-            on=["ordinary"],
+            "the wrong side of the cutoff counted",
+            "These are the shares after the cutoff. Is an earlier date the smaller, or the larger?",
+            wrong=[{_EARLY: "date > cutoff"}, {_EARLY: "date >= cutoff"}],
         ),
         Mistake(
             "part_of_the_date",
-            "compares only part of the date",
-            "You compare only part of each date. The year, the month and the day all matter, and "
-            "`<` on the whole text takes care of all three.",
-            gives=[_comparing(np.s_[5:7]), _comparing(np.s_[5:]), _comparing(np.s_[:7])],
+            "only part of the date compared",
+            "These shares come of comparing only part of each date. What does `<` make of the "
+            "whole text?",
+            wrong=[{_EARLY: f"date[{part}] < cutoff[{part}]"} for part in ("5:7", "5:", ":7")],
         ),
         Mistake(
             "fixed_cutoff",
             "a fixed cutoff",
-            "The cutoff won't always be 1 July 2017. Compare with the argument `cutoff`.",
-            gives=_keeping(lambda case: case.facts["dates"] < "2017-07-01"),
+            "These are the shares before 1 July 2017. Will the cutoff always be that day?",
+            wrong={_EARLY: "date < '2017-07-01'"},
         ),
         Mistake(
             "total_leaks",
             "the total includes later purchases",
-            "Each class's dollars are right, but you divide by the total of all the purchases. "
-            "That lets the future leak in, and the shares don't add up to 1.",
-            gives=lambda case: _spent(case) / case.facts["table"].sum(),
+            "Each class's dollars are right, but they are shares of all the purchases, which lets "
+            "the future leak in. What total makes the shares add up to 1?",
+            wrong={_TOTAL: "sum(dollars for *_, dollars in purchases)"},
         ),
         Mistake(
             "dollars_not_shares",
             "dollars instead of shares",
-            "Those are the right dollars. Now divide each by their total.",
-            gives=_spent,
+            "These are the right dollars. What share of their total is each?",
+            wrong={" / total": ""},
         ),
         Mistake(
             "total_changes",
-            "the total changes as you divide",
-            "You work the total out again after some sums have already become shares. Work it "
-            "out once, before you divide any of them.",
-            gives=_dividing_in_place,
+            "the total changes during the dividing",
+            "These results come of working the total out again after some sums have already "
+            "become shares. When should it be worked out?",
+            wrong={
+                f"total = {_TOTAL}": f"for name in classes: spent[name] /= {_TOTAL}",
+                " / total": "",
+            },
         ),
         Mistake(
             "counts_purchases",
-            "counts purchases instead of dollars",
-            "You give each class's share of the number of purchases. Add up the dollars instead.",
-            gives=lambda case: _shares(np.count_nonzero(case.facts["early"], axis=0)),
+            "purchases counted instead of dollars",
+            "These are each class's share of the number of purchases. What should be added up?",
+            wrong={"+= dollars": "+= 1"},
         ),
         Mistake(
             "overwrites",
-            "keeps one purchase of each class",
-            "Only one purchase of each class counts. `=` replaces the running sum; `+=` adds.",
-            gives=[_one_of_each(0), _one_of_each(-1)],
+            "one purchase of each class kept",
+            "Only one purchase of each class counts. Is each one added to the running sum, or does "
+            "it replace it?",
+            wrong=[{"+=": "="}, {"+=": "= spent[category] or"}],
         ),
         Mistake(
             "assumes_date_order",
-            "assumes the purchases are in date order",
-            "You stop at the first purchase that is too late. They can come in any order, so skip "
-            "that one and carry on.",
-            gives=_keeping(
-                lambda case: np.logical_and.accumulate(case.facts["periods"] == "before")
-            ),
-        ),
-        Mistake(
-            "first_purchase_only",
-            "only the first purchase counts",
-            "Only the first purchase counts. Every one before the cutoff should.",
-            gives=_keeping(lambda case: [0]),
-        ),
-        Mistake(
-            "cents_dropped",
-            "cents cut off",
-            "The cents are lost as you add up. An array of integers cuts off what is put in it, "
-            "and so does `int`.",
-            gives=lambda c: _shares(np.floor(c.facts["early"]).sum(axis=0)),
+            "the purchases taken to be in date order",
+            "These shares stop at the first purchase that is too late. Can an earlier one follow?",
+            wrong={_ADD: f"{_ADD}\n        else: break"},
         ),
         Mistake(
             "divided_by_count",
-            "divides by the number of purchases",
-            "You divide by a number of purchases. A share is out of the total dollars.",
-            gives=[
-                lambda c: _spent(c) / len(c["purchases"]),
-                lambda c: _spent(c) / len(c.facts["early"]),
+            "divided by the number of purchases",
+            "These are the dollars over a number of purchases. What is a share out of?",
+            wrong=[
+                {_TOTAL: "len(purchases)"},
+                {_TOTAL: f"sum({_EARLY} for date, *_ in purchases)"},
             ],
         ),
         Mistake(
             "percentages",
             "percentages instead of shares",
-            "Those are percentages. Shares run from 0 to 1, so leave out the 100.",
-            gives=[
-                lambda case: 100 * case.expected,
-                lambda case: np.round(100 * case.expected, 2),
-                lambda case: np.round(100 * case.expected, 1),
-                lambda case: np.round(100 * case.expected),
+            "These are percentages. What do the shares in the task's example add up to?",
+            wrong=[
+                {"spent[name] / total": f"round(100 * spent[name] / total, {decimals})"}
+                for decimals in (0, 1, 2, 9)
             ],
         ),
         Mistake(
             "class_order",
             "not in the order of classes",
-            "The shares are right, but not in the order of `classes`. Build the result by going "
-            "through `classes` as it is given.",
+            "The shares are right, but not their order. Do you follow `classes` as it is given?",
             observed=lambda a: has_right_form(a) and same(sorted(a.value), sorted(a.case.expected)),
-            on=["ordinary"],
+            on=["plain"],
         ),
-        Mistake(*_ABSENT_CLASS, gives=lambda case: case.expected[case.expected > 0]),
-        Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["ordinary"]),
+        Mistake(*_ABSENT_CLASS, wrong={"in classes]": "in classes if spent[name]]"}),
+        Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["plain"]),
         Mistake(
             "classes_typed_in",
             "the lesson's classes are typed in",
-            "You type in the names of the lesson's three classes. They won't always be those, "
-            "so take them from the argument `classes`.",
+            "You type in the names of the lesson's three classes, but they won't always be those. "
+            "Which argument holds them?",
             raises="^(Key|Value)Error",
             code=lambda source: bool(source.find('"meat"') and source.find('"produce"')),
         ),
         Mistake(
             "returns_dict",
             "returns a dictionary",
-            "You return a dictionary. Return just the shares, as a list in the order of `classes`.",
+            "You return a dictionary. How can you list its shares in the order of `classes`?",
             malformed=lambda attempt: isinstance(attempt.value, dict),
         ),
     ],

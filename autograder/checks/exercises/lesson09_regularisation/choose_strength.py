@@ -1,167 +1,144 @@
 """The check for `choose_strength`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.model import Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import indicators, short_numbers
+from autograder.checks.inputs import plain
+from autograder.checks.model import Case, Exercise, Mistake
 
-_HELD, _CLASSES = 7, 3
+_HELD = 7
 
 
-def _search(
-    rng: Generator, strengths: list[float], hits: list[int], best: int, **details: Any
-) -> Case:
-    """Each strength gets its number of `hits` on the validation rows, which share no feature."""
-    Y_val = indicators(rng, _HELD, _CLASSES)
-    X_val = np.eye(_HELD, _HELD + 1) * abs(short_numbers(rng, _HELD, 1))
+def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: Any) -> Case:
+    """Each strength gets its number of the validation rows right, as they share no feature.
+
+    The first row, which is the first to be got right, comes `copies` times.
+    """
+    draw = plain(rng)
+    X, Y = np.eye(_HELD, _HELD + 1) * abs(draw.numbers(_HELD, 1)), draw.one_hot(_HELD, 3)
     weights = {}
-    for strength, right in zip(strengths, hits, strict=True):
-        said = np.where(rng.permutation(_HELD)[:, None] < right, Y_val, np.roll(Y_val, 1, axis=1))
-        noise = short_numbers(rng, _HELD + 1, _CLASSES) / 10
-        weights[strength] = noise + np.vstack([said, np.zeros(_CLASSES)])
-    return Case(
-        {
-            "fit": "<a function that returns weights>",
-            "X_train": short_numbers(rng, 4, _HELD + 1),
-            "Y_train": indicators(rng, 4, _CLASSES),
-            "X_val": X_val,
-            "Y_val": Y_val,
-            "strengths": strengths,
-        },
-        {
-            "strength": strengths[best],
-            "W": weights[strengths[best]],
-            "accuracies": np.array(hits) / _HELD,
-        },
-        options={"weights": weights},
-        **details,
-    )
+    for strength, right in hits.items():
+        said = np.where(np.arange(_HELD)[:, None] < right, Y, np.roll(Y, 1, axis=1))
+        levels = draw.numbers(_HELD + 1, 1) + draw.numbers(_HELD + 1, 3) / 10
+        weights[strength] = (levels + np.vstack([said, [0, 0, 0]])).round(2)
+    rows = [0] * copies + [*range(1, _HELD)]
+    training = {"X_train": draw.numbers(4, _HELD + 1), "Y_train": draw.one_hot(4, 3)}
+    piles = training | {"X_val": X[rows], "Y_val": Y[rows]}
+    arguments = {"fit": "<a function that returns weights>", **piles, "strengths": list(hits)}
+    return Case(arguments, options={"weights": weights}, **details)
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
     unit = int(rng.integers(2, 9))
-    tiny, small, middle, large, huge = (unit / scale for scale in (2000, 200, 20, 2, 0.2))
-    yield _search(rng, [small, middle, large], [3, 6, 2], 1, name="rising")
-    yield _search(rng, [small, huge, tiny, middle, large], [2, 1, 5, 3, 4], 2, name="unsorted")
-    about = "several strengths tie"
-    yield _search(
-        rng, [middle, large, huge, tiny, small], [6, 6, 2, 6, 6], 1, name="tie", about=about
-    )
-    yield _search(rng, [large, huge], [5, 5], 1, name="tie", about=about)
-    yield _search(rng, [middle], [4], 0, about="there is one strength")
-    yield _search(rng, [large, middle, small], [5, 3, 2], 0, name="falling", clue=True)
+    a, b, c, d, e = (unit / scale for scale in (2000, 200, 20, 2, 0.2))  # weakest first
+    yield _search(rng, {b: 3, c: 6, d: 2})
+    yield _search(rng, {b: 2, e: 1, a: 5, c: 3, d: 4})
+    yield _search(rng, {d: 5, c: 3, b: 2})
+    yield _search(rng, {c: 6, d: 6, e: 2, a: 6, b: 6}, about="several strengths tie")
+    for about, hits in {
+        "two strengths tie": {d: 5, e: 5},
+        "there is one strength": {c: 4},
+        "several scores are perfect": {b: 7, a: 7, d: 7, c: 7, e: 6},
+        "every score is 0": {a: 0, c: 0, b: 0},
+        "a strength of 0 is the best": {a: 3, 0: 6, 1: 2},
+        "the strengths are tiny": {1e-10: 4, 1e-9: 4, 1e-11: 4},
+        "the best comes after a long fall": {10**k: max(6 - k, 1) for k in range(11)} | {7: 7},
+    }.items():
+        yield _search(rng, hits, about=about, extra=True)
     # Any way of settling a tie can agree with another by luck, but not so many times over.
     for _ in range(3):
-        strengths = [small, huge, large, tiny, middle]
-        yield _search(rng, strengths, [4] * 5, 1, name="tie", about=about, clue=True)
+        yield _search(rng, dict.fromkeys([b, e, d, a, c], 4), about="all of them tie", clue=True)
+    about = "the scores are very close"
+    yield _search(rng, {b: 3, a: 5, c: 4}, 120, name="many_rows", about=about, extra=True)
 
 
-def _choosing(pick: Callable[[np.ndarray, np.ndarray], Any]) -> Model:
-    """A model that measures rightly, then picks a position from the accuracies and strengths."""
-
-    def model(case: Case) -> dict[str, Any]:
-        strength = case["strengths"][pick(case.expected["accuracies"], np.array(case["strengths"]))]
-        return case.expected | {"strength": strength, "W": case.options["weights"][strength]}
-
-    return model
-
-
-def _on_training(case: Case) -> dict[str, Any]:
-    said = np.argmax(case["X_train"] @ list(case.options["weights"].values()), axis=-1)
-    return {"accuracies": case["Y_train"][np.arange(said.shape[1]), said].mean(axis=1)}
-
+_WINS = "score > best_score or (score == best_score and strength > best)"
+_ONLY_SCORES = {"return best, best_W, scores": "return {'accuracies': scores}"}
 
 CHOOSE_STRENGTH = Exercise(
     "choose_strength",
     _cases,
     probe=f"{__package__}.choose_strength_probe:search",
+    returns=["strength", "W", "accuracies"],
     shapes={"X_train": "n d", "Y_train": "n K", "W": "d K"},
     mistakes=[
         Mistake(
             "trained_on_other_rows",
             "trained on something other than the training pile",
-            "You call `fit` on something other than `X_train` and `Y_train`. A model that has "
-            "seen the validation rows can't be judged by them, so train on the training pile "
-            "alone, and on all of it.",
+            "You call `fit` on something other than `X_train` and `Y_train`. Can a model that has "
+            "seen the validation rows still be judged by them?",
             raises="fit was given something other than",
         ),
         Mistake(
             "scored_on_training",
             "scored on the training pile",
-            "Your accuracies are those of the training pile, which always votes for the weakest "
-            "penalty. Train on one pile, and score on the other.",
-            gives=_on_training,
+            "These accuracies are those of the training pile, which always votes for the weakest "
+            "penalty. Which pile should do the scoring?",
+            wrong={"X_val @": "X_train @", "Y_val.": "Y_train."} | _ONLY_SCORES,
         ),
         Mistake(
             "lowest_accuracy",
             "the lowest accuracy chosen",
-            "You choose the strength with the lowest accuracy. Lower is better for a loss, but "
-            "higher is better here.",
-            gives=_choosing(lambda scores, _: scores.argmin()),
-            on=["rising", "unsorted", "falling"],
+            "The strength returned is the one with the lowest accuracy. Lower is better for a "
+            "loss, but is it here?",
+            wrong={"-np.inf": "np.inf", "score > ": "score < "},
         ),
         Mistake(
             "last_strength",
             "the last strength always wins",
-            "You choose the last strength in the list, even when an earlier one scored higher. If "
-            "you compare each score with the best so far, see that the best so far is kept up to "
-            "date.",
-            gives=_choosing(lambda scores, _: -1),
-            on=["rising", "unsorted", "falling"],
+            "The last strength in the list wins, even when an earlier one scored higher. Is the "
+            "best score so far kept up to date?",
+            wrong={_WINS: "True"},
         ),
         Mistake(
             "last_weights",
             "the last weights returned",
-            "You return the weights of the last strength that you tried, whichever was best. Keep "
-            "the winner's weights when you find it.",
-            gives=lambda c: c.expected | {"W": c.options["weights"][c["strengths"][-1]]},
-            on=["rising", "unsorted"],
+            "These are the weights of the last strength in the list, whichever was best. Where are "
+            "the winner's weights kept?",
+            wrong=[
+                {"return best, best_W": "return best, W", _WINS: wins}
+                for wins in (_WINS, "score > best_score", "score >= best_score")
+            ],
         ),
         Mistake(
             "position_for_strength",
             "the winner's position returned",
-            "You return the winner's position in the list. Return the strength at that position.",
-            gives=lambda c: {"strength": c.expected["accuracies"].argmax()},
-            on=["rising", "unsorted"],
+            "The first result is the winner's position in the list. Which strength stands there?",
+            wrong=[
+                {"return best": f"return {k}"}
+                for k in ("strengths.index(best)", "np.argmax(scores)")
+            ],
         ),
         Mistake(
             "accuracy_for_strength",
             "the best accuracy returned",
-            "The first thing that you return is the best accuracy. It should be the strength that "
-            "earned it.",
-            gives=lambda c: {"strength": c.expected["accuracies"].max()},
+            "The first result is the best accuracy. Which strength earned it?",
+            wrong={"return best": "return best_score"},
         ),
         Mistake(
             "accuracies_reordered",
             "the accuracies in sorted order",
-            "Your accuracies follow the strengths in sorted order. They should follow `strengths` "
-            "as it was given.",
-            gives=[
-                lambda c: {"accuracies": c.expected["accuracies"][np.argsort(c["strengths"])]},
-                lambda c: {
-                    "accuracies": c.expected["accuracies"][np.argsort(c["strengths"])[::-1]]
-                },
+            "The accuracies follow the strengths in sorted order. Which order does the task want?",
+            wrong=[
+                {"in strengths": f"in sorted(strengths)[::{step}]"} | _ONLY_SCORES
+                for step in (1, -1)
             ],
         ),
         Mistake(
             "tie_by_position",
             "a tie settled by position",
-            "In a tie you take whichever comes first in the list, or whichever comes last. The "
-            "list may be in any order, so compare the tied strengths, and take the largest.",
-            gives=[
-                _choosing(lambda scores, _: scores.argmax()),
-                _choosing(lambda scores, _: -1 - scores[::-1].argmax()),
-            ],
+            "A tie goes to whichever strength comes first in the list, or last. The list may be "
+            "in any order. Which of the tied strengths makes the simplest model?",
+            wrong=[{_WINS: "score > best_score"}, {_WINS: "score >= best_score"}],
         ),
         Mistake(
             "tie_to_weakest",
             "a tie given to the weakest penalty",
-            "In a tie you take the smallest strength. The strongest penalty is the largest one.",
-            gives=_choosing(lambda scores, strengths: np.lexsort([strengths, -scores])[0]),
+            "A tie goes to the smallest strength. Is that the strongest penalty, or the weakest?",
+            wrong={"strength > best": "strength < best"},
         ),
     ],
     hints=[

@@ -9,8 +9,11 @@ import numpy as np
 def search(
     answer: Callable[..., Any], _: str, X_train: Any, Y_train: Any, *others: Any, weights: Any
 ) -> Any:
-    shapes = X_train.shape, Y_train.shape
-    examples = sorted(np.hstack([X_train, Y_train]).tolist())
+    def examples(X: Any, Y: Any) -> Any:
+        rows, labels = np.asarray(X).tolist(), np.asarray(Y).tolist()
+        return len(rows) == len(labels) and sorted(zip(rows, labels, strict=True))
+
+    training = examples(X_train, Y_train)
 
     def fit(X: Any, Y: Any, strength: Any) -> np.ndarray:
         if np.ndim(X) != 2 or np.ndim(Y) != 2:
@@ -18,7 +21,7 @@ def search(
                 f"fit needs two tables, the features and the one-hot labels, but was given shapes "
                 f"{np.shape(X)} and {np.shape(Y)}."
             )
-        if (np.shape(X), np.shape(Y)) != shapes or sorted(np.hstack([X, Y]).tolist()) != examples:
+        if examples(X, Y) != training:
             raise ValueError("fit was given something other than X_train and Y_train.")
         if np.ndim(strength) or strength not in weights:
             raise ValueError(f"fit needs one of the strengths, but was given {strength}.")

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 
-def reseed(answer: Callable[..., Any], X: Any, Y: Any, *settings: Any) -> dict[str, bool]:
+def reseed(
+    answer: Callable[..., Any], X: Any, Y: Any, *settings: Any, other: int
+) -> dict[str, bool]:
     *settings_but_seed, seed = settings
-    first, again, other = (
+    first, again, second = (
         np.array(answer(X.copy(), Y.copy(), *settings_but_seed, given)[0], float)
-        for given in (seed, seed, seed + 1)
+        for given in (seed, seed, other)
     )
     return {
         "repeats": np.allclose(first, again, 1e-9, 0, equal_nan=True),
-        "varies": not np.allclose(first, other, 1e-9, 0),
+        "varies": not np.allclose(first, second, 1e-9, 0),
     }

@@ -1,99 +1,59 @@
 """The check for `calibration_table`."""
 
-from collections.abc import Callable, Iterator
-from statistics import fmean
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
-
-Group = list[tuple[float, bool]]
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _rows(groups: list[Group]) -> np.ndarray:
-    return np.array(
-        [[len(group), *map(fmean, zip(*group, strict=True))] for group in groups if group]
-    )
-
-
-def _case(rng: Generator, chances: list[list[float]], **details: Any) -> Case:
-    """`chances` lists what goes in each bin. In each, the first happens and the second doesn't."""
-    groups = [
-        [(p, i == 0 or (i > 1 and rng.random() < p)) for i, p in enumerate(c)] for c in chances
-    ]
-    pairs = [pair for group in groups for pair in group]
-    said, happened = zip(*(pairs[i] for i in rng.permutation(len(pairs))), strict=True)
-    arguments = {"chances": np.array(said), "happened": np.array(happened), "bins": len(groups)}
-    return Case(arguments, _rows(groups), facts={"groups": groups}, **details)
+def _case(rng: Generator, chances: Any, bins: int, happened: Any = None, **details: Any) -> Case:
+    """Unless it is given, every other event happens. The last chance stays first in the array."""
+    happened = np.resize([True, False] if happened is None else happened, len(chances))
+    order = [-1, *rng.permutation(len(chances) - 1)]
+    arguments = {"chances": np.array(chances, float)[order], "happened": happened[order]}
+    return Case(arguments | {"bins": bins}, **details)
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
-    def inside(*sizes: int) -> list[list[float]]:
-        places = [k + rng.uniform(0.05, 0.95, size) for k, size in enumerate(sizes)]
-        return [(place / len(sizes)).round(3).tolist() for place in places]
+    def inside(*sizes: int) -> list[float]:
+        """So many chances in each bin, clear of its borders."""
+        places = np.repeat(range(len(sizes)), sizes) + rng.uniform(0.15, 0.85, sum(sizes))
+        return list((places / len(sizes)).round(2 if len(sizes) < 9 else 4))
 
     for sizes in (3, 2), (2, 4, 1, 3), (1, 2, 7, 3, 1, 2, 3):
-        yield _case(rng, inside(*sizes), name="ordinary")
-    yield _case(rng, inside(0, 3, 0, 2, 0), name="empty", about="some bins are empty")
-    # Quarters are exact in binary, so every way of working out the borders agrees on them.
-    first, second, third, last = inside(1, 2, 1, 2)
-    about = "some chances are exactly on a border"
-    yield _case(
-        rng, [first, [0.25, *second], [0.5, *third], [0.75, *last]], name="border", about=about
-    )
-    yield _case(
-        rng, [first, second, third, [1.0, *last]], name="one", about="a chance is exactly 1"
-    )
-    yield _case(
-        rng, [[0.0, *first], second, third, last], name="zero", about="a chance is exactly 0"
-    )
-    yield _case(rng, inside(4), about="there is one bin")
+        yield _case(rng, inside(*sizes), len(sizes), name="plain")
+    yield _case(rng, inside(0, 3, 0, 2, 0), 5, name="empty", about="some bins are empty")
+    # Only such borders as quarters are stored exactly, so that every way to work them out agrees.
+    for about, chances, bins, happened in [
+        ("some chances are on a border", [*inside(1, 1, 0, 1), 0.25, 0.5, 0.75], 4, None),
+        ("a chance is exactly 1", [*inside(1, 2), 1], 2, None),
+        ("the only chances are 0 and 1", [0, 0, 1], 3, None),
+        ("some chances are near a border", np.arange(1, 7) / 7 + [-1e-6, 1e-6] * 3, 7, None),
+        ("nothing happened", inside(2, 1), 2, False),
+        ("everything happened", inside(1, 2), 2, True),
+        ("some chances are equal", inside(1, 1) * 3, 2, [True, True, False]),
+        ("there is one bin", inside(3), 1, None),
+        ("there is one chance", inside(0, 1, 0), 3, None),
+        ("there are more bins than chances", inside(1, *[0] * 20, 2, 1), 23, None),
+    ]:
+        yield _case(rng, chances, bins, happened, about=about, extra=True)
+    yield _case(rng, inside(270, 3), 2, name="many_rows", about="there are many rows", extra=True)
 
 
-def _binned(place: Callable[[float, int], int]) -> Model:
-    """A model that puts a chance in bin number `place(chance, bins)`, or in none if that is -1."""
-
-    def model(case: Case) -> np.ndarray:
-        pairs = list(zip(case["chances"], case["happened"], strict=True))
-        bins = case["bins"]
-        return _rows(
-            [[pair for pair in pairs if place(pair[0], bins) == k] for k in range(bins + 1)]
-        )
-
-    return model
-
-
-def _over_own_range(case: Case) -> np.ndarray:
-    borders = np.linspace(min(case["chances"]), max(case["chances"]), case["bins"] + 1)[1:-1]
-    return np.asarray(_binned(lambda chance, _: int(np.digitize(chance, borders)))(case))
-
-
-def _equally_filled(case: Case) -> np.ndarray:
-    pairs = np.array(sorted(zip(case["chances"], case["happened"], strict=True)))
-    return _rows([part.tolist() for part in np.array_split(pairs, case["bins"])])
-
-
-def _as_first_met(case: Case) -> np.ndarray:
-    chances, groups = case["chances"].tolist(), filter(None, case.facts["groups"])
-    return _rows(sorted(groups, key=lambda group: min(chances.index(p) for p, _ in group)))
-
-
-def _has_row_for_every_bin(attempt: Attempt) -> bool:
-    filled = [bool(group) for group in attempt.case.facts["groups"]]
+def _keeps_empty_bins(attempt: Attempt) -> bool:
     table = attempt.value
-    return table.shape == (len(filled), 3) and same(table[filled], attempt.case.expected)
+    return table.shape == (5, 3) and same(table[[1, 3]], attempt.case.expected)
 
 
-def _with_column(number: int, values: Callable[[Case], Any]) -> Model:
-    return lambda c: np.where(np.arange(3) == number, np.reshape(values(c), (-1, 1)), c.expected)
-
-
-def _middles(case: Case) -> list[float]:
-    return [(k + 0.5) / case["bins"] for k, group in enumerate(case.facts["groups"]) if group]
-
+_BORDERS = "number / bins, (number + 1) / bins"
+_OWN_RANGE = "np.linspace(min(chances), max(chances), bins + 1)[number : number + 2]"
+_EQUAL_COUNTS = "np.isin(range(len(chances)), np.array_split(chances.argsort(), bins)[number])"
+_AS_MET = "dict.fromkeys(np.minimum(chances * bins // 1, bins - 1))"
+_NOT_LAST, _SHARE = "number < bins - 1", "happened[inside].mean()"
 
 CALIBRATION_TABLE = Exercise(
     "calibration_table",
@@ -104,112 +64,95 @@ CALIBRATION_TABLE = Exercise(
         Mistake(
             "columns_swapped",
             "the columns in another order",
-            "The numbers are right, but not their order. A row is: how many, the average chance, "
-            "and the share that happened.",
-            gives=[
-                lambda c: c.expected[:, [0, 2, 1]],
-                lambda c: c.expected[:, [1, 2, 0]],
-                lambda c: c.expected[:, [2, 1, 0]],
+            "The numbers are right, but not their order. Does a row hold how many, then the "
+            "average chance, and then the share that happened?",
+            wrong=[
+                {"(rows)": f"(rows)[:, {order}]"} for order in ([0, 2, 1], [1, 2, 0], [2, 1, 0])
             ],
-            on=["ordinary"],
         ),
         Mistake(
             "bin_middles",
             "the bin's middle instead of its average chance",
-            "Your second column holds the middle of each bin. It should be the average of the "
-            "chances that fell in it.",
-            gives=_with_column(1, _middles),
-            on=["ordinary"],
+            "The second column holds the middle of each bin. Do the chances that fell in a bin "
+            "have to average out at its middle?",
+            wrong={"chances[inside].mean()": "(low + high) / 2"},
         ),
         Mistake(
             "count_for_share",
             "a count instead of a share",
-            "Your third column counts the events that happened. Divide by how many are in the bin.",
-            gives=_with_column(2, lambda c: c.expected[:, 0] * c.expected[:, 2]),
-            on=["ordinary"],
+            "The third column counts the events that happened. Out of how many?",
+            wrong={_SHARE: "happened[inside].sum()"},
         ),
         Mistake(
             "share_of_all",
             "a share of all the rows",
-            "Your third column divides by all {n} chances. Divide by those in the bin.",
-            gives=_with_column(
-                2, lambda c: c.expected[:, 0] * c.expected[:, 2] / len(c["chances"])
-            ),
-            on=["ordinary"],
+            "The third column is a share of all {n} chances. How many are in the bin?",
+            wrong={_SHARE: "(happened & inside).mean()"},
         ),
         Mistake(
             "empty_bins_kept",
             "rows for empty bins",
-            "You give an empty bin a row, although it has nothing to average. Skip it.",
-            observed=_has_row_for_every_bin,
+            "An empty bin has a row, although it has nothing to average. Should it have one?",
+            observed=_keeps_empty_bins,
             on=["empty"],
         ),
         Mistake(
             "empty_bins_kept",
             "divides by an empty bin's size",
-            "An empty bin makes you divide by 0. It gets no row, so skip it before you divide.",
+            "It divides by 0 when a bin is empty. Does such a bin need a row at all?",
             raises="ZeroDivisionError",
             on=["empty"],
-            right_on=["ordinary"],
+            right_on=["plain"],
         ),
         Mistake(
             "border_goes_down",
             "a chance on a border put in the bin below",
-            "A chance exactly on a border goes in your lower bin. It belongs in the one above.",
-            gives=_binned(lambda p, bins: np.ceil(p * bins) - 1),
-            on=["ordinary", "border"],
+            "A chance exactly on a border lands in the lower bin. Where does the task put it?",
+            wrong=[{">= low": f"> {low}", "< high": "<= high"} for low in ("low", "(low or -1)")],
         ),
         Mistake(
             "border_counted_twice",
             "a chance on a border counted twice",
-            "A chance exactly on a border is counted in both bins. It belongs in the upper one.",
-            observed=lambda a: a.value.shape == (4, 3) and a.value[:, 0].tolist() == [2, 4, 3, 3],
-            on=["border"],
-            right_on=["ordinary"],
+            "A chance exactly on a border is counted in both bins. Which one does it belong in?",
+            wrong={"< high": "<= high"},
         ),
         Mistake(
             "border_lost",
             "a chance on a border left out",
-            "A chance exactly on a border lands in none of your bins. It belongs in the upper one.",
-            gives=_binned(lambda p, bins: int(p * bins) if p * bins % 1 else -1),
-            on=["ordinary", "border"],
+            "A chance exactly on a border lands in no bin. Which one does it belong in?",
+            wrong=[{">= low": "> low"}, {">= low": "> low", _NOT_LAST: "True"}],
         ),
         Mistake(
             "one_lost",
             "a chance of 1 left out",
-            "A chance of exactly 1 lands in none of your bins. The last bin has to take it in.",
-            gives=_binned(lambda p, bins: int(p * bins) if p < 1 else -1),
-            on=["ordinary", "one"],
+            "A chance of exactly 1 lands in no bin. What is special about the last one?",
+            wrong={_NOT_LAST: "True"},
         ),
         Mistake(
             "one_in_extra_bin",
             "a chance of 1 in a bin of its own",
-            "A chance of exactly 1 gets an extra bin to itself. It belongs in the last one.",
-            gives=_binned(lambda p, bins: int(p * bins)),
-            on=["ordinary", "one"],
+            "A chance of exactly 1 gets an extra bin to itself. Where does the task put it?",
+            wrong={_NOT_LAST: "True", "range(bins)": "range(bins + 1)"},
         ),
         Mistake(
             "own_range",
             "bins spread over the chances' own range",
-            "Your bins run from the smallest chance to the largest. They should run from 0 to 1, "
-            "whatever the chances are.",
-            gives=_over_own_range,
-            on=["ordinary"],
+            "These bins run from the smallest chance to the largest. Where should the first one "
+            "start, and the last one end?",
+            wrong={_BORDERS: _OWN_RANGE},
         ),
         Mistake(
             "equal_counts",
             "bins of equal count instead of equal width",
-            "You share the chances out evenly among the bins. The bins should be equally wide, "
-            "however many chances fall in each.",
-            gives=_equally_filled,
-            on=["ordinary"],
+            "These bins share the chances out evenly. What should be equal from bin to bin?",
+            wrong={"chances >= low": _EQUAL_COUNTS, _NOT_LAST: "False"},
         ),
         Mistake(
             "rows_unsorted",
             "the rows in the order that their bins turn up",
-            "Each row is right, but they come in the order that you first meet their bins. Go "
-            "through the bins from lowest to highest.",
-            gives=_as_first_met,
+            "Each row is right, but they come in the order in which `chances` first reaches their "
+            "bins. Which bin should come first?",
+            wrong={"range(bins)": _AS_MET},
         ),
     ],
     hints=[

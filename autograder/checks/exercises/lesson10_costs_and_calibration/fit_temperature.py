@@ -1,62 +1,52 @@
 """The check for `fit_temperature`."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import probabilities
+from autograder.checks.inputs import Draw, spread
+from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _losses(scores: np.ndarray, Y: np.ndarray, factors: Any) -> np.ndarray:
-    """The mean loss with the scores multiplied by each factor, from the true class's margins."""
-    margins = scores - scores[Y == 1][:, None]
-    return np.logaddexp.reduce(np.multiply.outer(factors, margins), axis=-1).mean(axis=-1)
+def _input(draw: Draw) -> dict[str, Any] | None:
+    """The best temperature is clear. In a plain case it is at neither end of the list."""
+    P, Y = draw.probabilities(draw.n, draw.K), draw.one_hot(draw.n, draw.K)
+    temperatures = draw.rng.permutation([draw.rate(0.3, 0.6), 1.5, 4]).tolist()
+    margins = np.log(P / P[Y == 1][:, None])
+    losses = [np.logaddexp.reduce(margins / T, axis=1).mean() for T in temperatures]
+    if np.diff(np.sort(losses))[0] < 1e-3 or (
+        draw.trait.name == "plain" and np.argmin(losses) != 1
+    ):
+        return None
+    return {"P": P, "Y": Y, "temperatures": temperatures}
 
 
-def _case(P: np.ndarray, Y: np.ndarray, temperatures: list[float], **details: Any) -> Case:
-    losses = _losses(np.log(P), Y, 1 / np.array(temperatures))
-    return Case(
-        {"P": P, "Y": Y, "temperatures": temperatures},
-        {"best": min(zip(losses, temperatures, strict=True))[1], "losses": losses},
-        **details,
-    )
+def _saying(chance: float, right: int, wrong: int, temperatures: list[float]) -> dict[str, Any]:
+    """A model that always gives this chance to the first of two classes."""
+    P = np.array([[chance, round(1 - chance, 6)]] * (right + wrong))
+    return {
+        "P": P,
+        "Y": np.identity(2, int)[[1] * wrong + [0] * right],
+        "temperatures": temperatures,
+    }
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
-    def draw(n: int, K: int, temperatures: list[float], name: str, about: str = "") -> Case:
-        """The model is wrong on the first row only, and the best temperature is clearly inside."""
-        while True:
-            P = probabilities(rng, n, K)
-            Y = np.identity(K)[[P[0].argmin(), *P[1:].argmax(axis=1)]]
-            case = _case(P, Y, temperatures, name=name, about=about)
-            losses = case.expected["losses"]
-            edge = len(losses) // 3
-            if edge <= losses.argmin() < len(losses) - edge and np.diff(np.sort(losses))[0] > 1e-3:
-                return case
-
-    yield draw(4, 3, [5, 0.6, 0.15], "ordinary")
-    yield draw(6, 2, [0.2, 1, 0.5, 4], "ordinary")
-    # The loss rises before the best, and falls again after it.
-    yield draw(7, 4, [4, 9, 1, 0.5, 6, 2], "ordinary")
-    yield draw(4, 3, [0.00001, 0.5, 9], "tiny", "a temperature is very low")
-
-
-def _with_losses(losses: Callable[[np.ndarray, np.ndarray, np.ndarray], Any]) -> Model:
-    return lambda c: {"losses": losses(c["P"], c["Y"], np.array(c["temperatures"]))}
-
-
-def _losses_along(axis: int | None, P: np.ndarray, Y: np.ndarray, T: np.ndarray) -> list[float]:
-    totals = [(P ** (1 / t)).sum(axis, keepdims=True) for t in T]
-    return [np.mean(np.log(s / P ** (1 / t))[Y == 1]) for s, t in zip(totals, T, strict=True)]
-
-
-def _with_best(pick: Callable[[np.ndarray, list[float]], Any]) -> Model:
-    return lambda c: c.expected | {"best": pick(c.expected["losses"], c["temperatures"])}
+    # The task has no probability of 0, and an epsilon inside the log is fair on any that it has.
+    yield from spread(rng, _input, without=["zeros", "certain", "tiny", "sorted", "absent_first"])
+    yield Case(_saying(0.7, 3, 1, [4, 9, 0.8, 0.3, 6, 2]))  # it rises before the best, and after
+    yield Case(_saying(0.6, 4, 1, [1e-5, 0.3, 9]), name="cold", about="a temperature is very low")
+    for about, arguments in {
+        "the model is far too sure": _saying(0.999, 3, 2, [1, 2, 17, 5]),
+        "the model is always wrong": _saying(0.8, 0, 2, [0.5, 3, 200, 100]),
+        "the model is always right": _saying(0.6, 2, 0, [1, 0.05, 0.01]),
+        "two losses are very close": _saying(0.8, 4, 1, [1.02, 1, 0.98]),
+        "there is one temperature": _saying(0.9, 1, 1, [0.001]),
+    }.items():
+        yield Case(arguments, about=about, extra=True)
 
 
 def _only_the_coldest_is_lost(attempt: Attempt) -> bool:
@@ -64,106 +54,99 @@ def _only_the_coldest_is_lost(attempt: Attempt) -> bool:
     return same(got[1:], wanted[1:]) and not 750 < got[0] < np.inf and not same(got[0], wanted[0])
 
 
+_BEST = "temperatures[np.argmin(losses)]"
+
 FIT_TEMPERATURE = Exercise(
     "fit_temperature",
     _cases,
     shapes={"P": "n K", "Y": "n K"},
+    returns=["best", "losses"],
     mistakes=[
         Mistake(
             "no_log",
             "the probabilities used as scores",
-            "You divide the probabilities themselves by the temperature. The scores are their "
-            "logs: that is why a temperature of 1 changes nothing.",
-            gives=_with_losses(lambda P, Y, T: _losses(P, Y, 1 / T)),
-            on=["ordinary"],
+            "These losses come of dividing the probabilities themselves by the temperature. Which "
+            "scores give `P` back at a temperature of 1?",
+            wrong={"np.log(P)": "P"},
+            on=["plain"],  # as below, so that a loss that also underflows doesn't hide the mistake
         ),
         Mistake(
             "multiplied",
             "multiplied by the temperature",
-            "You multiply the scores by the temperature. Divide by it, so that a low temperature "
-            "makes the model bolder.",
-            gives=_with_losses(lambda P, Y, T: _losses(np.log(P), Y, T)),
-            on=["ordinary"],
+            "These losses come of multiplying the scores by the temperature. Should a low "
+            "temperature shrink the gaps between the scores, or widen them?",
+            wrong={"/ temperature": "* temperature"},
         ),
         Mistake(
             "not_normalised",
             "no softmax after dividing",
-            "Each of your losses is the loss of `P` as it came, divided by the temperature. Divide "
-            "the scores first, and then apply the softmax, so that each row adds up to 1 again.",
-            gives=_with_losses(lambda P, Y, T: _losses(np.log(P), Y, [1]) / T),
-            on=["ordinary"],
+            "Each loss is that of `P` as it came, divided by the temperature. Once the scores are "
+            "divided, what makes each row add up to 1 again?",
+            wrong={"log_softmax(scores / temperature, axis=1)": "scores / temperature"},
         ),
         Mistake(
             "softmax_axis",
             "the softmax not taken along each row",
-            "Your softmax works on the whole table, or down its columns. Each row should add up "
-            "to 1 by itself. SciPy's `softmax` and `log_softmax` do that only with `axis=1`.",
-            gives=[_with_losses(partial(_losses_along, axis)) for axis in (None, 0)],
-            on=["ordinary"],
+            "These losses come of a softmax over the whole table, or down its columns. What must "
+            "SciPy's `log_softmax` be told, so that each row adds up to 1?",
+            wrong=[{"temperature, axis=1": f"temperature, axis={axis}"} for axis in (None, 0)],
+            on=["plain"],
         ),
         Mistake(
             "temperatures_pile_up",
             "each temperature applied on top of the last",
-            "Each temperature is applied to what the one before it left. Start every turn from "
-            "the original probabilities.",
-            gives=_with_losses(lambda P, Y, T: _losses(np.log(P), Y, 1 / T.cumprod())),
-            on=["ordinary"],
+            "These losses come of applying each temperature to what the one before it left. Does "
+            "every turn start from the original probabilities?",
+            wrong={"logs = ": "scores = logs = "},
+            on=["plain"],
         ),
         Mistake(
             "no_minus",
             "no minus sign",
-            "Your losses are negative. A loss is minus the log of the true class's probability.",
-            gives=lambda c: {"losses": -c.expected["losses"]},
-            on=["ordinary"],
+            "These losses are negative. What sign does the log of a probability have?",
+            wrong=[{"-of_true": "of_true"}, {"-of_true": "of_true", "argmin": "argmax"}],
         ),
         Mistake(
             "summed",
             "summed instead of averaging",
-            "Your losses are {n} times too big, and there are {n} rows. Average over the rows.",
-            gives=lambda c: {"losses": c.expected["losses"] * len(c["P"])},
-            on=["ordinary"],
+            "These losses are {n} times too big, and there are {n} rows. Is the log loss their "
+            "total, or their average?",
+            wrong={".mean()": ".sum()"},
         ),
         Mistake(
             "averaged_over_classes",
             "averaged over the classes too",
-            "Your losses are {K} times too small, and there are {K} classes. Each row has one "
-            "loss, so divide by the number of rows, not of entries.",
-            gives=lambda c: {"losses": c.expected["losses"] / c["P"].shape[1]},
-            on=["ordinary"],
+            "These losses are {K} times too small, and there are {K} classes. How many losses does "
+            "each row have?",
+            wrong={".sum(axis=1)": ""},
         ),
         Mistake(
             "compared_with_previous",
             "each loss compared with the one before",
-            "Your losses are right, but you choose the last one that is lower than the one before "
-            "it. A loss has to beat the lowest so far.",
-            gives=_with_best(
-                lambda losses, T: np.array(T)[np.diff(losses, prepend=np.inf) < 0][-1]
-            ),
+            "The losses are right, but the winner is the last that is lower than the one before "
+            "it. What does a loss have to beat?",
+            wrong={"np.argmin(losses)": "np.flatnonzero(np.diff([np.inf, *losses]) < 0)[-1]"},
         ),
         Mistake(
             "highest_loss",
             "the highest loss chosen",
-            "You choose the temperature with the highest loss. Lower is better.",
-            gives=_with_best(lambda losses, temperatures: temperatures[losses.argmax()]),
-            on=["ordinary"],
+            "The temperature returned has the highest loss. Is a higher loss better, or worse?",
+            wrong={"argmin": "argmax"},
         ),
         Mistake(
             "not_the_temperature",
             "the winner's position or loss returned",
-            "The first thing that you return is the winner's position, or its loss. It should be "
-            "the temperature itself.",
-            gives=[_with_best(lambda x, _: x.argmin()), _with_best(lambda x, _: x.min())],
-            on=["ordinary"],
+            "The first result is the winner's position, or its loss. Which temperature is that?",
+            wrong=[{_BEST: "np.argmin(losses)"}, {_BEST: "min(losses)"}],
         ),
         Mistake(
             "underflow",
             "loses a very low temperature's loss",
             "Only the loss at a very low temperature is wrong. There some new probabilities are "
-            "too small to store, so their logs can't be recovered from them. Go straight from the "
-            "scores to the logs, with `log_softmax`.",
+            "too small to store. Which routine goes straight from the scores to the logs?",
             observed=_only_the_coldest_is_lost,
-            on=["tiny"],
-            right_on=["ordinary"],
+            on=["cold"],
+            right_on=["plain"],
         ),
     ],
     hints=[

@@ -1,65 +1,51 @@
 """The check for `prediction_sets`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.model import Attempt, Case, Exercise, Mistake, Model
-from autograder.checks.random_inputs import indicators
+from autograder.checks.inputs import plain
+from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _rows(chosen: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """Probabilities that give each row's marked class its `chosen` share."""
-    return np.where(Y, chosen[:, None], (1 - chosen[:, None]) / (Y.shape[1] - 1))
+def _case(rng: Generator, chances: Any, K: int, one_in: int, **details: Any) -> Case:
+    """The held-out rows' true classes get these rising chances. New rows lie all round the bar.
 
+    The chances are in 64ths, which are stored exactly, so that working with 1 - p changes nothing.
+    """
 
-def _case(
-    rng: Generator, n: int, K: int, one_in: int, misses: int, alike: int = 1, **details: Any
-) -> Case:
-    """`misses` of the n + 1 places may fall below the bar. New rows lie on it and all round it."""
-    # Steps of 1/64 and 1/1024 are exact in binary, so working with 1 - p changes no comparison.
-    rungs = (int(rng.integers(2, 9)) + 2 * (np.arange(n) // alike)) / 64
-    Y_held = indicators(rng, n, K)
-    # One is a hair below the bar, where a bar that is put between two rungs lets it in.
-    hair = rungs[max(misses - 1, 0)] - 1 / 1024
-    near = rng.permutation([hair, *rungs[0] + np.arange(-1, 2 * misses + 2) / 64])
-    P_new = _rows(near, indicators(rng, len(near), K))
-    P_held = _rows(np.roll(rungs[::-1], int(rng.integers(2, n - 1))), Y_held)
-    reached = np.searchsorted(rungs, P_new, side="right")  # how many rungs each entry reaches
-    return Case(
-        {"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in},
-        reached >= misses,
-        facts={"rungs": rungs, "misses": misses},
-        **details,
-    )
+    def rows(chosen: np.ndarray, Y: np.ndarray) -> np.ndarray:
+        return np.where(Y, chosen[:, None], (1 - chosen[:, None]) / (K - 1))
+
+    draw, n = plain(rng), len(chances)
+    chances, Y_held = np.array(chances) / 64, draw.one_hot(n, K)
+    place = max((n + 1) // one_in - 1, 0)
+    below, bar, above = np.array([0, *chances])[place : place + 3]
+    near = np.array([bar, max(bar - 2**-14, 0), below, above - 2**-14, 0.5])
+    P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(5, K))
+    arguments = {"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in}
+    return Case(arguments, facts={"one_off": [P_new >= below, P_new >= above]}, **details)
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
-    yield _case(rng, 4, 2, 3, 1, name="ordinary")
-    yield _case(rng, 6, 3, 3, 2, name="ordinary")
-    yield _case(rng, 13, 2, 5, 2, name="ordinary")
-    yield _case(rng, 19, 5, 10, 2, name="exact")
-    yield _case(rng, 7, 3, 2, 4, name="exact")
-    yield _case(rng, 9, 3, 3, 3, alike=2, about="some held-out probabilities are equal")
-    yield _case(rng, 5, 3, 10, 0, name="few", about="there are too few rows to promise anything")
+    for n, K, one_in in (5, 2, 3), (6, 3, 3), (13, 2, 5), (19, 5, 10), (7, 3, 2):
+        yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in)
+    for about, chances, K, one_in in [
+        ("there are too few rows to promise anything", [8, 16, 48], 3, 10),
+        ("`k` is 1", [8, 16, 48], 2, 4),
+        ("some held-out probabilities are equal", [8, 8, 16, 16, 24, 24], 3, 2),
+        ("the bar is 0", [0, 0, 32, 64], 2, 2),
+        ("no class reaches the bar", [48, 56, 64], 3, 2),
+    ]:
+        yield _case(rng, chances, K, one_in, about=about, extra=True)
+    about = "there are many rows"
+    yield _case(rng, np.arange(146) / 4, 2, 49, name="many_rows", about=about, extra=True)
 
 
-def _bar(pick: Callable[[np.ndarray, int, Case], float]) -> Model:
-    """A model whose bar is picked from the true classes' sorted probabilities, given k."""
-    return lambda c: c["P_new"] >= pick(c.facts["rungs"], c.facts["misses"], c)
-
-
-def _is_one_place_off(attempt: Attempt) -> bool:
-    """Whether the lists are those of a bar one place above or below the right one."""
-    case, k = attempt.case, attempt.case.facts["misses"]
-    neighbours = case.facts["rungs"][[max(k - 2, 0), k]]
-    return any(same(attempt.value, case["P_new"] >= bar) for bar in neighbours)
-
-
-_ENOUGH = ["ordinary", "exact"]
+_BAR = "np.sort(given_to_truth)[k - 1]"
 
 PREDICTION_SETS = Exercise(
     "prediction_sets",
@@ -69,70 +55,60 @@ PREDICTION_SETS = Exercise(
         Mistake(
             "bar_one_too_high",
             "the bar one place too high",
-            "Your bar is one place too high. Positions count from 0, so the smallest is at "
-            "position 0, and the second smallest at position 1.",
-            gives=_bar(lambda rungs, k, c: rungs[k]),
-            on=_ENOUGH,
+            "These lists come of a bar one place too high. At which position is the smallest?",
+            wrong={"[k - 1]": "[k]"},
         ),
         Mistake(
             "n_for_n_plus_one",
             "n instead of n + 1",
-            "Your bar is where `k = n // one_in` would put it. The new row takes a place too, so "
-            "the formula has n + 1.",
-            gives=_bar(lambda rungs, k, c: rungs[len(rungs) // c["one_in"] - 1]),
-            on=_ENOUGH,
+            "This bar is where `k = n // one_in` would put it. Doesn't the new row take a place?",
+            wrong={" + 1)": ")"},
         ),
         Mistake(
             "strictly_above",
             "a probability equal to the bar left out",
-            "A probability that equals the bar is left off your list. It only has to reach it.",
-            gives=_bar(lambda rungs, k, c: rungs[k - 1] + 1e-9),
-            on=_ENOUGH,
+            "A probability that equals the bar is left off its list. Must it pass the bar, or only "
+            "reach it?",
+            wrong={">=": ">"},
         ),
         Mistake(
             "from_the_top",
             "counted from the largest",
-            "Your bar is the k-th largest probability. Count from the smallest.",
-            gives=_bar(lambda rungs, k, c: rungs[-k]),
-            on=_ENOUGH,
+            "This bar is the k-th largest probability. From which end does the task count?",
+            wrong={"[k - 1]": "[-k]"},
         ),
         Mistake(
             "favourite_for_truth",
             "the favourite's probability instead of the true class's",
-            "You set the bar from each held-out row's highest probability. Use the one that its "
-            "true class was given, which `Y_held` points to.",
-            gives=_bar(lambda rungs, k, c: sorted(map(max, c["P_held"]))[k - 1]),
-            on=_ENOUGH,
+            "This bar comes from each held-out row's highest probability. Is that always the one "
+            "that its true class was given?",
+            wrong={"(P_held * Y_held).sum": "P_held.max"},
         ),
         Mistake(
             "interpolated",
             "a bar between two of the probabilities",
-            "Your bar is a quantile, which falls between two of the held-out probabilities. The "
-            "bar has to be one of them: sort them, and count along to the k-th.",
-            gives=[
-                _bar(lambda rungs, k, c: np.quantile(rungs, (k - 1) / len(rungs))),
-                _bar(lambda rungs, k, c: np.quantile(rungs, k / len(rungs))),
-                _bar(lambda rungs, k, c: np.quantile(rungs, 1 / c["one_in"])),
+            "This bar is a quantile, which can fall between two held-out probabilities. Which one "
+            "of them is the k-th smallest?",
+            wrong=[
+                {_BAR: f"np.quantile(given_to_truth, {level})"}
+                for level in ("(k - 1) / len(P_held)", "k / len(P_held)", "1 / one_in")
             ],
             code=["_.quantile(...)", "_.percentile(...)"],
-            on=_ENOUGH,
         ),
         Mistake(
             "quantile_for_count",
             "a quantile instead of the k-th smallest",
-            "Your bar isn't always the k-th smallest probability. A quantile goes by a share of "
-            "the rows, which can land beside the place that you want. Sort, and count along.",
-            observed=_is_one_place_off,
+            "The bar is at times one place off. A quantile goes by a share of the rows, which can "
+            "land beside the place that you want. Can you sort them, and count along?",
+            observed=lambda a: any(same(a.value, lists) for lists in a.case.facts["one_off"]),
             code=["_.quantile(_, _, method=_)", "_.percentile(_, _, method=_)"],
-            on=_ENOUGH,
         ),
         Mistake(
             "too_few_rows",
             "k of 0 not handled",
-            "When `k` is 0, your bar is the largest probability, as position -1 means the last. "
-            "In that case, list every class.",
-            gives=_bar(lambda rungs, k, c: rungs[k - 1]),
-            on=[*_ENOUGH, "few"],
+            "When `k` is 0, the bar is the largest probability, which is at position -1. What does "
+            "the task ask for then?",
+            wrong={"k < 1": "False"},
         ),
     ],
     hints=[

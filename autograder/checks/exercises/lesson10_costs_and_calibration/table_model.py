@@ -1,25 +1,24 @@
 """The check for `table_model`.
 
-Any pipeline will do, so it is judged by what it does: each pair of new rows differs in one column,
-and the probability of "yes" must follow that column, or ignore it.
+Any pipeline will do, so it is judged by the features that it makes of new rows that differ in just
+one column. That doesn't depend on what the classifier happens to learn.
 """
 
 import ast
 from collections.abc import Iterator
-from functools import cache
-from itertools import product
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import NUMBERS_ONE_HOT
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
+from autograder.checks.inputs import plain
+from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.source import Source
 
-# The new rows, in order. Each is the first with one change, but for the last, which is all blank.
-_TRIALS = ["base", "id", "name", "number", "tiny", "word", "other_word", "new_word", "blank"]
-_NO_EFFECT, _CLEAR_EFFECT = 1e-9, 0.003
+_ROWS, _ID = 240, "integers_id"  # it holds another name, which catches `name in id_column`
+_WORDS = ["few_words", "many_words", "words_with_blanks"]
 
 
 @cache
@@ -27,72 +26,115 @@ def _case() -> Case:
     """The same for everyone, since training a pipeline is slow beside any other check."""
     import pandas as pd
 
-    rng = np.random.default_rng(0)
-    # The label is a vote among three columns, overruled one time in five so that no model can be
-    # certain. The word for yes sorts between those for no, so numbering the words won't do.
-    rows: list[list[Any]] = []
-    for (a, b, c), turn in product(product([0, 1], repeat=3), range(5)):
-        sizes = 20 + 40 * a + rng.uniform(-3, 3), (1 + b + rng.uniform(-0.1, 0.1)) / 1000
-        region = "north" if c else ["east", "west"][(a + b + turn) % 2]
-        rows.append([*sizes, region, "yes" if (a + b + c > 1) != (turn == 0) else "no"])
-    rows += [[np.nan, 0.0015, "island", "no"], [40.5, 0.00151, np.nan, "yes"]]
-    rows += [[15.5, 0.00215, "east", "rare"], [64.5, 0.00085, "west", "rare"]]
-    table = pd.DataFrame(rows, columns=["age", "click_rate", "region", "label"]).round(6)
-    table.insert(0, "login", [f"user{k}" for k in rng.permutation(len(table))])
-    table.loc[[5, 20], "login"] = np.nan  # two blanks aren't a repeated word
-    # Its name holds "age", which catches a test of whether one name is `in` the other.
-    table.insert(2, "package", 100 + table["label"].argsort(kind="stable").argsort())
-    labels = table.pop("label").to_numpy(str)
+    table = pd.DataFrame(plain(np.random.default_rng(0)).columns(_ROWS))
+    numbers = list(table.select_dtypes("number"))
+    table["decimals"] /= 1e5
+    table["integers"] *= 1000
+    table.loc[: _ROWS * 2 // 3, "decimals_with_blanks"] = np.nan
+    table["few_words"] = np.resize(["north", "south", "east", "west", "centre"], _ROWS)
+    # One word repeats, often enough to survive an encoder that pools the rare ones.
+    table["many_words"] = [f"town {max(k, 9)}" for k in range(_ROWS)]
+    table.loc[[5, 20], "unique_words"] = np.nan  # two blanks aren't a repeated word
+    table.insert(2, _ID, 100 + np.arange(_ROWS))
 
-    logins = table["login"]
-    base = {"login": logins[1], "age": 40, "package": 100, "click_rate": 0.0015, "region": "north"}
-    changes: list[dict[str, Any]] = [
-        {},
-        {"package": table["package"].max()},
-        {"login": logins[39]},
-        {"age": 60},
-        {"click_rate": 0.002},
-        {"region": "east"},
-        {"region": "west"},
-        {"region": "overseas", "login": "newcomer", "package": 999},
-        dict.fromkeys(["age", "click_rate", "region"], np.nan),
-    ]
-    new = pd.DataFrame([base | change for change in changes])
-    return Case({"X": table, "id_column": "package"}, options={"labels": labels, "rows": new})
+    values = {name: table[name].dropna().unique()[:5] for name in [*_WORDS, "unique_words", _ID]}
+    for name in numbers:  # values that it has seen, and then some between them that it hasn't
+        seen = np.unique(table[name].dropna())
+        values[name] = seen[[len(seen) // 5, -1]]
+        values[f"new {name}"] = seen[0] + np.ptp(seen) * np.array([0.2137, 0.9137])
+    changes = [(group, value) for group in values for value in values[group]]
+    base = table.iloc[-1].to_dict()
+    rows = [base | {group.removeprefix("new "): value} for group, value in changes]
+    rows += [base | dict.fromkeys(_WORDS, "overseas"), dict.fromkeys(base, np.nan) | {_ID: 999}]
+    options = {
+        "labels": np.array(["rare"] * 2 + ["yes", "no"] * (_ROWS // 2 - 1)),
+        "rows": pd.DataFrame(rows),
+        "groups": {g: [k for k, (group, _) in enumerate(changes) if group == g] for g in values},
+    }
+    return Case({"X": table, "id_column": _ID}, options=options, facts={"numbers": numbers})
 
 
 def _cases(_: Generator) -> Iterator[Case]:
     yield _case()
 
 
-def _effects(value: Any) -> dict[str, float]:
-    """How far each change moved the probability of yes."""
-    return dict(zip(_TRIALS, value["chances"] - value["chances"][0], strict=True))
+def _unused(report: Any, groups: list[str]) -> bool:
+    return not all(report["directions"][group] for group in groups)
 
 
-def _judge(value: Any, case: Case) -> str:
-    if value["form"] != "right":
-        return "It should return a pipeline that ends in `LogisticRegression`."
-    effects = _effects(value)
-    if not max(abs(effects["id"]), abs(effects["name"])) < _NO_EFFECT:
-        return "Its predictions depend on a column that only names the row."
-    if not min(effects["number"], effects["tiny"]) > _CLEAR_EFFECT:
-        return (
-            "In the check's table both columns of numbers tell you the label, but it misses that."
-        )
-    if not max(effects["word"], effects["other_word"]) < -_CLEAR_EFFECT:
-        return (
-            'In the check\'s table "north" makes "yes" likelier than "east" or "west" does, but it '
-            "misses that. Does each word get a one-hot column of its own?"
-        )
-    return ""
-
-
-def _moved(attempt: Attempt, *trials: str) -> float:
-    """The largest effect of these changes, or NaN, which fails every comparison, if untried."""
-    if not isinstance(attempt.value, dict) or attempt.value["form"] != "right":
-        return np.nan
-    return max(abs(_effects(attempt.value)[trial]) for trial in trials)
+_FAULTS = [
+    Fault(
+        "not_a_classifier",
+        "no classifier returned",
+        "What you return can't be trained and then asked to predict. Is it one pipeline, with the "
+        "column transformer and then `LogisticRegression()`?",
+        lambda report, _: report["form"] == "not a classifier",
+    ),
+    Fault(
+        "already_fitted",
+        "the pipeline is trained already",
+        "The pipeline that you return has been trained. `X` is only there to show its columns. "
+        "Who calls `fit`, and with which labels?",
+        lambda report, _: report["form"] == "trained",
+    ),
+    Fault(
+        "another_classifier",
+        "not softmax regression",
+        "Your pipeline ends in some other model. This task asks for `LogisticRegression`.",
+        lambda report, _: report["form"] == "another classifier",
+    ),
+    Fault(
+        "uses_id",
+        "the id used as a feature",
+        "Two rows that differ only in `id_column` reach the classifier as different features. Is "
+        "the id in one of your lists of columns, or among any that are passed through?",
+        lambda report, _: report["directions"][_ID],
+    ),
+    Fault(
+        "uses_names",
+        "a column of names used as a feature",
+        "A column of words in which no value repeats reaches the classifier, which can then learn "
+        "each row by name. Do you set the blanks aside before you look for repeats?",
+        lambda report, _: report["directions"]["unique_words"],
+    ),
+    Fault(
+        "number_unused",
+        "a column of numbers makes no difference",
+        "One column of numbers never reaches the classifier. Do you keep all but the id, whether "
+        "they are whole or decimal, repeat or not, and have blanks or none?",
+        lambda report, case: _unused(report, case.facts["numbers"]),
+    ),
+    Fault(
+        "numbers_as_words",
+        "numbers treated as words",
+        "In one column, numbers that weren't in the training rows all look alike to your model, as "
+        "new words do. Is a column of numbers still numbers when its values repeat?",
+        lambda report, case: _unused(report, [f"new {name}" for name in case.facts["numbers"]]),
+    ),
+    Fault(
+        "unscaled",
+        "a column of numbers isn't scaled",
+        "A column of very large or very small numbers reaches the classifier at about that size. "
+        "Does every column of numbers go through a scaler?",
+        lambda report, case: (
+            not all(0.01 < report["distance"][n] < 100 for n in case.facts["numbers"])
+        ),
+    ),
+    Fault(
+        "words_unused",
+        "a column of words makes no difference",
+        "One column of words never reaches the classifier, although some of its values repeat. Do "
+        "you keep every such column, however many different words it has?",
+        lambda report, _: _unused(report, _WORDS),
+    ),
+    Fault(
+        "words_not_one_hot",
+        "words aren't one-hot encoded",
+        "Five different words reach the classifier in too few columns, so that some count as lying "
+        "between others. Does each word get a column of its own?",
+        lambda report, _: report["directions"]["few_words"] < 4,
+    ),
+]
 
 
 def _scaled_beside_filling(source: Source) -> bool:
@@ -115,31 +157,29 @@ TABLE_MODEL = Exercise(
     "table_model",
     _cases,
     probe=f"{__package__}.table_model_probe:try_rows",
-    judge=_judge,
+    judge=partial(complaint, _FAULTS),
     mistakes=[
         Mistake(
             "steps_side_by_side",
             "filling and scaling side by side",
             "The pairs of a column transformer work side by side, each on the columns as they "
-            "came, so the scaler still gets the blanks. To fill and then scale, chain the two in "
-            "a small pipeline, and give that the columns.",
+            "came, so the scaler still gets the blanks. How do you chain one step after another?",
             raises="Input X contains NaN",
             code=_scaled_beside_filling,
         ),
         Mistake(
             "blanks",
             "blank numbers not filled in",
-            "A blank reaches a step that can't take one. Every column of numbers needs its blanks "
-            "filled first, even one that has none yet: new rows may.",
+            "A blank reaches a step that can't take one. Is every column of numbers filled first, "
+            "even one that has no blanks yet? New rows may have some.",
             raises="Input X contains NaN",
         ),
-        NUMBERS_ONE_HOT,
         Mistake(
             "unknown_word",
             "stops at a word that it has never seen",
             "Your encoder stops when a new row has a word that wasn't in the training rows. Its "
             "`handle_unknown` setting says what to do then.",
-            raises="Found unknown categories",
+            raises=r"Found unknown categories \[(nan, )?'",
         ),
         Mistake(
             "words_as_numbers",
@@ -149,6 +189,13 @@ TABLE_MODEL = Exercise(
             raises="could not convert string to float|strategy with non-numeric data",
         ),
         Mistake(
+            "scaled_after_encoding",
+            "the one-hot columns are scaled too",
+            "A column of many words makes a table that is mostly zeros, which is stored in a way "
+            "that the scaler can't take. Can you scale just the numbers, before they are joined?",
+            raises="Cannot center sparse|Scaler does not support sparse",
+        ),
+        Mistake(
             "missing_column",
             "asks for a column that the table lacks",
             "Your pipeline asks for a column that isn't in the table that it is given. The check's "
@@ -156,63 +203,14 @@ TABLE_MODEL = Exercise(
             raises="not (a column|columns) of the dataframe",
         ),
         Mistake(
-            "not_a_classifier",
-            "no classifier returned",
-            "What you return can't be trained and then asked to predict. Return one pipeline: the "
-            "column transformer, and after it `LogisticRegression()`.",
-            observed=lambda a: a.value == {"form": "not a classifier"} and not a.nothing,
-        ),
-        Mistake(
-            "another_classifier",
-            "not softmax regression",
-            "Your pipeline ends in some other model. This task asks for `LogisticRegression`.",
-            observed=lambda a: a.value == {"form": "another classifier"},
-        ),
-        Mistake(
             "drop_not_kept",
             "the result of `drop` thrown away",
             "The id is still being used as a feature. `drop` returns a new table and leaves the "
             "old one as it was, so its result has to be given a name.",
-            observed=lambda a: _moved(a, "id") >= _NO_EFFECT,
+            observed=lambda a: a.value["form"] == "right" and a.value["directions"][_ID],
             code=_discarded_drop,
         ),
-        Mistake(
-            "uses_id",
-            "the id used as a feature",
-            "Two rows that differ only in `id_column` get different probabilities, so the id is "
-            "being used as a feature. Keep it out of every list of columns, and don't pass the "
-            "remaining columns through.",
-            observed=lambda a: _moved(a, "id") >= _NO_EFFECT,
-        ),
-        Mistake(
-            "uses_names",
-            "a column of names used as a feature",
-            "Your model uses a column of words in which no value repeats, so it can learn each "
-            "training row by name. Leave such columns out. Blanks don't count as repeats, so set "
-            "them aside, with `.dropna()`, before you look for any.",
-            observed=lambda a: _moved(a, "name") >= _NO_EFFECT,
-        ),
-        Mistake(
-            "number_unused",
-            "a column of numbers makes no difference",
-            "Changing one of the numbers in a row makes no difference to your model. Every column "
-            "of numbers but the id should be used as numbers, even if none of its values repeats.",
-            observed=lambda a: min(_moved(a, "number"), _moved(a, "tiny")) < 1e-13,
-        ),
-        Mistake(
-            "unscaled",
-            "a column of tiny numbers all but ignored",
-            "Your model learns from ordinary numbers, but hardly at all from a column of tiny "
-            "ones. Unless they are scaled, they need a huge weight, which the penalty won't allow.",
-            observed=lambda a: _moved(a, "tiny") < _CLEAR_EFFECT / 10 < _moved(a, "number") / 10,
-        ),
-        Mistake(
-            "words_unused",
-            "a column of words makes no difference",
-            "Changing the word in a row makes no difference to your model. A column of words that "
-            "do repeat should be one-hot encoded and used.",
-            observed=lambda a: _moved(a, "word", "other_word") < _NO_EFFECT,
-        ),
+        *as_mistakes(_FAULTS),
     ],
     hints=[
         "Start with two empty lists, for the names of the number columns and of the word columns. "

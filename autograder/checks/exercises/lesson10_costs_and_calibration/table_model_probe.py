@@ -1,4 +1,4 @@
-"""Train the learner's pipeline once, and see what it makes of some new rows."""
+"""Train the learner's pipeline once, and see which features its classifier gets for new rows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,17 +6,31 @@ from typing import Any
 import numpy as np
 
 
-def try_rows(answer: Callable[..., Any], X: Any, id_column: str, labels: Any, rows: Any) -> Any:
+def try_rows(
+    answer: Callable[..., Any], X: Any, id_column: str, labels: Any, rows: Any, groups: Any
+) -> Any:
+    """`groups` names some of the rows, which differ in just one column.
+
+    For each, the report says how far apart their features are, and in how many directions.
+    """
     from sklearn.linear_model import LogisticRegression
 
+    answer(X[:9].astype({id_column: str}), id_column)  # an id may be text as well
     model = answer(X, id_column)
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         return {"form": "not a classifier"}
+    if hasattr(model, "classes_"):
+        return {"form": "trained"}
     model.fit(X, labels)
     if not isinstance(_last_step(model), LogisticRegression):
         return {"form": "another classifier"}
-    P = np.asarray(model.predict_proba(rows))
-    return {"form": "right", "chances": P[:, list(model.classes_).index("yes")]}
+    features = _features(model, rows, LogisticRegression)
+    gaps = {name: features[places] - features[places[0]] for name, places in groups.items()}
+    return {
+        "form": "right",
+        "distance": {name: np.linalg.norm(gap, axis=1).max() for name, gap in gaps.items()},
+        "directions": {name: np.linalg.matrix_rank(gap, 1e-9) for name, gap in gaps.items()},
+    }
 
 
 def _last_step(model: Any) -> Any:
@@ -24,3 +38,19 @@ def _last_step(model: Any) -> Any:
     if hasattr(model, "steps"):
         return _last_step(model.steps[-1][1])
     return _last_step(model.estimator) if hasattr(model, "estimator") else model
+
+
+def _features(model: Any, rows: Any, classifier: Any) -> np.ndarray:
+    """What reaches the classifier when the model predicts, however deep it is wrapped."""
+    seen, score = [], classifier.decision_function
+
+    def noting(self: Any, X: Any) -> Any:
+        seen.append(np.asarray(X.toarray() if hasattr(X, "toarray") else X, float))
+        return score(self, X)
+
+    classifier.decision_function = noting
+    try:
+        model.predict(rows)
+    finally:
+        classifier.decision_function = score
+    return np.hstack(seen)
