@@ -10,7 +10,7 @@
 # - train one, and see what its hidden units have learned;
 # - tell when a network is worth the trouble, and when it isn't.
 #
-# There is still no calculus. Allow about two hours, in two sittings: we mark a good place to stop.
+# There is still no calculus. Today each exercise builds on the one before, so get its ✓ before you go on. Allow about two hours, in two sittings: we mark a good place to stop.
 
 # %%
 import numpy as np
