@@ -199,7 +199,7 @@ print(np.mean(cross_val_predict(favourite_model, with_favourite, y, cv=folds) ==
 #
 # If you give `LogisticRegression` the habit columns, prepare them with `StandardScaler()` in place of `"passthrough"`, or choose the solver that we did. Otherwise their very different sizes slow its training, as in lesson 3, and it warns that it ran out of steps.
 #
-# Your model must learn only from the rows that it is trained on, so no looking labels up in `y` or `households`, and no leaning on another model that was trained beforehand. The halves are the same here and in the grader, so luck can't cost you the points.
+# Your model must learn only from the rows that it is trained on, so no looking labels up in `y` or `households`. Nor may it lean on a model that was trained beforehand, or look up anything that was worked out beforehand for these households. The halves are the same here and in the grader, so luck can't cost you the points.
 #
 # Before you type, think: what would *you* want to know about a household, to guess what it will buy?
 #
