@@ -26,6 +26,8 @@ def write_class(inbox: Path, lesson: str, size: int, seed: int) -> None:
         if number % WRONG_EVERY == 0:
             wrong = chance.choice(answers)
             wrong["source"] = _spoiled(wrong["source"], chance)
+            for test in (cell for cell in code[code.index(wrong) :] if nbgrader_role(cell)):
+                test["outputs"] = []  # its student never saw a ✓ for it
         for cell in answers:
             cell["source"] += f"\n\n\nattempt_{number} = {chance.random()}"
         if chance.random() < SCRATCH_SHARE:

@@ -1,6 +1,11 @@
-"""`course grade` beside stock nbgrader on the same notebooks: python -m benchmarks.grading"""
+"""`course grade` beside stock nbgrader on the same notebooks: python -m benchmarks.grading
+
+Name lessons, or give the paths of plain nbgrader assignments: source notebooks, or their folders.
+Stock nbgrader runs those with your own rights, so read them first.
+"""
 
 import shutil
+import statistics
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,8 +14,10 @@ from nbgrader.api import Gradebook
 
 from autograder.lessons import find_lesson, lesson_names
 from benchmarks.classes import timed, write_class
+from benchmarks.plain import add_assignment, make_classes, write_plain_class
 
 AT_ITS_BEST = ["--Execute.shutdown_kernel=immediate"]
+PLAIN = "assignment"
 
 
 @click.command()
@@ -22,14 +29,36 @@ AT_ITS_BEST = ["--Execute.shutdown_kernel=immediate"]
 def main(lessons: tuple[str, ...], size: int, sample: int, seed: int, tuned: bool) -> None:
     print("| Lesson | Ours, all (s) | Stock, each (s) | Ratio | Scores |")
     print("|---|---|---|---|---|")
-    for lesson in [find_lesson(name, lesson_names()) for name in lessons] or lesson_names():
+    ratios = []
+    for name in [name for given in lessons or lesson_names() for name in _notebooks(given)]:
         with TemporaryDirectory() as scratch:
-            _compare(Path(scratch), lesson, size, sample, seed, tuned)
+            lesson = _prepare(Path(scratch), name, size, seed)
+            ours, stock, equal = _compare(Path(scratch), lesson, sample, tuned)
+        ratios.append(stock * size / ours)
+        figures = f"{ours:.1f}", f"{stock:.2f}", f"{ratios[-1]:.0f}×"
+        row = " | ".join([Path(name).stem, *figures, "equal" if equal else "DIFFERENT"])
+        print(f"| {row} |", flush=True)
+    print(f"Geometric mean: {statistics.geometric_mean(ratios):.0f}×")
 
 
-def _compare(scratch: Path, lesson: str, size: int, sample: int, seed: int, tuned: bool) -> None:
-    write_class(scratch / "inbox", lesson, size, seed)
+def _notebooks(given: str) -> list[str]:
+    return sorted(map(str, Path(given).glob("*.ipynb"))) if Path(given).is_dir() else [given]
+
+
+def _prepare(scratch: Path, name: str, size: int, seed: int) -> str:
+    """Make a class folder in fresh/ and its work in inbox/. Return the lesson."""
+    if Path(name).is_file():
+        add_assignment(scratch / "plain", Path(name), PLAIN)
+        make_classes(scratch / "plain", scratch / "fresh")
+        write_plain_class(scratch / "inbox", scratch / "plain", PLAIN, size, seed)
+        return PLAIN
+    write_class(scratch / "inbox", lesson := find_lesson(name, lesson_names()), size, seed)
     timed(["course", "init", "fresh"], cwd=scratch)
+    return lesson
+
+
+def _compare(scratch: Path, lesson: str, sample: int, tuned: bool) -> tuple[float, float, bool]:
+    """Our seconds for all, stock's for each, and whether the sample's scores are equal."""
     shutil.copytree(scratch / "fresh", scratch / "ours")
     ours = timed(["course", "grade", "inbox", "--class-dir", "ours"], cwd=scratch)[0]
     students = sorted(path.name for path in (scratch / "inbox").iterdir())[:sample]
@@ -39,12 +68,7 @@ def _compare(scratch: Path, lesson: str, size: int, sample: int, seed: int, tune
         _scores(scratch / "ours", lesson, share) == _scores(scratch / f"stock{n}", lesson, share)
         for n, share in enumerate(shares)
     )
-    each = ours / size
-    print(
-        f"| {lesson} | {ours:.1f} | {stock:.2f} | {stock / each:.0f}× "
-        f"| {'equal' if equal else 'DIFFERENT'} |",
-        flush=True,
-    )
+    return ours, stock, equal
 
 
 def _stock(scratch: Path, lesson: str, shares: list[list[str]], options: list[str]) -> float:

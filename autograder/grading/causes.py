@@ -25,7 +25,7 @@ WORDS = {
     "file": ("needs the file {}, which the grader doesn't have", "needs a missing file"),
     "variable": ("", "reads an environment variable, and the grader passes on none of those"),
     "versions": (
-        "uses {}, which may exist only in other versions of the libraries than the grader's",
+        "uses {}, which the grader's versions of the libraries don't have",
         "may be right with other versions of the libraries than the grader's",
     ),
     "model": ("", "has a test that the model answer also fails in the grader"),
