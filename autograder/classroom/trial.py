@@ -27,7 +27,7 @@ def model_answer_problems(
                 regrading.prepare(load_release(folder, gradebook, lesson))
             except CourseError as error:
                 problems.append(f"{lesson} can't be graded: {error}")
-    with suppress(CourseError), closing(launchers.Confined([folder.root])) as launcher:
+    with suppress(CourseError), closing(launchers.Confined([folder.root], False)) as launcher:
         launcher.require()
         problems += regrading.try_model_answers(lessons, launcher)
     return problems

@@ -18,11 +18,13 @@ WORDS = {
     "confinement": ("", "does something that confinement doesn't allow, such as multiprocessing"),
     "memory": ("needed more than the grader's {} of memory", ""),
     "quota": ("{}, which the grader doesn't allow", ""),
+    "crash": ("", "made Python crash, as a library may when it meets the grader's limits"),
     "shell": (
         "may need the shell command !{}, which isn't run while grading",
         "may need a shell command, which isn't run while grading",
     ),
     "file": ("needs the file {}, which the grader doesn't have", "needs a missing file"),
+    "input": ("", "calls input(), and nobody can type while it is graded"),
     "variable": ("", "reads an environment variable, and the grader passes on none of those"),
     "versions": (
         "uses {}, which the grader's versions of the libraries don't have",

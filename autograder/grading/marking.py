@@ -39,7 +39,9 @@ def mark_notebook(
     """Unless `patient`, raise NeedsMoreTime in place of a long wait."""
     repaired = repair(notebook, assignment)
     allowance = Allowance(assignment.limits, patient)
-    surroundings = Surroundings(launcher, _to_unpack(files, assignment), assignment.folder)
+    surroundings = Surroundings(
+        launcher, _to_unpack(files, assignment), assignment.folder, assignment.modules
+    )
     tests, broken = [cell for cell in assignment.cells if cell.is_test], assignment.broken
     with closing(runs(repaired.cells, surroundings, allowance)) as tries:
         judged = judge(tries, [test for test in tests if test.grade_id not in broken])

@@ -59,7 +59,7 @@ def small_lesson(title="Doubling numbers, the long way round"):
 def _no_new_launcher():
     """A command that grades borrows the tests' launcher, and leaves it open."""
 
-    def borrowed(_):
+    def borrowed(*_):
         return shared_launcher()
 
     with (

@@ -54,3 +54,16 @@ def test_another_language_is_refused_by_name(tmp_path):
     notebook.metadata.kernelspec = {"name": "ir", "language": "R", "display_name": "R"}
     with pytest.raises(CourseError, match="is in R"):
         release(tmp_path, notebook)
+
+
+@pytest.mark.parametrize("is_marked_by_hand", [False, True])
+def test_a_saved_figure_is_shown_unless_a_person_marks_it(mark, tmp_path, is_marked_by_hand):
+    answer = "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('a.png')"
+    work = notebook_of([(answer, "assert plt.imread('a.png').size")])
+    work.cells[0].metadata.nbgrader.grade = is_marked_by_hand
+    saved = {"text/plain": "<Figure size 640x480 with 1 Axes>", "image/png": "saved"}
+    work.cells[0].outputs = [nbformat.v4.new_output("display_data", saved)]
+    marked = mark(work, release(tmp_path, work))
+    (shown,) = marked.cells[0]["outputs"]
+    assert marked.marks[-1].score == 2
+    assert (shown["data"]["image/png"] == "saved") != is_marked_by_hand

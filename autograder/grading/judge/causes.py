@@ -19,10 +19,15 @@ ERRORS = [
     ("module", r"ImportError: (?:Missing optional dependency '|`Import )([\w.]+)"),
     ("path", r"path: (.*)|PermissionError: \[Errno 13\] .*?'(.*?)'"),
     ("process", r"process:"),
+    ("input", r"input:"),
     ("network", r"network:"),
     ("confinement", r"\w+Error: (?:\[Errno (?:1|13|38)\]|unable to open database|.*readonly data)"),
-    ("memory", r"\w*MemoryError|OSError: \[Errno 12\]|RuntimeError: can't start new thread"),
+    (
+        "memory",
+        r"out_of_memory|\w*MemoryError|OSError: \[Errno 12\]|RuntimeError: can't start new thread",
+    ),
     ("quota", r"quota: (.*)|OSError: \[Errno (24|27)\]"),
+    ("crash", r"crashed:"),
     ("shell", r"shell: (\S*)"),
     ("versions", r"FileNotFoundError: (?:File |.*?: ')[\[{]"),  # read_json once took text
     ("file", r"(?:FileNotFound|OS)Error: .*(?:No such file.*?'(.*?)'|non-existent directory)"),

@@ -21,6 +21,7 @@ from autograder.grading.run.notebook_run import Trouble
 # The results of these libraries differ between versions in ways that can't all be listed.
 CHANGEABLE = re.compile(r"\b(pandas|sklearn)\b")
 BRINGS_NAMES = re.compile(r"%run\b|\bimport\s*\*|\bexec\(")
+ENDS_PYTHON = re.compile(r"\b(_exit|abort|kill|ctypes|faulthandler|setrecursionlimit)\b")
 ORDINARY_ERRORS = {"AssertionError", "NameError", "NotImplementedError"}
 
 
@@ -47,6 +48,8 @@ class _Review:
             return None
         steps, passed = self._steps(test, score), passed_at_home(test, score, cells)
         causes = [*self._met(score, steps, passed), *self._suspected(score, steps, passed)]
+        if any(ENDS_PYTHON.search(statement.text) for _, statement in steps):
+            causes = [cause for cause in causes if cause.kind != "crash"]
         causes += [Cause("model")] if is_unproved else []
         first = min(causes, key=lambda cause: list(WORDS).index(cause.kind), default=None)
         return first and self._without_secrets(first)

@@ -6,8 +6,9 @@ import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -53,7 +54,9 @@ class Unconfined:
     def require(self) -> None:
         """It works everywhere."""
 
-    def start(self, limits: Limits, given: Path | None = None) -> StudentProcess:
+    def start(
+        self, limits: Limits, given: Path | None = None, _: Sequence[str] = ()
+    ) -> StudentProcess:
         with TemporaryFile() as complaints:
             try:
                 return self._spawn(given, complaints)
@@ -86,7 +89,8 @@ class Unconfined:
 class Confined:
     """Children of one warm forkserver, which loads in the background. Linux only."""
 
-    def __init__(self, private: Iterable[Path]) -> None:
+    def __init__(self, private: Iterable[Path], for_lessons: bool = True) -> None:
+        """With `for_lessons`, what the course's lessons need is loaded now, not at first use."""
         if sys.platform != "linux":
             raise _unavailable("it isn't Linux")
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -102,26 +106,33 @@ class Confined:
                 env=_environment(),
                 start_new_session=True,
             )
+        if for_lessons:
+            with suppress(OSError):  # `require` will say why it has ended
+                self._control.send(json.dumps({"modules": ["autograder"]}).encode())
 
     def require(self) -> None:
         """Wait for the forkserver, which first proves that confinement holds on this machine."""
         try:
-            self._fork(Limits(), None).close()
+            self._fork(Limits(), None, ()).close()
         except (StartFailed, OSError) as error:
             self._control.close()
             cause = _last_line(self._forkserver.communicate()[1]) or error
             raise _unavailable(str(cause)) from error
 
-    def start(self, limits: Limits, given: Path | None = None) -> StudentProcess:
-        """`given` is a folder of files for the process to start with."""
+    def start(
+        self, limits: Limits, given: Path | None = None, modules: Sequence[str] = ()
+    ) -> StudentProcess:
+        """It starts with the files in the folder `given`, and with `modules` loaded."""
         try:
-            return self._fork(limits, given)
+            return self._fork(limits, given, modules)
         except (StartFailed, OSError) as error:  # no submission is to blame
             advice = "Run the same command to go on."
             raise CourseError(f"The grader can't start a process: {error!r}. {advice}") from error
 
-    def _fork(self, limits: Limits, given: Path | None) -> StudentProcess:
-        request = json.dumps([limits.memory_bytes, limits.readable, given and str(given.resolve())])
+    def _fork(self, limits: Limits, given: Path | None, modules: Sequence[str]) -> StudentProcess:
+        request = json.dumps(
+            asdict(limits) | {"given": given and str(given.resolve()), "modules": modules}
+        )
         ours, theirs = socket.socketpair()
         with ours:  # it stays open until its two files close
             with theirs:

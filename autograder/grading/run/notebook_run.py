@@ -59,11 +59,13 @@ class Surroundings:
     launcher: Launcher
     files: dict[str, bytes]
     given: Path | None = None  # the folder of the assignment's own files
+    modules: tuple[str, ...] = ()  # those that the notebook is likely to import
 
     def start(self, limits: Limits) -> StudentProcess:
         """A new process that is ready for the notebook's first cell."""
         with ExitStack() as on_failure:
-            process = on_failure.enter_context(closing(self.launcher.start(limits, self.given)))
+            process = self.launcher.start(limits, self.given, self.modules)
+            on_failure.callback(process.close)
             if self.files:
                 files = {name: base64.b64encode(data).decode() for name, data in self.files.items()}
                 process.ask("unpack", Limits(), files=files)
@@ -183,16 +185,18 @@ class NotebookRun:
         code = read_code(source)
         if cell in self.plan.only_imports:
             skip = skip | {node.lineno for node in code.tree.body if not isinstance(node, IMPORTS)}
+        pictures = _saved_pictures(cell)
         reply = self._ask(
             "run",
             allowed,
             source=code.source if forgiving else unwrapped(source),
             on_error="go_on" if forgiving else "stop" if cell.is_test else "as_at_home",
             skip=sorted(skip),
-            draw=not cell.is_demonstration,
+            drawing="none" if cell.is_demonstration else "files" if pictures else "all",
         )
         outputs = reply.get("outputs")
         outputs = [o for o in outputs if isinstance(o, dict)] if isinstance(outputs, list) else []
+        outputs = [pictures.pop(0) if pictures and _is_figure(o) else o for o in outputs]
         if forgiving and code.error:
             outputs.insert(0, _syntax_error(code.error))
         was_helped = forgiving and (code.error or cell in self.plan.code.needed_early)
@@ -246,6 +250,18 @@ def runs(
         known = {} if plan.is_quick else omissions
         with closing(NotebookRun(plan, surroundings, allowance, known)) as run:
             yield run
+
+
+def _saved_pictures(cell: SubmittedCell) -> list[dict[str, Any]]:
+    """Those that can stand in for the cell's figures. What a person marks is drawn afresh."""
+    if cell.origin is None or cell.origin.is_marked_by_hand:
+        return []
+    return [o for o in cell.saved_outputs if _is_figure(o) and "image/png" in o["data"]]
+
+
+def _is_figure(output: dict[str, Any]) -> bool:
+    data = output.get("data")
+    return isinstance(data, dict) and "<Figure size" in str(data.get("text/plain"))[:20]
 
 
 def _troubles(told: Any) -> list[Trouble]:

@@ -25,10 +25,10 @@ class Stopped(Exception):
     """The student's code didn't come back. The process is gone."""
 
     mistake, label = "crashed", "stopped Python"
-    trouble = "stop", ""  # a name and a text, like those of an error
 
     def __init__(self, cause: str = "made Python exit or crash") -> None:
         super().__init__(cause)  # it follows "This code"
+        self.trouble = self.mistake, ""  # a name and a text, like those of an error
 
 
 class TimedOut(Stopped):
@@ -50,7 +50,6 @@ class EndlessLoop(Stopped):
 
 class OutOfMemory(Stopped):
     mistake, label = "out_of_memory", "used too much memory"
-    trouble = "MemoryError", ""
 
     def __init__(self, memory_bytes: int) -> None:
         super().__init__(f"needed more than the grader's {memory_bytes // limits.MB} MB of memory")

@@ -39,9 +39,10 @@ class Requests:
                 Path(name).write_bytes(base64.b64decode(content))
         return {}
 
-    def run(self, source: str, on_error: OnError, skip: list[int], draw: bool) -> dict[str, Any]:
+    def run(self, source: str, on_error: OnError, skip: list[int], drawing: str) -> dict[str, Any]:
         self._check.close()
-        with nullcontext() if draw else without_drawing():
+        less = {"none": without_drawing, "files": self._shell.without_showing_figures}
+        with less.get(drawing, nullcontext)():
             return self._shell.run(source, on_error, skip, announce=self._send)
 
     def replay(self, step: str, **arguments: Any) -> dict[str, Any]:

@@ -4,15 +4,18 @@ import ast
 import asyncio
 import builtins
 import re
-from collections.abc import Callable, Collection
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
+from itertools import count
 from typing import Any, Literal
 
 import numpy as np
 from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from matplotlib import pyplot
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 import autograder
@@ -24,6 +27,7 @@ from autograder.grading.run.inside.removed_names import restore_removed_names
 # What becomes of the rest of a cell after an error. With "as_at_home" it runs only once the
 # notebook has missed a module or a file, since the student's own computer got past that.
 OnError = Literal["stop", "as_at_home", "go_on"]
+MOST_INPUTS = 1000
 # These commands change no file that a test could need.
 ONLY_SHOWS = re.compile(
     r"(ls|dir|pwd|head|tail|cat|wc|echo|which|date|du|nvidia-smi|pip3?|conda|mamba|uv"
@@ -74,6 +78,7 @@ class Shell:
         self._missed_something = self._went_on = False
         self._troubles: list[tuple[int, str, str]] = []  # each with its line, name and text
         self._stopped_at: int | None = None
+        self._inputs = count()
         self.refusals = ipython.refusals = Refusals()
         ipython.displayhook.write_format_data = lambda data, *_: outputs.result(data)
         ipython.display_pub.publish = lambda data, *_, **__: outputs.display(data)
@@ -85,9 +90,32 @@ class Shell:
         scripts = dict.fromkeys(["bash", "sh", "script"], lambda _, cell: ipython.system(cell))
         ipython.magics_manager.magics["cell"].update(scripts)
         ipython.enable_matplotlib("inline")
-        vars(builtins).update(input=lambda *_: "", breakpoint=_nothing)
+        # After each cell, pyplot would draw every figure once more than showing it takes.
+        vars(pyplot).update(draw_all=_nothing)
+        vars(builtins).update(input=self._input, breakpoint=_nothing)
         # The grader does the checking, from outside.
         vars(autograder).update(check=_nothing, hint=_nothing, passes=lambda *_: True)
+
+    def _input(self, *_: object) -> str:
+        """Nobody is there to type, and a loop that asks until it gets an answer must end."""
+        self.refusals.note("input")
+        if next(self._inputs) >= MOST_INPUTS:
+            raise EOFError("nobody can type while a notebook is graded")
+        return ""
+
+    def reset(self) -> None:
+        """Forget any error so far, which would otherwise change how later cells are run."""
+        self._missed_something = False
+
+    @contextmanager
+    def without_showing_figures(self) -> Iterator[None]:
+        """A figure that is displayed gives only its line of text. It can still be saved."""
+        printers = self._ipython.display_formatter.formatters["image/png"].type_printers
+        kept = {Figure: printers.pop(Figure)} if Figure in printers else {}
+        try:
+            yield
+        finally:
+            printers.update(kept)
 
     def watch_refusals(self) -> None:
         self.refusals.watch()

@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 from autograder.grading.run.sandbox import quota, stand_ins
 from autograder.grading.run.sandbox.canary import prove_confinement
@@ -66,7 +66,7 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
     readable = readable_paths(private)
     prove_confinement(readable, private)
     stand_ins.install()
-    serve = _warm_up()
+    interpreter = Interpreter()
     children: dict[int, Child] = {}  # by a descriptor that is readable once the child has ended
     # Until now there was nothing to clear up. From here, the grader's end of `control` decides.
     signal.signal(signal.SIGTERM, lambda *_: control.shutdown(socket.SHUT_RD))
@@ -74,14 +74,17 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
         waiting = [control.fileno(), *children]
         ready = select.select(waiting, [], [], SECONDS_BETWEEN_LOOKS if children else None)[0]
         if control.fileno() in ready:
-            request, handed, *_ = socket.recv_fds(control, REQUEST_BYTES, 1)
-            if not handed:
+            message, handed, *_ = socket.recv_fds(control, REQUEST_BYTES, 1)
+            if not message:
                 break
+            interpreter.load((request := json.loads(message))["modules"])
+            if not handed:
+                continue
             line, scratch = socket.socket(fileno=handed[0]), Path(mkdtemp(prefix="course-"))
             if (pid := os.fork()) == 0:
                 try:
                     _forget(control, children)
-                    _serve_confined(line, readable, scratch, request, serve)
+                    _serve_confined(line, readable, scratch, request, interpreter.serve)
                 finally:
                     os._exit(0)
             descriptor = call("syscall", PIDFD_OPEN, pid, 0)
@@ -96,18 +99,27 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
     os._exit(0)
 
 
-def _warm_up() -> Serve:
-    gc.disable()  # imports make no garbage to speak of
-    from autograder.grading.run.inside.serve import serve
-    from autograder.grading.run.inside.shell import Shell
-    from autograder.grading.run.inside.warm_up import warm_up
+class Interpreter:
+    """The shell that each child starts from, and the libraries that have been loaded for it."""
 
-    shell = Shell()
-    warm_up(shell)
-    gc.freeze()  # or each child's first collection would copy every page
-    gc.enable()
-    use_huge_pages()
-    return partial(serve, shell)
+    def __init__(self) -> None:
+        gc.disable()  # imports make no garbage to speak of
+        from autograder.grading.run.inside.serve import serve
+        from autograder.grading.run.inside.shell import Shell
+        from autograder.grading.run.inside.warm_up import warm_up
+
+        shell = Shell()
+        self.serve: Serve = partial(serve, shell)
+        self._warm_up, self._loaded = partial(warm_up, shell), set[str]()
+
+    def load(self, modules: list[str]) -> None:
+        if new := [name for name in ["numpy", *modules] if name not in self._loaded]:
+            gc.disable()
+            self._warm_up(new)
+            self._loaded.update(new)
+            gc.freeze()  # or each child's first collection would copy every page
+            gc.enable()
+            use_huge_pages()
 
 
 def _forget(control: socket.socket, children: dict[int, Child]) -> None:
@@ -120,15 +132,14 @@ def _forget(control: socket.socket, children: dict[int, Child]) -> None:
 
 
 def _serve_confined(
-    line: socket.socket, readable: Readable, scratch: Path, request: bytes, serve: Serve
+    line: socket.socket, readable: Readable, scratch: Path, request: dict[str, Any], serve: Serve
 ) -> None:
-    memory_bytes, shared, given = json.loads(request)
     try:
-        folders = [*map(Path, shared)]
-        if given:
+        folders = [*map(Path, request["readable"])]
+        if given := request["given"]:
             lay_out(Path(given), scratch)
             folders.append(Path(given))
-        confine(readable.including(folders), scratch, memory_bytes)
+        confine(readable.including(folders), scratch, request["memory_bytes"])
     except OSError as error:
         _tell(line, failure=str(error))
     else:
