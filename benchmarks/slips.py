@@ -24,7 +24,7 @@ def main(answers_each: int = 3, slips_each: int = 12, seed: int = 0) -> None:
         if verdict.status != "wrong":
             continue
         times.append(1000 * (time.process_time() - start))
-        blamed = planting.lines_blamed(verdict.message)
+        blamed = verdict.lines
         told.append(slip.line in blamed)
         mark = "line told" if told[-1] else "OTHER LINE" if blamed else "NO LINE"
         title = (

@@ -13,7 +13,7 @@ from autograder.checks.comparing import agreement, as_array
 from autograder.checks.source import Line
 
 WIDTH = 84
-MOST_ROWS, MOST_COLUMNS = 8, 8
+TABLE_WIDTH = 72  # as much as JupyterLab shows in a window 1024 pixels wide
 Block = list[str]
 _WRAPPER = textwrap.TextWrapper(WIDTH, break_on_hyphens=False)
 
@@ -22,6 +22,10 @@ def wrapped(text: str) -> str:
     """Wrap prose. Indented lines are laid out already."""
     lines = text.split("\n")
     return "\n".join(line if line[:1] == " " else _WRAPPER.fill(line) for line in lines)
+
+
+def height(text: str) -> int:
+    return wrapped(text).count("\n") + 1
 
 
 def listed(names: Iterable[str]) -> str:
@@ -61,7 +65,14 @@ def block(title: str, value: Any) -> Block:
             array = np.array(value, object)  # numbers among the text stay numbers
         return [title, *_grid(array, np.ones(array.shape, bool), 4)]
     text = kind_of(value) if isinstance(value, Opaque | np.ndarray) else repr(value)
-    return [title, *(line[: WIDTH - 4] for line in text.splitlines()[: MOST_ROWS + 1])]
+    return [
+        title,
+        *(
+            row
+            for line in text.splitlines()
+            for row in textwrap.wrap(line, TABLE_WIDTH - 4, drop_whitespace=False)
+        ),
+    ]
 
 
 def comparison(name: str, got: np.ndarray, wanted: np.ndarray, tolerance: float) -> list[Block]:
@@ -86,7 +97,7 @@ def side_by_side(blocks: list[Block]) -> str:
     rows: list[list[Block]] = [[]]
     for lines in blocks:
         padded = [line.ljust(max(map(len, lines)) + 4) for line in lines]
-        if rows[-1] and sum(len(other[0]) for other in [*rows[-1], padded]) > WIDTH:
+        if rows[-1] and sum(len(other[0]) for other in [*rows[-1], padded]) > TABLE_WIDTH:
             rows.append([])
         rows[-1].append(padded)
     return "\n\n".join(
@@ -109,18 +120,12 @@ def _cell(value: Any, digits: int) -> str:
 
 
 def _grid(array: np.ndarray, agrees: np.ndarray, digits: int, mark: str = "*") -> Block:
-    """The rows of an array. A large one is cut to a window on its first difference."""
     if array.size == 0:
         return ["(empty)"]
-    array, agrees = np.atleast_2d(array, agrees)
-    row, column = np.unravel_index(agrees.argmin(), agrees.shape)
-    top, left = max(0, int(row) + 1 - MOST_ROWS), max(0, int(column) + 1 - MOST_COLUMNS)
-    window = np.s_[top : top + MOST_ROWS, left : left + MOST_COLUMNS]
     cells = [
         [_cell(value, digits) + (" " if ok else mark) for value, ok in zip(*pair, strict=True)]
-        for pair in zip(array[window], agrees[window], strict=True)
+        for pair in zip(*np.atleast_2d(array, agrees), strict=True)
     ]
-    widths = [max(map(len, column_cells)) for column_cells in zip(*cells, strict=True)]
-    before, after = "… " * (left > 0), " …" * (left + MOST_COLUMNS < array.shape[1])
-    lines = [before + " ".join(map(str.rjust, line, widths)) + after for line in cells]
-    return ["…"] * (top > 0) + lines + ["…"] * (top + MOST_ROWS < len(array))
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    rows = [" ".join(map(str.rjust, line, widths)) for line in cells]
+    return rows if array.ndim > 1 else textwrap.wrap(rows[0], TABLE_WIDTH - 4)

@@ -1,18 +1,15 @@
 """Reach a verdict on an answer, given only a way to call it."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from autograder.checks.calling.quiet import no_warnings
 from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.diagnosis import diagnose
 from autograder.checks.diagnosis.decimals import rounding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.model import Attempt, Case, Verdict
+from autograder.checks.model import Case, Verdict
 from autograder.checks.trying import Answer, Call
 from autograder.checks.wording import bare_verdict, fault_verdict, right_verdict, unfinished_verdict
-
-MOST_EXTRAS = 3
 
 
 def examine(
@@ -61,19 +58,16 @@ def _explain(
     # A fault in a more basic quality would spoil the later ones, so it is explained first.
     stages = [*answer.exercise.qualities, None]
     stage = next(s for s in stages if s == quality or not _passes(answer, _counted(cases, s)))
-    attempts = _telling(answer, [case for case in cases if _belongs(case, stage)])
+    attempts = list(map(answer.attempt, _telling(answer, [c for c in cases if _belongs(c, stage)])))
     inquiry = Inquiry(answer, attempts, hidden, thorough)
     return fault_verdict(inquiry, title, diagnose(inquiry))
 
 
-def _telling(answer: Answer, cases: list[Case]) -> list[Attempt]:
-    """The few attempts to diagnose from: an extra case only if a mistake names it, or it must."""
+def _telling(answer: Answer, cases: list[Case]) -> list[Case]:
+    """A large input is slow, so it is left out unless a mistake names it or nothing else fails."""
     named = {name for m in answer.exercise.mistakes for name in (*m.on, *m.right_on)}
-    chosen = [case for case in cases if not case.extra or case.name in named]
-    if _passes(answer, _counted(chosen, None)):
-        failed = (case for case in _counted(cases, None) if not answer.attempt(case).passed)
-        chosen += islice(failed, MOST_EXTRAS)
-    return list(map(answer.attempt, chosen if len(chosen) > 1 else cases))
+    small = [case for case in cases if not case.is_bulky or case.name in named]
+    return cases if _passes(answer, _counted(small, None)) else small
 
 
 def _belongs(case: Case, quality: str | None) -> bool:

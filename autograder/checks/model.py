@@ -110,7 +110,6 @@ class Mistake:
 
     # A model of the mistake: what it returns for a case (or some parts of that), raising where the
     # mistake would. It must reproduce the answer on every case. Several models are variants.
-    # A mistake with no other evidence is also tried with a wrong sign, a factor and the like.
     gives: Model | Sequence[Model] = ()
     # Makes a model with a constant read from the results, such as a hard-coded rate. It is called
     # only if every result has the expected shape, and may return None.
@@ -188,7 +187,7 @@ class Exercise:
 @dataclass(frozen=True)
 class Verdict:
     status: Literal["right", "wrong", "not_attempted"]
-    mistake: str | None = None  # a stable id; two mistakes at once are joined by "+"
+    mistake: str | None = None  # a stable id
     label: str = ""
     message: str = ""
     lines: tuple[int, ...] = ()  # the numbers of those that it blames

@@ -22,6 +22,33 @@ def names_in(tree: ast.AST, context: type = ast.expr_context) -> list[str]:
     return list(dict.fromkeys(name.id for name in names))
 
 
+def changed_by(statement: ast.AST) -> list[str]:
+    """The variables that a statement itself sets or may alter, such as `W` in `W[i] = 0`."""
+    match statement:
+        case ast.Assign(targets):
+            return [name for target in targets for name in _bases(target)]
+        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.For(target):
+            return _bases(target)
+        case ast.Expr(ast.Call(ast.Attribute(target, "append" | "extend" | "insert"))):
+            return _bases(target)
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            return []
+    return names_in(statement) if isinstance(statement, ast.Expr) else []
+
+
+def _bases(target: ast.expr) -> list[str]:
+    if isinstance(target, ast.Subscript | ast.Attribute):
+        return _bases(target.value)
+    if isinstance(target, ast.Tuple):
+        return [name for item in target.elts for name in _bases(item)]
+    return names_in(target)
+
+
+def own_expressions(statement: ast.stmt) -> list[ast.expr]:
+    """Those of a statement, but not of the statements within it."""
+    return [node for node in ast.iter_child_nodes(statement) if isinstance(node, ast.expr)]
+
+
 class Definition:
     """One `def`, with the number of its first line."""
 
@@ -38,6 +65,12 @@ class Definition:
         return {child: n for n in ast.walk(self.tree) for child in ast.iter_child_nodes(n)}
 
     @cached_property
+    def statements(self) -> list[ast.stmt]:
+        """From top to bottom."""
+        found = (node for node in self.parents if isinstance(node, ast.stmt))
+        return sorted(found, key=lambda statement: statement.lineno)
+
+    @cached_property
     def names(self) -> set[str]:
         """Its own, and those of the functions within it."""
         return {n.name for n in [self.tree, *self.parents] if isinstance(n, ast.FunctionDef)}
@@ -50,6 +83,13 @@ class Definition:
         while node in self.parents:
             node = self.parents[node]
             yield node
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return next(n for n in [node, *self.ancestors(node)] if isinstance(n, ast.stmt))
+
+    def key(self, node: Any) -> tuple[int, str]:
+        """By which to know a node again after an edit elsewhere."""
+        return node.lineno, self.code(node)
 
     def span(self, node: Any) -> tuple[int, int]:
         """Where a node starts and ends in the text."""
@@ -109,11 +149,11 @@ class Source:
 
     def is_on(self, node: Any, lines: Iterable[Line]) -> bool:
         """Whether the statement that holds a node takes in one of these lines."""
-        for definition in (d for d in self.definitions if node in d.parents):
-            while not isinstance(node, ast.stmt):
-                node = definition.parents[node]
-            return definition.covers(node, lines)
-        return False
+        definition = self.holding(node)
+        return definition.covers(definition.statement(node), lines)
+
+    def holding(self, node: ast.AST) -> Definition:
+        return next(definition for definition in self.definitions if node in definition.parents)
 
     def line_at(self, function: str, number: int) -> Line | None:
         for definition in self.definitions:

@@ -2,9 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.checks.calling.reading import MOST_CHARACTERS, MOST_FUNCTIONS
 from autograder.checks.calling.serialize import decode, encode, is_large
@@ -18,28 +17,6 @@ OUR_OWN = (
     "autograder.checks.model_answer",
     "autograder.checks.measuring",
 )
-MOST_STEPS = 40_000  # of a traced or edited run: room for an answer in plain loops
-
-
-class Value(NamedTuple):
-    """What a variable held when a line first set it. A `def` line sets the parameters."""
-
-    line: Line
-    name: str
-    family: str
-    description: str
-
-
-@dataclass(frozen=True)
-class Trace:
-    """What happened inside one call."""
-
-    steps: int
-    ran: frozenset[Line]
-    values: tuple[Value, ...]
-    raised: Failure | None  # the first exception, even if it was caught
-    changed: Line | None  # where an argument first changed
-    arithmetic: tuple[Line, str] | None  # where NumPy first met an overflow or the like
 
 
 class Answer:
@@ -55,7 +32,6 @@ class Answer:
         self.exercise, self.strict = exercise, strict
         self._call, self._conversion = call, conversion
         self._attempts: dict[Case, Attempt] = {}
-        self._traces: dict[Case, Trace | None] = {}
         self._lost = False
 
     def converting(self, conversion: Callable[[dict[str, Any]], dict[str, Any]]) -> "Answer":
@@ -89,33 +65,6 @@ class Answer:
             return Source(tuple(Definition(int(n), text[:MOST_CHARACTERS]) for n, text in texts))
         except Exception:
             return Source()
-
-    def trace(self, case: Case) -> Trace | None:
-        """None if the answer is too slow to trace, or could have effects."""
-        if case not in self._traces:
-            request = self.request(case) | {"trace": True, "most_steps": MOST_STEPS}
-            source = self.source
-            reply = self.ask(request) if source.definitions else None
-            try:
-                self._traces[case] = _trace(reply, source)
-            except Exception:
-                self._traces[case] = None
-        return self._traces[case]
-
-    def edited(
-        self, edits: Sequence[tuple[int, str]], case: Case, most_steps: int, most_seconds: float
-    ) -> tuple[list[Attempt], int, float]:
-        """What each edit does with the case, if there is time; and the steps and seconds taken."""
-        request = self.request(case) | {"most_steps": most_steps, "most_seconds": most_seconds}
-        if len(edits) > 1:  # watching is slow, and a promising edit will be tried again alone
-            request["forbidden"] = []
-        reply = self.ask(request | {"edits": [list(edit) for edit in edits]})
-        try:
-            replies = reply["replies"][: len(edits)]
-            steps, seconds = sum(abs(int(r["steps"])) for r in replies), float(reply["seconds"])
-        except Exception:
-            return [], 0, most_seconds
-        return [self.judged(one, case) for one in replies], steps, seconds
 
     def guarded(self, rule: Callable[..., Any], *arguments: Any) -> Any:
         """Apply a rule of diagnosis. Its failure must not cost a learner the verdict."""
@@ -185,8 +134,8 @@ def _attempt(reply: Any, case: Case) -> Attempt:
     return Attempt(
         case,
         value=None if "error" in reply else decode(reply["value"]),
-        error=_failure(reply["error"]) if "error" in reply else None,
-        unfinished=_failure(reply["unfinished"]) if "unfinished" in reply else None,
+        error=read_failure(reply["error"]) if "error" in reply else None,
+        unfinished=read_failure(reply["unfinished"]) if "unfinished" in reply else None,
         nothing=reply.get("nothing") is True,
         printed=str(reply.get("printed", ""))[:400],
         changed=arguments("changed"),
@@ -198,31 +147,13 @@ def _attempt(reply: Any, case: Case) -> Attempt:
     )
 
 
-def _failure(data: Any) -> Failure:
+def read_failure(data: Any) -> Failure:
     return Failure(
         str(data["kind"])[:100],
         str(data["text"])[:400],
         tuple(Line(str(f)[:100], int(n), str(code)[:200]) for f, n, code in data["lines"][-3:]),
         tuple((str(name)[:100], str(value)[:200]) for name, value in data.get("values", [])[:8]),
         str(data.get("near", ""))[:100],
-    )
-
-
-def _trace(reply: Any, source: Source) -> Trace:
-    values = [
-        Value(line, str(name)[:100], str(family)[:100], str(description)[:200])
-        for function, number, name, family, description in reply["values"][:100]
-        if (line := source.line_at(function, number))
-    ]
-    function, number, what = reply.get("arithmetic", ("", 0, ""))
-    line = source.line_at(function, number)
-    return Trace(
-        abs(int(reply["steps"])),
-        frozenset(filter(None, (source.line_at(*place) for place in reply["ran"][:1000]))),
-        tuple(values),
-        _failure(reply["raised"]) if "raised" in reply else None,
-        source.line_at(*reply["changed"]) if "changed" in reply else None,
-        (line, str(what)[:100]) if line else None,
     )
 
 

@@ -1,8 +1,7 @@
 """`check` and `hint`, as a learner calls them."""
 
 import inspect
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -11,13 +10,22 @@ from autograder.checks.calling.inspecting import describe_value
 from autograder.checks.catalogue import exercises, find_exercise
 from autograder.checks.display import wrapped
 from autograder.checks.examine import examine
+from autograder.checks.jupyter_output import fold_after_error, underlined
 from autograder.checks.watchdog import Watchdog
 
 
 class _Message(BaseException):
+    """Its text is wrapped for a terminal. Jupyter wraps it to fit the window instead."""
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(wrapped(message))
+        self._message, self.detail = message, detail
+
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows in place of a traceback."""
-        return str(self).splitlines()
+        if self.detail:
+            fold_after_error(self.detail)
+        return underlined(self._message).splitlines()
 
 
 class Interrupted(_Message, KeyboardInterrupt):
@@ -25,12 +33,17 @@ class Interrupted(_Message, KeyboardInterrupt):
 
 
 class CheckFailed(_Message, AssertionError):
-    """The text is the feedback. `mistake` is a stable id, or None if the cause isn't known."""
+    """The text is the feedback, and `detail` is what it had no room for.
 
-    def __init__(self, message: str, mistake: str | None = None) -> None:
-        super().__init__(message)
-        self.mistake = mistake
-        self.lines = sorted({int(n) for n in re.findall(r"(?m)^    line (\d+), in", message)})
+    `mistake` is a stable id, or None if the cause isn't known. `lines` lists the numbers of the
+    lines that are blamed, each counted within its own cell or file.
+    """
+
+    def __init__(
+        self, message: str, mistake: str | None = None, lines: Iterable[int] = (), detail: str = ""
+    ) -> None:
+        super().__init__(message, detail)
+        self.mistake, self.lines = mistake, list(lines)
 
 
 class NotAttempted(CheckFailed):
@@ -49,11 +62,11 @@ def check(
             verdict = examine(name, partial(perform, function), quality, secret, thorough=True)
     except KeyboardInterrupt as interrupt:
         if watchdog.endless:
-            raise CheckFailed(wrapped(watchdog.endless), "endless_loop") from None
-        raise Interrupted(wrapped(watchdog.stopped(interrupt))) from None
+            raise CheckFailed(watchdog.endless, "endless_loop", watchdog.lines) from None
+        raise Interrupted(watchdog.stopped(interrupt)) from None
     if verdict.status != "right":
         failure = CheckFailed if verdict.status == "wrong" else NotAttempted
-        raise failure(wrapped(verdict.message), verdict.mistake)
+        raise failure(verdict.message, verdict.mistake, verdict.lines, verdict.detail)
     _say(verdict.message)
 
 

@@ -29,6 +29,7 @@ _WAYS_OUT = (ast.Break, ast.Return, ast.Raise, ast.Yield, ast.YieldFrom)
 class Watchdog:
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self.endless = ""  # the feedback, if it was the watchdog that interrupted the check
+        self.lines: list[int] = []  # that of the endless loop
         self._name, self._function = name, function
         self._checker = threading.current_thread()
         self._stdout = sys.stdout  # which is redirected while the answer runs
@@ -84,6 +85,7 @@ class Watchdog:
             for loop in (node for node in definition.parents if isinstance(node, ast.While)):
                 is_inside = any(definition.covers(part, here) for part in [loop.test, *loop.body])
                 if is_inside and (names := _unchanging(loop, definition, frame)) is not None:
+                    self.lines = [definition.line(loop).number]
                     cause = f"changes {listed(names)}" if names else "leaves it"
                     return (
                         f"✗ {self._name} is not right yet: a loop that never ends.\n\n"

@@ -6,19 +6,21 @@ A message is paragraphs of prose, each on one line, and blocks of code or number
 import ast
 import re
 from itertools import pairwise
-from typing import Any
 
 from autograder.checks.catalogue import exercises
-from autograder.checks.comparing import nearest_right, sizes, wrong_parts
-from autograder.checks.diagnosis.crashes import describe_failure
-from autograder.checks.diagnosis.finding import Finding, failures, smallest_failure
+from autograder.checks.comparing import sizes
+from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import block, comparison, listed, quote, side_by_side
-from autograder.checks.model import Attempt, Case, Exercise, Verdict
+from autograder.checks.diagnosis.pointing import Pointer, point
+from autograder.checks.display import height, listed, quote
+from autograder.checks.examples import describe_crash, describe_values, example, smallest_first
+from autograder.checks.model import Attempt, Verdict
 from autograder.checks.source import Line, Source
 from autograder.checks.trying import Answer
 
-MOST_EXAMPLES = 50  # a corner of a longer input explains nothing
+MOST_ROWS = 25  # of a message, once it is wrapped
+MOST_TRIES = 4  # to find an example that fits
+MOST_DETAIL = 70
 
 
 def right_verdict(title: str, hidden: bool) -> Verdict:
@@ -36,7 +38,7 @@ def unfinished_verdict(answer: Answer, first: Attempt, hidden: bool) -> Verdict:
         )
         message += "." if hidden else f":\n\n{quote(lines[0])}"
         label = "delete the line `raise NotImplementedError()` above the answer"
-        return Verdict("wrong", "leftover_raise", label, message)
+        return Verdict("wrong", "leftover_raise", label, message, (lines[0].number,))
     message = f'○ {name} is not attempted yet. For a nudge, run hint("{name}").'
     if lines and not (first.empty or hidden):
         message = (
@@ -63,74 +65,60 @@ def bare_verdict(title: str) -> Verdict:
 
 
 def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
-    exercise, attempts = inquiry.exercise, inquiry.attempts
     if inquiry.hidden:
-        cause = f": {finding.label}" if finding.label else ""
-        message = f"✗ {title} is not right on the hidden inputs{cause}."
+        message = f"✗ {title} is not right on the hidden inputs{_cause(finding)}"
         return Verdict("wrong", finding.id, finding.label, message)
-    # A size of 1 can't show a factor, so a message that quotes sizes needs a larger case.
-    telling = [a for a in failures(attempts) if 1 not in sizes(exercise, a.case).values()]
-    quotes_sizes = telling and "{" in finding.message
-    shown = finding.shown or smallest_failure(telling if quotes_sizes else attempts)
-    known = sizes(exercise, shown.case)
-    sections = [
-        f"✗ {title} is not right yet" + (f": {finding.label}." if finding.id else "."),
-        inquiry.answer.guarded(_other_answers, inquiry),
-        _with_sizes(finding.message, known),
-        finding.where,
-        _crash(inquiry, shown, finding.message + finding.where),
-        *(_evidence(exercise, shown) if finding.evidence else []),
-        f'For a nudge, run hint("{exercise.name}").',
-    ]
-    return Verdict("wrong", finding.id, finding.label, "\n\n".join(filter(None, sections)))
+    pointer: Pointer | None = inquiry.answer.guarded(point, inquiry, finding)
+    failures = smallest_first(inquiry.exercise, finding.shown or inquiry.failures)
+    drafts = (_draft(inquiry, title, finding, pointer, shown) for shown in failures[:MOST_TRIES])
+    message, detail, _ = min(drafts, key=lambda draft: not draft[2])
+    lines = tuple(sorted({line.number for line in pointer.lines})) if pointer else ()
+    return Verdict("wrong", finding.id, finding.label, message, lines, detail)
+
+
+def _cause(finding: Finding) -> str:
+    if finding.is_match:
+        return f". Its results match those of a known mistake: {finding.label}."
+    return f": {finding.label}." if finding.label else "."
+
+
+def _draft(
+    inquiry: Inquiry, title: str, finding: Finding, pointer: Pointer | None, shown: Attempt
+) -> tuple[str, str, bool]:
+    """The message, the detail that it has no room for, and whether the example is in the first."""
+    opening = f"✗ {title} is not right yet{_cause(finding)}"
+    sections = [opening, _with_sizes(finding.message, sizes(inquiry.exercise, shown.case))]
+    if pointer:
+        quoted = "\n".join(quote(line, pointer.columns) for line in pointer.lines)
+        sections.append(f"{pointer.opening}\n{quoted}\n{pointer.question}".strip())
+    closing = f'For a nudge, run hint("{inquiry.exercise.name}").'
+    full, brief = example(inquiry.exercise, shown) if finding.needs_example else ("", "")
+    crash = describe_crash(shown, pointer.lines if pointer else []) * finding.needs_example
+    values = describe_values(shown) * finding.needs_example
+    others = inquiry.answer.guarded(_other_answers, inquiry) or ""
+    # The sections come in this order, but are given room in the order of their worth.
+    extras, kept = [others, crash, values, full, brief], set[str]()
+
+    def message(*more: str) -> str:
+        chosen = (text for text in extras if text in kept or text in more)
+        return "\n\n".join(filter(None, [*sections, *chosen, closing]))
+
+    for text in crash, others, full, values, brief:
+        if height(message(text)) <= MOST_ROWS and not (text is brief and full and full in kept):
+            kept.add(text)
+    printed = "".join(f"\n    {line}" for line in shown.printed.strip().splitlines()[:10])
+    left = [text for text in extras[:-1] if text not in kept and height(text) <= MOST_DETAIL]
+    detail = "\n\n".join(filter(None, [*left, printed and f"It printed:{printed}"]))
+    return message(), detail, full in kept
 
 
 def _other_answers(inquiry: Inquiry) -> str:
     """A mistake in one of them would show here too, and look like this function's own."""
     helpers = (definition.tree.name for definition in inquiry.source.definitions[1:])
     names = [name for name in helpers if name != inquiry.exercise.name and name in exercises()]
-    advice = "If you wrote that for another exercise, make sure that it passes its own check first."
-    return f"It calls {listed(names)}. {advice}" if names else ""
+    return f"It calls {listed(names)}. Does that pass its own check?" if names else ""
 
 
 def _with_sizes(message: str, known: dict[str, int]) -> str:
     """Fill in {n} and the like, but not in quoted code."""
     return re.sub(r"(?m)^ .*|\{(\w+)\}", lambda m: str(known.get(m[1], m[0])), message)
-
-
-def _crash(inquiry: Inquiry, shown: Attempt, said: str) -> str:
-    if shown.error is None or shown.used:
-        return ""
-    source = inquiry.answer.guarded(lambda: inquiry.source) or Source()
-    lines = list(dict.fromkeys(shown.error.lines))
-    if len(lines) == 1 and quote(lines[0]) in said:
-        opening = f"As it is, line {lines[0].number} stops with this error:"
-        return describe_failure(shown.error, source, opening, quoting=False)
-    return describe_failure(shown.error, source, "Your code stopped here:")
-
-
-def _inputs(exercise: Exercise, case: Case) -> str:
-    def stands_in(value: Any) -> bool:
-        """Whether this only describes something that the probe makes, such as a model."""
-        return exercise.probe is not None and isinstance(value, str)
-
-    data = [value for value in case.arguments.values() if not stands_in(value)]
-    lengths = [len(v) for v in data if hasattr(v, "__len__") and not isinstance(v, str)]
-    if not data or max(lengths, default=0) > MOST_EXAMPLES:
-        return f"It shows when {case.about}." if case.about else ""
-    blocks = [[k, f"({v})"] if stands_in(v) else block(k, v) for k, v in case.arguments.items()]
-    where = f", where {case.about}" if case.about else ""
-    return f"An input that shows it{where}:\n\n{side_by_side(blocks)}"
-
-
-def _evidence(exercise: Exercise, shown: Attempt) -> list[str]:
-    case = shown.case
-    sections = [_inputs(exercise, case)]
-    if shown.parts:
-        for part in wrong_parts(shown.parts, case) or list(shown.parts):
-            wanted = nearest_right(shown)[part]
-            blocks = comparison(part, shown.parts[part], wanted, case.tolerance)
-            sections.append(side_by_side(blocks))
-    if shown.printed.strip():
-        sections.append(side_by_side([["it printed", *shown.printed.splitlines()[:6]]]))
-    return sections

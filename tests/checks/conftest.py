@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.checks.locating import search
+from autograder.checks.locating import trials
 
 
 @pytest.fixture(autouse=True)
 def ample_time(monkeypatch):
-    monkeypatch.setattr(search, "MOST_SECONDS", 10)
-    monkeypatch.setattr(search, "THOROUGH_SECONDS", 10)
+    monkeypatch.setattr(trials, "MOST_SECONDS", 10)
+    monkeypatch.setattr(trials, "THOROUGH_SECONDS", 10)

@@ -6,7 +6,6 @@ The slips are written without regard to the edits that the repair tries.
 import ast
 import copy
 import random
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -145,10 +144,3 @@ def sample(answers_each, slips_each, seed=0):
         answers = [answer for answer in right if answer.exercise == name]
         for answer in rng.sample(answers, min(answers_each, len(answers))):
             yield from islice(slips_of(answer, rng), slips_each)
-
-
-def lines_blamed(message):
-    """The numbers of the lines that a message says to change, or where it says the code stopped."""
-    if "I can't tell which line" in message:
-        return set()
-    return {int(number) for number in re.findall(r"^    line (\d+), in", message, re.MULTILINE)}

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from tests.checks.slips import lines_blamed, sample
+from tests.checks.slips import sample
 
 # No planted slip can bring these about.
 IMPOSSIBLE = {"notebook_global", "library_routine", "leftover_raise", "parameter_order"}
@@ -33,14 +33,12 @@ def test_no_slip_is_given_an_impossible_cause(verdicts):
 
 
 def test_most_slips_are_told_their_line(verdicts):
-    told = [slip.line in lines_blamed(verdict.message) for slip, verdict in verdicts]
+    told = [slip.line in verdict.lines for slip, verdict in verdicts]
     assert sum(told) >= 0.75 * len(told)
 
 
 def test_a_repair_seldom_leaves_out_the_line_of_the_slip(verdicts):
     """It can: a wrong sign on one line is also cured by a wrong sign on the next."""
     repaired = [(slip, verdict) for slip, verdict in verdicts if REPAIRED.search(verdict.message)]
-    missed = [
-        slip.now for slip, verdict in repaired if slip.line not in lines_blamed(verdict.message)
-    ]
+    missed = [slip.now for slip, verdict in repaired if slip.line not in verdict.lines]
     assert len(missed) <= 0.05 * len(repaired), missed

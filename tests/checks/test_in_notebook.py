@@ -43,7 +43,7 @@ def test_feedback_has_the_cells_line_and_no_traceback(kernel):
     kernel.run("def gradient(X, P, Y):\n    gap = P - Y\n    return X.T @ gap // len(X)")
     printed, error = kernel.run("check(gradient)")
     assert error.startswith("✗ gradient") and printed == "" and "Traceback" not in error
-    assert "line 3, in gradient:  return X.T @ gap // len(X)" in error
+    assert "line 3, in gradient:  return \x1b[1;4mX.T @ gap // len(X)\x1b[0m" in error
 
 
 def test_a_check_leaves_variables_and_random_state_alone(kernel):

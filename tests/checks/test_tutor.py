@@ -21,8 +21,6 @@ from autograder.checks.display import block
 from autograder.checks.examine import examine
 from autograder.checks.model import Mistake
 from tests.answers import Answer
-from tests.answers.regularisation import PRELUDE, SEARCH, WINS, edit
-from tests.checks.slips import lines_blamed
 
 RIGHT = "return X.T @ (P - Y) / len(X)"
 ONE_ROW = "q = [1 / (1 + np.exp(-float(s))) for s in scores]\nreturn [x / sum(q) for x in q]"
@@ -49,38 +47,23 @@ def test_a_right_answer_is_told_so_under_any_name(capsys):
     assert capsys.readouterr() == ("✓ gradient is right.\n", "")
 
 
-def test_a_factor_is_named_with_the_size_that_it_equals():
+def test_a_listed_mistake_comes_with_its_line():
     error = failure("gradient", "return X.T @ (P - Y)")
     assert error.mistake == "summed"
-    assert "exactly 4 times too big, and there are 4 examples" in str(error)
+    assert error.lines == [2]
 
 
 def test_an_unknown_mistake_shows_both_results_with_differences_marked():
     source = "G = X.T @ (P - Y) / len(X)\nG[0, 1] = 7\nG[-1, 0] = 8\nG[-1, -1] = 9\nreturn G"
     error = failure("gradient", source)
     assert error.mistake is None
-    assert "7*" in str(error) and "the first wrong one is at [0, 1]" in prose(error)
+    assert "7*" in str(error)
 
 
-def test_a_crash_shows_the_learners_line_its_values_and_where_they_came_from():
-    text = str(failure("gradient", "gap = P[0] - Y[0]\nreturn np.linalg.inv(gap)"))
-    assert "line 3, in gradient:  return np.linalg.inv(gap)" in text and "numpy" not in text
-    assert "gap is an array with shape (3,)\n        set on line 2:  gap = P[0] - Y[0]" in text
-
-
-def test_a_value_from_an_earlier_turn_of_a_loop_is_traced_to_its_line():
-    text = str(failure("gradient", "G = []\nfor x in X:\n    G = G.append(x)\nreturn G"))
-    assert "G is None" in text and "as the loop turns, on line 4" in text
-
-
-def test_a_comprehension_is_one_line_and_an_unused_argument_is_mentioned():
-    error = failure("predict", "return [divmod(k, classes) for k in X]")
-    assert str(error).count("line 2") == 1 and "never uses its argument `W`" in prose(error)
-
-
-def test_an_error_on_a_notebook_variable_says_where_that_comes_from():
-    source = "G = np.zeros(1)\ndef gradient(X, P, Y):\n    return G[1] + X.sum() + (P - Y).sum()"
-    assert "shape (1,)\n        from elsewhere in the notebook" in str(failure("gradient", source))
+def test_a_crash_shows_the_learners_line_and_its_values():
+    error = failure("gradient", "gap = P[0] - Y[0]\nreturn np.linalg.inv(gap)")
+    assert "line 3, in gradient:  return np.linalg.inv(gap)" in str(error)
+    assert "numpy" not in str(error) and "`gap` is an array with shape (3,)" in prose(error)
 
 
 def test_a_misspelt_name_is_explained_before_any_other_mistake():
@@ -101,14 +84,7 @@ def test_the_lines_of_a_wrong_part_are_told_from_those_of_a_right_part():
             W = W - learning_rate * X.T @ (P - Y) / len(X)
         return W, losses"""
     error = failure("train", source)
-    assert "`W` is right" in prose(error) and lines_blamed(str(error)) == {2, 5}
-
-
-def test_the_condition_over_a_wrong_part_is_among_its_lines():
-    source = edit(SEARCH, (WINS, "np.tan(9 * score) > top"))
-    with pytest.raises(AssertionError) as caught:
-        check(Answer("choose_strength", source, prelude=PRELUDE).define())
-    assert 7 in lines_blamed(str(caught.value))
+    assert 5 in error.lines and 6 not in error.lines
 
 
 def test_the_input_shown_is_one_where_the_named_mistake_can_be_seen():
@@ -174,16 +150,16 @@ def test_an_argument_that_changes_the_result_is_not_called_ignored():
 @pytest.mark.parametrize("name", ["household_model", "fit_customer_model", "fetch_customers"])
 def test_an_input_that_explains_nothing_is_not_shown(name):
     text = str(failure(name, f"def {name}(*arguments): return 1 / 0"))
-    assert "ZeroDivisionError" in text and "An input" not in text
+    assert "ZeroDivisionError" in text and "For example" not in text
 
 
 def test_numbers_among_text_are_shown_as_numbers():
     assert block("rows", [("meat", 29.0)]) == ["rows", "'meat'  29 "]
 
 
-def test_an_answer_for_arrays_only_is_wrong_and_given_the_cure():
+def test_an_answer_for_arrays_only_is_wrong_and_told_why():
     error = failure("predict", "return classes[(X @ W).argmax(axis=1)]")
-    assert error.mistake == "needs_array" and "    classes = np.asarray(classes)" in str(error)
+    assert error.mistake == "needs_array" and error.lines == [2]
 
 
 @pytest.mark.parametrize("secret", [None, "s"])
@@ -295,16 +271,6 @@ def test_a_key_that_only_the_error_behind_names_is_shown():
     assert describe_error(error)["text"].endswith("dataframe: 'top_category'")
 
 
-@pytest.mark.parametrize(("when_empty", "in_doubt"), [("np.nan", False), ("1", True)])
-def test_mistake_that_fits_only_ordinary_inputs_says_so(when_empty, in_doubt):
-    source = f"return np.nan_to_num(np.diag(counts) / counts.sum(axis=0), nan={when_empty})"
-    verdict = examine(
-        "recall_per_class", partial(perform, Answer("recall_per_class", source).define())
-    )
-    assert verdict.mistake == "swapped"
-    assert ("That describes your results on ordinary inputs." in verdict.message) == in_doubt
-
-
 def test_another_exercise_that_an_answer_calls_is_named():
     source = """
     def recall_per_class(counts):
@@ -314,9 +280,3 @@ def test_another_exercise_that_an_answer_calls_is_named():
     """
     with pytest.raises(AssertionError, match="It calls `recall_per_class`"):
         check(Answer("precision_per_class", source).define())
-
-
-def test_a_notebooks_number_is_named_beside_a_constant_factor():
-    answer = Answer("gradient", "return X.T @ (Y - P) / m", prelude="m = 7")
-    with pytest.raises(AssertionError, match="takes `m` from elsewhere"):
-        check(answer.define())

@@ -73,10 +73,10 @@ class Editor:
             yield
 
     @contextmanager
-    def noted(self, note: Callable[[int, int, Any], Any]) -> Iterator[None]:
-        """Pass the value of every expression through `note`."""
+    def noted(self, texts: list[str], note: Callable[[int, int, Any], Any]) -> Iterator[None]:
+        """Use these texts for the functions, and pass every expression's value through `note`."""
         with self.edited(None), ExitStack() as stack:
-            for place, (function, (_, text)) in enumerate(self._texts.items()):
+            for place, (function, text) in enumerate(zip(self._texts, texts, strict=True)):
                 function.__globals__[NOTE] = note
                 stack.callback(function.__globals__.pop, NOTE, None)
                 self._swap(function, with_notes(text, place), stack)

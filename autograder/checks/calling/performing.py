@@ -14,7 +14,7 @@ from autograder.checks.calling.isolating import same_random_state
 from autograder.checks.calling.quiet import quietly
 from autograder.checks.calling.reading import read
 from autograder.checks.calling.serialize import decode, encode, is_large, unchanged
-from autograder.checks.calling.tracing import Tracer
+from autograder.checks.calling.tracing import FirstValues, Tracer
 from autograder.checks.calling.tripwires import forbidding, loaded
 
 Function = Callable[..., Any]
@@ -64,9 +64,10 @@ def _trace(function: Function, request: Data) -> Data:
     # Fitting a model takes long, and no guard can cut it short.
     if not editor.is_safe() or "sklearn" in editor.libraries:
         return {}
-    with quietly(), same_random_state(), editor.prepared(), editor.edited(None), tracer:
+    noted = editor.noted(request["trace"], tracer.note)
+    with quietly(), same_random_state(), editor.prepared(), noted, tracer:
         _run(function, request, _name_error)
-    return {} if tracer.halted else tracer.report() | {"steps": tracer.steps}
+    return {} if tracer.halted else tracer.report()
 
 
 def _landmarks(function: Function, request: Data) -> Data:
@@ -74,26 +75,37 @@ def _landmarks(function: Function, request: Data) -> Data:
     editor, tracer = Editor(function), Tracer(0)
     if not editor.is_safe() or "sklearn" in editor.libraries:
         return {}
-    with quietly(), same_random_state(), editor.noted(tracer.note):
+    texts = [text for _, text in read(function).values()]
+    with quietly(), same_random_state(), editor.noted(texts, tracer.note):
         _run(function, request, _name_error)
-    return tracer.landmarks([text for _, text in read(function).values()])
+    return tracer.landmarks(texts)
 
 
 def _try_edits(function: Function, request: Data) -> Data:
+    """Each edit on each case, for as long as there is time."""
     editor, replies = Editor(function), []
     started = time.thread_time()
     with quietly(), same_random_state(), editor.prepared():
         for edit in request["edits"] if editor.is_safe() else []:
-            guard, reply = Guard(request["most_steps"]), {}
             try:
-                with editor.edited(edit), guard:
-                    reply = _run(function, request, _name_error)
+                with editor.edited(edit):
+                    replies += [
+                        _guarded(function, on, request["most_steps"]) for on in request["on"]
+                    ]
             except (SyntaxError, ValueError):  # the edit isn't valid there
-                pass
-            replies.append(({} if guard.halted else reply) | {"steps": guard.steps})
+                replies += [{"steps": 0}] * len(request["on"])
             if time.thread_time() - started > request["most_seconds"]:
                 break
     return {"replies": replies, "seconds": time.thread_time() - started}
+
+
+def _guarded(function: Function, request: Data, most_steps: int) -> Data:
+    reply: Data = {}
+    with (FirstValues if request.get("firsts") else Guard)(most_steps) as guard:
+        reply = _run(function, request, _name_error)
+    if guard.halted:
+        return {"halted": True, "steps": guard.steps}
+    return reply | {"steps": guard.steps, "firsts": getattr(guard, "digests", [])}
 
 
 def _name_error(error: BaseException) -> Data:

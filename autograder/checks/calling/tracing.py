@@ -1,4 +1,4 @@
-"""Follow an answer through one call, line by line."""
+"""Follow an answer through one call."""
 
 import ast
 import copy
@@ -9,44 +9,24 @@ from typing import Any, Self
 import numpy as np
 
 from autograder.checks.calling.guarding import Guard
-from autograder.checks.calling.inspecting import describe_error, describe_value, function_name
+from autograder.checks.calling.inspecting import describe_error, function_name
 from autograder.checks.calling.noting import as_data, digest
 from autograder.checks.calling.serialize import unchanged
 
-MOST_VALUES = 60
-MOST_NOTES = 1500
+MOST_NOTES = 2500
 
 
 class Tracer(Guard):
-    """Notes which lines ran, and on which line each notable thing first happened."""
+    """Notes which lines ran, each expression's values, and where notable things first happened."""
 
     def __init__(self, most_steps: int) -> None:
         super().__init__(most_steps)
         self._ran: dict[tuple[str, int], None] = {}
-        self._values: dict[tuple[str, int, str], list[Any]] = {}
+        self._families: dict[str, dict[str, str]] = {}
+        self._notes: list[tuple[int, int, str, str]] = []
         self._firsts: dict[str, Any] = {}
-        self._frames: dict[FrameType, tuple[int, dict[str, Any]]] = {}  # line, and variables
         self._arguments: list[tuple[Any, Any]] | None = None
         self._line = ("", 0)
-        self._notes: list[tuple[int, int, str]] = []
-
-    def note(self, place: int, position: int, value: Any) -> Any:
-        tracing = sys.gettrace()
-        sys.settrace(None)  # the notes aren't among the answer's steps
-        if len(self._notes) < MOST_NOTES:
-            array = as_data(value)
-            self._notes.append((place, position, "" if array is None else digest(array)))
-        sys.settrace(tracing)
-        return value
-
-    def landmarks(self, texts: list[str]) -> dict[str, str]:
-        """The digests of the values that had a name or were kept, and of those in between."""
-        kept = [_kept_positions(text) for text in texts]
-        held = {mark for place, position, mark in self._notes if position in kept[place]}
-        passing = {mark for *_, mark in self._notes} - held
-        if len(self._notes) == MOST_NOTES:
-            return {}
-        return {"held": " ".join(sorted(held)), "passing": " ".join(sorted(passing))}
 
     def __enter__(self) -> Self:
         # `quietly`, which is always round this, puts NumPy's settings back.
@@ -54,31 +34,65 @@ class Tracer(Guard):
         np.seterrcall(lambda what, _: self._firsts.setdefault("arithmetic", [*self._line, what]))
         return super().__enter__()
 
+    def note(self, place: int, position: int, value: Any) -> Any:
+        tracing = sys.gettrace()
+        sys.settrace(None)  # the notes aren't among the answer's steps
+        if len(self._notes) < MOST_NOTES and (array := as_data(value)) is not None:
+            self._notes.append((place, position, digest(array), _contents(value, array)))
+        sys.settrace(tracing)
+        return value
+
     def on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
-        function, variables = function_name(frame), dict(frame.f_locals)
-        number, before = self._frames.get(frame, (frame.f_code.co_firstlineno, {}))
+        function, variables = function_name(frame), frame.f_locals
         if self._arguments is None:
             data = [value for value in variables.values() if isinstance(value, list | np.ndarray)]
             self._arguments = [(copy.deepcopy(value), value) for value in data]
         if "changed" not in self._firsts and not all(unchanged(*a) for a in self._arguments):
             self._firsts["changed"] = list(self._line)
-        for name, value in variables.items():
-            is_new = name not in before or before[name] is not value
-            is_own = name.isidentifier() and name not in frame.f_code.co_freevars
-            if is_new and is_own and (function, number, name) not in self._values:
-                self._values[function, number, name] = [_family(value), describe_value(value)]
+        if event == "return":
+            families = {name: _family(value) for name, value in variables.items()}
+            self._families.setdefault(function, {}).update(families)
         if event == "exception" and not isinstance(argument[1], StopIteration | GeneratorExit):
             error = argument[1].with_traceback(argument[2])
             if "raised" not in self._firsts:
                 self._firsts["raised"] = describe_error(error)
         self._line = function, frame.f_lineno
         self._ran[self._line] = None
-        self._frames[frame] = frame.f_lineno, variables
         return super().on_step(frame, event, argument)
 
     def report(self) -> dict[str, Any]:
-        values = [[*place, *value] for place, value in self._values.items()][:MOST_VALUES]
-        return self._firsts | {"ran": [list(line) for line in self._ran], "values": values}
+        return self._firsts | {
+            "ran": [list(line) for line in self._ran],
+            "families": self._families,
+            "notes": [list(note) for note in self._notes],
+            "steps": self.steps,
+        }
+
+    def landmarks(self, texts: list[str]) -> dict[str, str]:
+        """The digests of the values that had a name or were kept, and of those in between."""
+        if len(self._notes) == MOST_NOTES:
+            return {}
+        kept = [_kept_positions(text) for text in texts]
+        held = {mark for place, position, mark, _ in self._notes if position in kept[place]}
+        passing = {mark for _, _, mark, _ in self._notes} - held
+        return {"held": " ".join(sorted(held)), "passing": " ".join(sorted(passing))}
+
+
+class FirstValues(Guard):
+    """Notes the digest of the first value that each variable is given."""
+
+    def __init__(self, most_steps: int) -> None:
+        super().__init__(most_steps)
+        self.digests: list[str] = []
+        self._names: set[str] = set()
+
+    def on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        variables = frame.f_locals
+        for name in variables.keys() - self._names if self._names else ():
+            if isinstance(value := variables[name], np.ndarray | float) and np.size(value) < 50:
+                self.digests.append(digest(np.asarray(value)))
+        self._names.update(variables)
+        return super().on_step(frame, event, argument)
 
 
 def _kept_positions(text: str) -> set[int]:
@@ -91,6 +105,12 @@ def _kept_positions(text: str) -> set[int]:
             case ast.Call(ast.Attribute(_, "append"), [value]):
                 kept.add(value)
     return {position for position, node in enumerate(nodes) if node in kept}
+
+
+def _contents(value: Any, array: np.ndarray) -> str:
+    if isinstance(value, np.ndarray) and array.dtype.kind in "iu":
+        return "integers"
+    return "decimals" if array.dtype.kind == "f" and (abs(array - array.round()) > 0).any() else ""
 
 
 def _family(value: Any) -> str:

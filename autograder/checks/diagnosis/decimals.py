@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from autograder.checks.comparing import is_numeric, right_results, same
-from autograder.checks.diagnosis.differences import faulty_part, right_pairs, word
-from autograder.checks.diagnosis.factors import Pair
+from autograder.checks.diagnosis.factors import Pair, right_pairs
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 
@@ -16,13 +15,6 @@ _ROUNDED = Finding(
     "rounded",
     "Your numbers are rounded. Return them in full, and round only to print: small errors add up "
     "when a result is used again.",
-    needs_line=True,
-)
-_TRUNCATED = Finding(
-    "truncated",
-    "decimals cut off",
-    "Your numbers have lost their decimals. An array of integers cuts off whatever is stored in "
-    "it, and so do `int` and `//`.",
 )
 
 
@@ -33,28 +25,21 @@ def rounding(inquiry: Inquiry) -> Finding | None:
                 last = pairs[-1].attempt
                 shown = next((p.attempt for p in pairs if not same(p.got, p.wanted, 1e-9)), last)
                 strict = replace(shown.case, tolerance=1e-9)
-                return replace(_ROUNDED, shown=replace(shown, case=strict))
+                return replace(_ROUNDED, shown=[replace(shown, case=strict)])
     return None
 
 
-def truncation(inquiry: Inquiry) -> Finding | None:
-    part = faulty_part(inquiry.attempts)
-    for pairs in right_pairs(inquiry.attempts, part) if part else []:
-        # Any small number is cut to 0, and there are many other ways to arrive at 0.
-        if not (all(is_numeric(p.got, p.wanted) for p in pairs) and _is_varied(pairs)):
-            continue
-        if any(all(same(p.got, cut(p.wanted)) for p in pairs) for cut in (np.trunc, np.floor)):
-            return word(_TRUNCATED, inquiry, str(part))
-    return None
-
-
-def _is_varied(pairs: list[Pair]) -> bool:
-    return len({number for pair in pairs for number in pair.got.flat}) > 2
+def is_truncated(pairs: list[Pair]) -> bool:
+    # Any small number is cut to 0, and there are many other ways to arrive at 0.
+    is_varied = len({number for pair in pairs for number in pair.got.flat}) > 2
+    if not (is_varied and all(is_numeric(pair.got, pair.wanted) for pair in pairs)):
+        return False
+    return any(all(same(p.got, cut(p.wanted)) for p in pairs) for cut in (np.trunc, np.floor))
 
 
 def _is_rounded(pairs: list[Pair]) -> bool:
     def is_round(array: np.ndarray, decimals: int) -> bool:
-        return bool((abs(array - array.round(decimals)) < 1e-12).all())
+        return bool((abs(array - array.round(decimals)) < 1e-8).all())
 
     if not all(
         is_numeric(p.got, p.wanted)

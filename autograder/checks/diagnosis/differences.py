@@ -1,129 +1,72 @@
-"""Explain a result as the right one, or a known mistake's, rearranged and rescaled."""
+"""The third stage: one exact difference between the answer's results and the right ones."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
-from autograder.checks.comparing import has_nan_or_inf, is_numeric, right_results, wrong_parts
-from autograder.checks.diagnosis.factors import Pair, explain_factor
-from autograder.checks.diagnosis.finding import Finding, together
+from autograder.checks.comparing import is_numeric, right_results, same, wrong_parts
+from autograder.checks.diagnosis.conventions import other_convention
+from autograder.checks.diagnosis.decimals import is_truncated, rounding
+from autograder.checks.diagnosis.factors import Pair, explain_factor, right_pairs
+from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.diagnosis.known import outcome, plain_models
-from autograder.checks.diagnosis.transformations import LOSSLESS, TRANSFORMATIONS
+from autograder.checks.diagnosis.transformations import TRANSFORMATIONS, TRUNCATED
 from autograder.checks.display import listed
-from autograder.checks.model import RESULT, Attempt, Exercise
-
-MOST_COMPLEXITY = 3.5
+from autograder.checks.model import RESULT
 
 
-def faulty_part(attempts: list[Attempt]) -> str | None:
-    """The first part of the result that is wrong anywhere."""
-    wrong = {part for a in attempts if a.parts for part in wrong_parts(a.parts, a.case)}
-    return next((p for a in attempts for p in a.parts if p in wrong), None)
+def exact_difference(inquiry: Inquiry) -> Finding | None:
+    found = inquiry.first_of(rounding, _other_parts, other_convention)
+    return found.worded_for(inquiry.exercise) if found else _in_one_part(inquiry)
 
 
-def right_pairs(attempts: list[Attempt], part: str) -> Iterator[list[Pair]]:
-    """The learner's results beside the right ones, once for each way of being right."""
-    attempts = [a for a in attempts if part in right_results(a.case)]
-    if all(attempt.parts for attempt in attempts):
-        options = [right_results(attempt.case)[part] for attempt in attempts]
-        for way in range(max(map(len, options))):
-            yield [
-                Pair(attempt, attempt.parts[part], wanted[min(way, len(wanted) - 1)])
-                for attempt, wanted in zip(attempts, options, strict=True)
-            ]
-
-
-def word(finding: Finding, inquiry: Inquiry, part: str) -> Finding:
-    several = any(len(attempt.parts) > 1 for attempt in inquiry.attempts)
-    return finding.worded_for(inquiry.exercise, part if several else RESULT)
-
-
-def one_difference(inquiry: Inquiry) -> Finding | None:
-    """A single exact difference from the right result, such as its sign."""
-    part = faulty_part(inquiry.attempts)
-    for pairs in right_pairs(inquiry.attempts, part) if part else []:
-        for general in _routes(inquiry.exercise, pairs):
-            if _complexity(general) == 1:
-                return replace(word(general[0], inquiry, str(part)), needs_line=True)
+def _in_one_part(inquiry: Inquiry) -> Finding | None:
+    first = inquiry.first
+    for part in wrong_parts(first.parts, first.case)[:1] if first.parts else []:
+        for pairs in right_pairs(inquiry.attempts, part):
+            if finding := next(_differences(inquiry, pairs), None):
+                shown = [a for a in inquiry.failures if any(a is pair.attempt for pair in pairs)]
+                name = part if len(first.parts) > 1 else RESULT
+                return replace(finding, shown=shown).worded_for(inquiry.exercise, name)
     return None
 
 
-def any_differences(inquiry: Inquiry) -> Finding | None:
-    part = faulty_part(inquiry.attempts)
-    if part is None:
-        return None
-    explanations = [
-        known + [word(finding, inquiry, part) for finding in general]
-        for known, pairs in _starting_points(inquiry.exercise, inquiry.attempts, part)
-        for general in _routes(inquiry.exercise, pairs, lossless=bool(known))
-    ]
-    simplest = min(filter(None, explanations), key=_complexity, default=[])
-    if not 0 < _complexity(simplest) <= MOST_COMPLEXITY:
-        return None
-    found = together(simplest)
-    if any(finding.fitted for finding in simplest) and (names := inquiry.shown.outside_numbers):
-        note = (
-            f"Your function takes {listed(names)} from elsewhere in the notebook. Look at that "
-            "first: it stays the same on every input, and may explain more than one thing here."
-        )
-        return replace(found, message=f"{note}\n\n{found.message}")
-    return found
-
-
-def _complexity(explanation: list[Finding]) -> float:
-    """A constant that was fitted to the results explains less than two exact findings do."""
-    return sum(2.5 if finding.fitted else 1 for finding in explanation)
-
-
-def _starting_points(
-    exercise: Exercise, attempts: list[Attempt], part: str
-) -> Iterator[tuple[list[Finding], list[Pair]]]:
-    for pairs in right_pairs(attempts, part):
-        yield [], pairs
-    for mistake in exercise.mistakes:
-        for gives in plain_models(mistake):
-            pairs = []
-            for attempt in attempts:
-                wanted = (outcome(gives, attempt.case) or {}).get(part)
-                if (wanted is None) != (part not in attempt.parts):
-                    break
-                if wanted is not None:
-                    pairs.append(Pair(attempt, attempt.parts[part], wanted))
-            else:
-                if not all(has_nan_or_inf(p.attempt) or p.attempt.right for p in pairs):
-                    yield [Finding.of(mistake)], pairs
-
-
-def _routes(
-    exercise: Exercise, pairs: list[Pair], lossless: bool = False
-) -> Iterator[list[Finding]]:
-    """The ways to get from each wanted array to the learner's."""
-    if _is_constant([pair.got for pair in pairs]):
+def _differences(inquiry: Inquiry, pairs: list[Pair]) -> Iterator[Finding]:
+    rounded = (pair.got.round(12) if is_numeric(pair.got) else pair.got for pair in pairs)
+    if len({entry for result in rounded for entry in result.flat}) < 2:
         return  # there are too many ways to arrive at a constant
-    if scaling := explain_factor(exercise, pairs):
-        yield scaling
-    for finding, transform in LOSSLESS if lossless else TRANSFORMATIONS:
-        transformed = _transformed(pairs, transform)
-        if transformed and (scaling := explain_factor(exercise, transformed)) is not None:
-            yield [finding, *scaling]
+    if factor := explain_factor(inquiry.exercise, pairs):
+        yield factor
+    for finding, transform in TRANSFORMATIONS:
+        if all(_fits(pair, transform) for pair in pairs):
+            yield finding
+    if is_truncated(pairs):
+        yield TRUNCATED
 
 
-def _is_constant(results: list[np.ndarray]) -> bool:
-    """Rounding errors aside: a sum that should be 0 seldom comes to exactly 0."""
-    rounded = (result.round(12) if is_numeric(result) else result for result in results)
-    return len({entry for result in rounded for entry in result.flat}) < 2
+def _fits(pair: Pair, transform: Callable[[np.ndarray], np.ndarray]) -> bool:
+    try:
+        return same(pair.got, transform(pair.wanted), pair.attempt.case.tolerance)
+    except (ValueError, TypeError, IndexError):  # it doesn't apply to this kind of result
+        return False
 
 
-def _transformed(pairs: list[Pair], transform: Callable[[np.ndarray], np.ndarray]) -> list[Pair]:
-    result = []
-    for pair in pairs:
-        try:
-            wanted = np.asarray(transform(pair.wanted))
-        except (ValueError, TypeError, IndexError):  # it doesn't apply to this kind of result
-            return []
-        if wanted.shape != pair.got.shape:
-            return []
-        result.append(replace(pair, wanted=wanted))
-    return result
+def _other_parts(inquiry: Inquiry) -> Finding | None:
+    """Of a result in several parts, the answer returns just one, or has them in another order."""
+    names = list(right_results(inquiry.first.case))
+    ordinary = [a for a in inquiry.attempts if not a.case.about and a.case.expected is not None]
+    if len(names) < 2 or not ordinary or inquiry.first.error or all(a.right for a in ordinary):
+        return None
+    asked = f"The task asks for {listed(names)}, in that order."
+    for name in names:
+        if all(any(same(a.value, x) for x in right_results(a.case)[name]) for a in ordinary):
+            message = f"You return only `{name}`. {asked}"
+            return Finding("one_result_only", "returns only one of the results", message)
+    for order in permutations(names):
+        turned = [(dict(zip(order, a.parts.values(), strict=False)), a.case) for a in ordinary]
+        if not any(wrong_parts(*result) for result in turned):
+            message = f"You return {listed(order)}. {asked}"
+            return Finding("swapped_results", "the results in another order", message)
+    return None

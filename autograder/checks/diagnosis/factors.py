@@ -6,10 +6,11 @@ from itertools import permutations
 
 import numpy as np
 
-from autograder.checks.comparing import is_numeric, same, sizes
+from autograder.checks.comparing import has_nan_or_inf, is_numeric, right_results, same, sizes
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.model import Attempt, Exercise
 
+FEWEST_ORDINARY = 3  # cases, to speak for all the others
 _MEANINGS = {"n": "examples", "d": "features", "K": "classes"}
 _AS_IF = "Your numbers come out as if you divided by"  # other arithmetic can come to the same
 _SIGN = Finding("wrong_sign", "wrong sign", "Every number in your result has the opposite sign.")
@@ -31,25 +32,40 @@ class Pair:
         return float(np.sum(self.got * self.wanted) / np.sum(self.wanted**2))
 
 
-def explain_factor(exercise: Exercise, pairs: list[Pair]) -> list[Finding] | None:
-    """The findings that turn each wanted array into the learner's, or None if no factor does."""
-    if any(pair.got.shape != pair.wanted.shape for pair in pairs):
+def right_pairs(attempts: list[Attempt], part: str) -> Iterator[list[Pair]]:
+    """The learner's results beside the right ones, once for each way of being right.
+
+    An edge case may break down for a second reason, which shouldn't hide the first.
+    """
+    attempts = [a for a in attempts if part in right_results(a.case)]
+    kept = [a for a in attempts if not a.case.about]
+    if len(kept) < FEWEST_ORDINARY or all(attempt.right for attempt in kept):
+        kept = [a for a in attempts if not a.case.about or (a.parts and not has_nan_or_inf(a))]
+    if kept and all(attempt.parts for attempt in kept):
+        options = [right_results(attempt.case)[part] for attempt in kept]
+        for way in range(max(map(len, options))):
+            yield [
+                Pair(attempt, attempt.parts[part], wanted[min(way, len(wanted) - 1)])
+                for attempt, wanted in zip(kept, options, strict=True)
+            ]
+
+
+def explain_factor(exercise: Exercise, pairs: list[Pair]) -> Finding | None:
+    """The factor that turns each wanted array into the learner's, if one does."""
+    if not all(p.got.shape == p.wanted.shape and is_numeric(p.got, p.wanted) for p in pairs):
         return None
-    if all(pair.fits() for pair in pairs):
-        return []
-    if not all(is_numeric(pair.got, pair.wanted) for pair in pairs):
-        return None
-    if len(pairs) > 1 and all(pair.fits(-1) for pair in pairs):
-        return [_SIGN]
     # Any number is a multiple of any other, so one case alone shows nothing.
     telling = [p for p in pairs if abs(p.wanted).max(initial=0) > 1e-3 and np.isfinite(p.got).any()]
-    if len(telling) < 2 or not all(pair.fits(pair.ratio()) for pair in telling):
+    if len(telling) < 2 or all(pair.fits() for pair in pairs):
         return None
+    if not all(pair.fits(pair.ratio()) for pair in telling):
+        return None
+    if all(pair.fits(-1) for pair in pairs):
+        return _SIGN
     sign = np.sign(telling[0].ratio())
-    signs = [_SIGN] if sign < 0 else []
     for finding, factors in _candidates(exercise, pairs, telling[0]):
         if all(pair.fits(sign * f) for pair, f in zip(pairs, factors, strict=True)):
-            return [*signs, finding]
+            return _SIGN if sign < 0 else finding
     return None
 
 
@@ -83,13 +99,8 @@ def _candidates(
         finding = Finding(f"{wrong}_for_{right}", f"divided by {wrong} instead of {right}", message)
         yield finding, values[right] / values[wrong]
     ratio = abs(reference.ratio())
-    message = f"On every input, your numbers are {ratio:.4g} times the right ones."
-    yield Finding("constant_factor", "off by a constant factor", message, fitted=True), ratio * ones
-    for name, value in values.items():
-        fixed = value[[pair is reference for pair in pairs]][0] / ratio
-        message = f"{_AS_IF} {fixed:.4g} on every input, where it should be {_in_words(name)}."
-        label = f"a fixed number in place of {name}"
-        yield Finding(f"fixed_{name}", label, message, fitted=True), value / fixed
+    message = f"Your numbers are {ratio:.4g} times the right ones."
+    yield Finding("constant_factor", "off by a constant factor", message), ratio * ones
 
 
 def _quantities(exercise: Exercise, attempt: Attempt) -> dict[str, float]:
@@ -99,5 +110,5 @@ def _quantities(exercise: Exercise, attempt: Attempt) -> dict[str, float]:
 
 def _in_words(name: str) -> str:
     return (
-        f"{name}, the number of {_MEANINGS[name]} ({{{name}}} below)" if name in _MEANINGS else name
+        f"{name}, the number of {_MEANINGS[name]} ({{{name}}} here)" if name in _MEANINGS else name
     )

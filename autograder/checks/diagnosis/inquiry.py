@@ -1,14 +1,16 @@
 """The evidence that a diagnosis may draw on. The costly kinds are gathered only if asked for."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
-from autograder.checks.diagnosis.finding import smallest_failure
-from autograder.checks.locating.search import Repair, find_repair
+from autograder.checks.comparing import sizes
+from autograder.checks.diagnosis.finding import Finding
+from autograder.checks.locating.blame import Locator, Repair
+from autograder.checks.locating.trace import Trace, trace_call
 from autograder.checks.model import Attempt, Exercise
 from autograder.checks.source import Source
-from autograder.checks.trying import Answer, Trace
+from autograder.checks.trying import Answer
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,36 @@ class Inquiry:
     def source(self) -> Source:
         return self.answer.source
 
-    @property
-    def shown(self) -> Attempt:
-        return smallest_failure(self.attempts)
+    @cached_property
+    def failures(self) -> list[Attempt]:
+        """The plainest first. With a size of 1, or at an edge, different faults look alike."""
+
+        def oddness(attempt: Attempt) -> tuple[bool, ...]:
+            case = attempt.case
+            return (
+                case.clue,
+                attempt.right,
+                bool(case.about),
+                1 in sizes(self.exercise, case).values(),
+            )
+
+        return sorted([a for a in self.attempts if not a.passed] or self.attempts, key=oddness)
 
     @property
-    def has_wrong_result(self) -> bool:
-        return any(not attempt.right and not attempt.case.clue for attempt in self.attempts)
+    def first(self) -> Attempt:
+        return self.failures[0]
 
-    def trace(self, attempt: Attempt) -> Trace | None:
-        return None if self.hidden else self.answer.trace(attempt.case)
+    @cached_property
+    def trace(self) -> Trace | None:
+        return None if self.hidden else trace_call(self.answer, self.first.case, self.source)
+
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.answer, self.attempts, self.first, self.trace)
 
     @cached_property
     def repair(self) -> Repair | None:
-        return None if self.hidden else find_repair(self.answer, self.attempts, self.thorough)
+        return None if self.hidden else self.locator.repair(self.thorough)
 
-    def without_edge_cases(self) -> Self | None:
-        ordinary = [attempt for attempt in self.attempts if not attempt.case.about]
-        return replace(self, attempts=ordinary) if 1 < len(ordinary) < len(self.attempts) else None
+    def first_of(self, *rules: Callable[["Inquiry"], Finding | None]) -> Finding | None:
+        return next(filter(None, (self.answer.guarded(rule, self) for rule in rules)), None)

@@ -1,4 +1,4 @@
-"""Recognise the mistakes that an exercise lists."""
+"""The second stage: the mistakes that an exercise lists, and those that can happen in any."""
 
 import ast
 import re
@@ -9,58 +9,60 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import as_array, has_nan_or_inf, has_right_form, named_parts, same
-from autograder.checks.diagnosis.finding import Finding, smallest_failure
+from autograder.checks.comparing import (
+    as_array,
+    has_nan_or_inf,
+    has_right_form,
+    is_numeric,
+    named_parts,
+    same,
+    wrong_parts,
+)
+from autograder.checks.diagnosis.everywhere import MISTAKES, decimals_cut_off
+from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import quote
-from autograder.checks.locating.search import Extent, try_rewrites
 from autograder.checks.model import Attempt, Attempts, Case, Failure, Mistake, Model
 from autograder.checks.source import Definition, Source
 
+MATCHES_FOR_A_MISS = 5
 
-def known_mistake(inquiry: Inquiry) -> Finding | None:
-    mistakes = inquiry.exercise.mistakes
+
+def listed_mistake(inquiry: Inquiry) -> Finding | None:
+    if inquiry.first.right:
+        return None
+    mistakes = [*inquiry.exercise.mistakes, *MISTAKES]
     found = (inquiry.answer.guarded(_recognised, mistake, inquiry) for mistake in mistakes)
-    return next(filter(None, found), None)
-
-
-def mistake_in_part(ordinary: Inquiry) -> Finding | None:
-    """A mistake that the edge cases don't bear out, so the code may only resemble it."""
-    found = known_mistake(ordinary)
-    doubt = (
-        "That describes your results on ordinary inputs. On an unusual one they don't fit it, so "
-        "there may be a second mistake, or a different one with the same effect."
-    )
-    return found and replace(found, message=f"{found.message}\n\n{doubt}")
+    return next(filter(None, found), None) or decimals_cut_off(inquiry)
 
 
 def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
-    attempts = inquiry.attempts
+    attempts, evidence = inquiry.attempts, kinds_of_evidence(mistake)
     if not {*mistake.on, *mistake.right_on} <= {attempt.case.name for attempt in attempts}:
         return None
     if not all(attempt.right for attempt in attempts if attempt.case.name in mistake.right_on):
         return None
     chosen = Attempts(a for a in attempts if not mistake.on or a.case.name in mistake.on)
-    wrong = [attempt for attempt in chosen if not attempt.right]
-    if not wrong or not kinds_of_evidence(mistake) or not all(_results_fit(mistake, chosen, wrong)):
+    wrong = [attempt for attempt in inquiry.failures if attempt in chosen and not attempt.right]
+    if not (wrong and evidence and all(_results_fit(mistake, chosen, wrong))):
         return None
-    crashed = next((attempt for attempt in wrong if attempt.error), None)
-    shown = crashed if mistake.raises else smallest_failure(wrong) if mistake.on else None
-    node: Any = None
+    if mistake.raises:
+        wrong = [a for a in wrong if a.error and re.search(mistake.raises, str(a.error))]
+    is_match = bool(evidence & {"gives", "fitted"}) and not mistake.mended_by
+    finding = Finding(mistake.id, mistake.label, mistake.message, shown=wrong, is_match=is_match)
     if mistake.code:
-        error = crashed.error if crashed and mistake.raises else None
-        if not (node := _find_code(mistake, inquiry.source, error)):
+        node = _find_code(mistake, inquiry.source, wrong[0].error if mistake.raises else None)
+        if not node or (not mistake.mended_by and _is_harmless(mistake, node, inquiry)):
             return None
-        if not mistake.mended_by and _is_harmless(mistake, node, inquiry):
-            return None
+        # Where the results are the evidence, a line that the search proves is the surer one.
+        if (line := inquiry.source.line(node)) and not (is_match and inquiry.repair):
+            finding = replace(finding, lines=[line])
     if mistake.mended_by:
-        repair = try_rewrites(inquiry.answer, chosen, mistake.mended_by)
-        if repair is None or repair.extent < Extent.ONE_QUALITY:
+        within = replace(inquiry, attempts=chosen) if mistake.on else inquiry
+        repair = within.locator.repair_by(mistake.mended_by)
+        if not (repair and repair.is_whole):
             return None
-        node = repair.edits[0].node
-    line = None if mistake.raises else inquiry.source.line(node)
-    where = f"Look at this line:\n\n{quote(line)}" if line else ""
-    return replace(Finding.of(mistake), shown=shown, where=where, needs_line=not line)
+        finding = replace(finding, lines=[repair.edit.line])
+    return finding
 
 
 def kinds_of_evidence(mistake: Mistake) -> set[str]:
@@ -70,17 +72,16 @@ def kinds_of_evidence(mistake: Mistake) -> set[str]:
 
 def _results_fit(mistake: Mistake, chosen: Attempts, wrong: list[Attempt]) -> Iterator[Any]:
     # Crashing or overflowing on the same cases proves little: a wrong value must match too.
-    telling = kinds_of_evidence(mistake) - {"gives", "fitted"} or any(
-        attempt.parts and not has_nan_or_inf(attempt) for attempt in wrong
-    )
+    needs_a_value = not kinds_of_evidence(mistake) - {"gives", "fitted"}
+    covered = [attempt for attempt in chosen if mistake.covers(attempt.case)]
     if mistake.raises:
         error = next((attempt.error for attempt in wrong if attempt.error), None)
         yield error and re.search(mistake.raises, str(error))
     if mistake.gives:
-        yield telling and any(_reproduces(model, chosen) for model in mistake.models)
+        yield any(_reproduces(model, covered, needs_a_value) for model in mistake.models)
     if mistake.fitted:
-        model = mistake.fitted(chosen) if telling and all(map(has_right_form, chosen)) else None
-        yield model and _reproduces(model, chosen)
+        model = mistake.fitted(chosen) if all(map(has_right_form, chosen)) else None
+        yield model and _reproduces(model, covered, needs_a_value)
     if mistake.observed:
         yield all(_has_form(attempt) and mistake.observed(attempt) for attempt in wrong)
     if mistake.malformed:
@@ -93,21 +94,17 @@ def _find_code(mistake: Mistake, source: Source, error: Failure | None) -> Any:
     else:
         patterns = [mistake.code] if isinstance(mistake.code, str) else mistake.code
         found = list(source.find_all(*patterns))
-    if error:
+    if error and error.lines:  # with none, it came from using what the answer returned
         found = [n for n in found if not isinstance(n, ast.AST) or source.is_on(n, error.lines)]
     return next(filter(None, found), None)
 
 
 def _is_harmless(mistake: Mistake, node: Any, inquiry: Inquiry) -> bool:
     """Whether an edit elsewhere puts the answer right, and leaves the suspect code standing."""
-    repair = inquiry.repair if isinstance(node, ast.AST) else None
-    if repair is None or repair.extent < Extent.EVERYTHING:
+    repair = inquiry.repair if isinstance(node, ast.AST) and mistake not in MISTAKES else None
+    if not (repair and repair.is_whole) or repair.edit.node in set(ast.walk(node)):
         return False
-    within = set(ast.walk(node))
-    if any(edit.after or edit.node in within for edit in repair.edits):
-        return False
-    edited = (Source((Definition(1, edit.text),)) for edit in repair.edits)
-    return all(_find_code(mistake, source, None) for source in edited)
+    return bool(_find_code(mistake, Source((Definition(1, repair.edit.text),)), None))
 
 
 def _has_form(attempt: Attempt) -> bool:
@@ -120,7 +117,7 @@ def plain_models(mistake: Mistake) -> list[Model]:
     return mistake.models if is_plain else []
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def outcome(model: Model, case: Case) -> dict[str, np.ndarray | None] | None:
     """The parts of the result that a mistake leads to, or None if it leads to an exception."""
     try:
@@ -129,17 +126,36 @@ def outcome(model: Model, case: Case) -> dict[str, np.ndarray | None] | None:
         return None
 
 
-def _reproduces(model: Model, attempts: list[Attempt]) -> bool:
+def _reproduces(model: Model, attempts: list[Attempt], needs_a_value: bool) -> bool:
+    """Whether the answer does what the model does, on every input that can tell them apart."""
+    matched, missed = [], []
     for attempt in attempts:
         parts, tolerance = outcome(model, attempt.case), attempt.case.tolerance
+        arrays = {name: part for name, part in (parts or {}).items() if part is not None}
         if parts is None:
-            if attempt.error is None:
-                return False
-        elif attempt.error and attempt.error.kind == "ZeroDivisionError":
-            # Plain Python stops where a model's NumPy goes on with nan or inf.
-            arrays = {name: part for name, part in parts.items() if part is not None}
-            if not has_nan_or_inf(Attempt(attempt.case, parts=arrays)):
-                return False
-        elif not all(same(attempt.parts.get(k), v, tolerance) for k, v in parts.items()):
+            fits = attempt.error is not None
+        else:
+            fits = all(same(attempt.parts.get(k), v, tolerance) for k, v in parts.items())
+        differs = not arrays or {*arrays} & {*wrong_parts(arrays, attempt.case)}
+        if not differs and not {*arrays} & {*wrong_parts(attempt.parts, attempt.case)}:
+            continue  # both are right, as far as the model goes
+        if fits:
+            matched.append(attempt)
+        elif not attempt.case.about:
             return False
-    return True
+        # At an edge, one way of writing a mistake stops where another gives nan or guards itself.
+        elif not (_breaks_down(attempt) or _breaks_down(Attempt(attempt.case, parts=arrays))):
+            missed.append(attempt)
+    values = [attempt for attempt in matched if not _breaks_down(attempt)]
+    if missed:  # perhaps for a second fault. Labels and counts can agree by chance; decimals can't.
+        decimals = [
+            a
+            for a in values
+            if any(is_numeric(p) and (p != p.round(3)).any() for p in a.parts.values())
+        ]
+        return len(decimals) >= MATCHES_FOR_A_MISS * len(missed)
+    return bool(values if needs_a_value else matched)
+
+
+def _breaks_down(attempt: Attempt) -> bool:
+    return not attempt.parts or has_nan_or_inf(attempt)

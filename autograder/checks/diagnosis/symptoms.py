@@ -1,6 +1,5 @@
-"""When no cause is certain, say only what can be seen."""
+"""The last stage: when no cause is certain, say only what can be seen."""
 
-import ast
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,14 +12,13 @@ from autograder.checks.comparing import (
     nearest_right,
     wrong_parts,
 )
-from autograder.checks.diagnosis.finding import Finding, failures
+from autograder.checks.diagnosis.conduct import changed_arguments, is_same_result
+from autograder.checks.diagnosis.crashes import explain_crash
+from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import arguments_named, kind_of, listed, quote
-from autograder.checks.locating.slicing import statements_by_part
+from autograder.checks.display import kind_of, listed
 from autograder.checks.model import RESULT, Attempt, Exercise
-from autograder.checks.source import Line, names_in
 
-MOST_LINES = 14
 _ARITHMETIC = {
     "divide by zero": "divides by 0, or takes the log of 0",
     "overflow": "makes a number too large to store",
@@ -28,33 +26,57 @@ _ARITHMETIC = {
 }
 
 
-def not_finite(inquiry: Inquiry) -> Finding | None:
-    shown = inquiry.shown
-    if not all(map(has_nan_or_inf, failures(inquiry.attempts))) or not has_right_form(shown):
+def what_was_seen(inquiry: Inquiry) -> Finding | None:
+    rules = explain_crash, changed_arguments, _unrepeatable, _not_finite, _ignored_argument
+    return inquiry.first_of(*rules, _description)
+
+
+def _unrepeatable(inquiry: Inquiry) -> Finding | None:
+    first = inquiry.first
+    # An exercise with a judge of its own may call for chance.
+    if (
+        not first.parts
+        or first.complaint
+        or is_same_result(first, inquiry.answer.repeat(first.case))
+    ):
         return None
-    if has_nan_or_inf(Attempt(shown.case, parts=nearest_right(shown))):
+    message = (
+        "Called twice with the same input, your function gave two different results. Does it draw "
+        "random numbers, leave an `np.empty` array unfilled, or keep something between calls?"
+    )
+    return Finding("unrepeatable", "gives a different result each time", message)
+
+
+def _not_finite(inquiry: Inquiry) -> Finding | None:
+    first = inquiry.first
+    if not (has_nan_or_inf(first) and has_right_form(first)):
+        return None
+    if has_nan_or_inf(Attempt(first.case, parts=nearest_right(first))):
         return None
     message = "Your result holds `nan` (not a number) or `inf` (infinity)."
-    trace = inquiry.trace(shown)
-    if trace and trace.arithmetic and trace.arithmetic[1] in _ARITHMETIC:
-        line, what = trace.arithmetic
-        where = f"On the input below, this line {_ARITHMETIC[what]}:\n\n{quote(line)}"
-    else:
-        where = (
-            "They come from dividing by 0, the log of 0 or of a negative number, or a number too "
-            "large to store."
-        )
-    return Finding("not_finite", "nan or inf in the result", message, where)
+    line, what = inquiry.trace and inquiry.trace.arithmetic or (None, "")
+    if line and what in _ARITHMETIC:
+        message += f" Line {line.number} {_ARITHMETIC[what]}."
+    shown = list(filter(has_nan_or_inf, inquiry.failures))
+    return Finding("not_finite", "nan or inf in the result", message, shown=shown)
 
 
-def describe(inquiry: Inquiry) -> Finding:
+def _ignored_argument(inquiry: Inquiry) -> Finding | None:
+    for name in inquiry.first.unused[:1] if inquiry.first.parts else ():
+        message = f"Your function never uses its argument `{name}`. What does the task say of it?"
+        return Finding(f"ignores_{name}", f"ignores {name}", message)
+    return None
+
+
+def _description(inquiry: Inquiry) -> Finding:
     """From the kind of value, to its shape, to its entries."""
-    shown = inquiry.shown
-    if shown.complaint or shown.error:
-        return Finding(None, "", " ".join([shown.complaint, *_outside(shown)]).strip())
-    facts = [*_result(inquiry.exercise, shown), *_circumstances(inquiry)]
-    where = inquiry.answer.guarded(_steps, inquiry) or ""
-    return Finding(None, "", " ".join(facts), where)
+    first = inquiry.first
+    facts = [first.complaint] if first.complaint else list(_result(inquiry.exercise, first))
+    if first.case.about and not all(attempt.case.about for attempt in inquiry.attempts):
+        facts.insert(0, "It is right on the ordinary inputs that I tried.")
+    if outside := first.outside_data + first.outside_numbers:
+        facts.append(f"Your function takes {listed(outside)} from elsewhere in the notebook.")
+    return Finding(None, "", " ".join(facts), shown=[first])
 
 
 def _result(exercise: Exercise, shown: Attempt) -> Iterator[str]:
@@ -71,14 +93,9 @@ def _result(exercise: Exercise, shown: Attempt) -> Iterator[str]:
             has_none = any(item is None for item in shown.value)
             yield "One item is None." if has_none else "Its items don't line up as an array's do."
         return
-    wrong = wrong_parts(shown.parts, shown.case)
-    if sound := [part for part in wanted if part not in wrong]:
-        names = "your result" if sound == [RESULT] else listed(sound)
-        yield f"On the input below, {names} {'are' if sound[1:] else 'is'} right."
-    for part in wrong:
-        right = wanted[part]
-        name, got = "your result" if part == RESULT else f"`{part}`", shown.parts[part]
-        subject = name[0].upper() + name[1:]
+    for part in wrong_parts(shown.parts, shown.case)[:1]:
+        right, got = wanted[part], shown.parts[part]
+        subject = "Your result" if part == RESULT else f"`{part}`"
         if got.shape != right.shape:
             axes = exercise.shapes.get(part, "").split()
             named = f", that is ({', '.join(axes)}{',' * (len(axes) == 1)})" if axes else ""
@@ -100,73 +117,9 @@ def _asked_for(right: np.ndarray) -> str:
 
 
 def _entries(got: np.ndarray, right: np.ndarray, tolerance: float) -> str:
-    agrees = agreement(got, right, tolerance)
     if got.size == 1:
         return "isn't the right value"
     if is_numeric(got) and not got.any():
         return "has the right shape, but holds nothing but 0"
-    if not agrees.any():
-        return "has the right shape, but none of its values is right"
-    first = ", ".join(map(str, np.argwhere(~agrees)[0]))
-    count = f"{agrees.sum()} of its {agrees.size} values right"
-    return f"has the right shape and {count}; the first wrong one is at [{first}]"
-
-
-def _circumstances(inquiry: Inquiry) -> Iterator[str]:
-    shown, failed = inquiry.shown, [a for a in failures(inquiry.attempts) if not a.case.clue]
-    if all(a.case.about for a in failed) and not all(a.case.about for a in inquiry.attempts):
-        yield f"It is right on the ordinary inputs that I tried, but not when {shown.case.about}."
-    if shown.unused:
-        yield f"Your function never uses {arguments_named(shown.unused)}."
-    yield from _outside(shown)
-
-
-def _outside(shown: Attempt) -> Iterator[str]:
-    if outside := shown.outside_data + shown.outside_numbers:
-        yield f"Your function takes {listed(outside)} from elsewhere in the notebook."
-
-
-def _steps(inquiry: Inquiry) -> str:
-    """The lines that ran, or the likelier of them, with what each gave."""
-    trace = inquiry.trace(inquiry.shown)
-    opening, lines = _suspects(inquiry)
-    advice = "Work the input below through by hand"
-    if not lines and trace:
-        ran = (line for line in trace.ran if not line.code.startswith("def "))
-        lines = sorted(ran, key=lambda line: (line.function != inquiry.exercise.name, line))
-        opening = "I can't tell which line is at fault. " * (len(lines) > 1)
-    if not lines:
-        return f"{advice}, and print each step of your code to see where the two part."
-    rows = []
-    for line in lines[:MOST_LINES]:
-        values = [v for v in trace.values if v.line == line and v.name != "_"] if trace else []
-        rows += [quote(line), *(f"        {v.name} is {v.description}" for v in values)]
-    return f"{opening}{advice}, and compare it with your steps:\n\n" + "\n".join(rows)
-
-
-def _suspects(inquiry: Inquiry) -> tuple[str, list[Line]]:
-    """The lines that go only into the wrong parts of a result, if some part is always right."""
-    if len(inquiry.source.definitions) != 1:
-        return "", []
-    [definition] = inquiry.source.definitions
-    slices = statements_by_part(definition, list(inquiry.shown.parts))
-    faulty = {part for a in inquiry.attempts for part in wrong_parts(a.parts, a.case)}
-    sound = [part for part in slices if part not in faulty]
-    if not sound:
-        return "", []
-    suspects = set().union(*slices.values()).difference(*(slices[part] for part in sound))
-    # One statement may start off both parts, as in `W, losses = ..., []`.
-    theirs = {name for s in suspects for name in names_in(s)}
-    theirs -= {name for part in sound for s in slices[part] for name in names_in(s, ast.Load)}
-    suspects |= {s for part in sound for s in slices[part] if _starts_off(s, theirs)}
-    # A sound statement goes wrong under a faulty condition.
-    suspects |= {a for s in suspects for a in definition.ancestors(s) if isinstance(a, ast.If)}
-    opening = (
-        f"I can't be sure which line holds the slip. {listed(sound)} came out right every time, "
-        "so I show only the lines that go into the rest. "
-    )
-    return opening, sorted(set(map(definition.line, suspects)))
-
-
-def _starts_off(statement: ast.AST, names: set[str]) -> bool:
-    return isinstance(statement, ast.Assign) and bool(names & {*names_in(statement, ast.Store)})
+    count = agreement(got, right, tolerance).sum()
+    return f"has the right shape, and {count or 'none'} of its {got.size} values right"

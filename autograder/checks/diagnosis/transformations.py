@@ -26,8 +26,8 @@ _SQUEEZED = Finding(
 _EXTRA_AXIS = Finding(
     "extra_axis",
     "an extra axis",
-    "Your result has an extra axis of length 1: compare the two shapes below. NumPy would "
-    "broadcast it, and later sums would silently go wrong.",
+    "Your result has an extra axis of length 1: compare the two shapes. With it, later "
+    "sums would silently go wrong.",
 )
 _COLLAPSED = Finding(
     "collapsed",
@@ -65,6 +65,12 @@ _RUNNING = Finding(
 _COMPLEMENT = Finding(
     "one_minus", "one minus the right result", "Each of your numbers is 1 minus the right one."
 )
+TRUNCATED = Finding(
+    "truncated",
+    "decimals cut off",
+    "Your numbers have lost their decimals. An array of integers cuts off whatever is stored in "
+    "it, and so do `int` and `//`.",
+)
 
 TRANSFORMATIONS: list[tuple[Finding, Callable[[np.ndarray], Any]]] = [
     (_TRANSPOSED, np.transpose),
@@ -99,5 +105,3 @@ TRANSFORMATIONS: list[tuple[Finding, Callable[[np.ndarray], Any]]] = [
     (_RUNNING, lambda a: a.cumsum(axis=0).reshape(a.shape)),
     (_COMPLEMENT, lambda a: 1 - a),
 ]
-# Only these are tried on top of a known mistake. The others would find a match too easily.
-LOSSLESS = [pair for pair in TRANSFORMATIONS if pair[0] in (_TRANSPOSED, _EXTRA_AXIS)]

@@ -1,5 +1,6 @@
-"""Find the line that holds a mistake, by trying small edits of the learner's own code.
+"""Find the line that holds a mistake.
 
-`edits` lists what to try, from the rules in `arithmetic`, `calls`, `values` and `statements`.
-`search` tries them.
+`search` tries small edits of the learner's own code, of the `kinds` that the rules in `arithmetic`,
+`calls`, `values` and `statements` make. Where none works, `following` goes back from the wrong
+value. `soundness` rules code out for both, and `blame` decides which lines are shown.
 """

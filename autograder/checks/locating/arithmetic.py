@@ -189,6 +189,7 @@ def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
                 yield f"_numpy.{step}({code})"
             yield from (f"_numpy.{step}({code}, axis=1)" for step in ("sum", "argmax"))
             yield f"{scope.operand(node)}[:, None]"
+            yield f"({code} - _numpy.max({code}, axis=1, keepdims=True))"
 
 
 def missing_operand(node: ast.AST, scope: Scope) -> Iterator[str]:

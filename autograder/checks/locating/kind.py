@@ -1,18 +1,17 @@
 """A kind of edit."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from autograder.checks.locating.rules import Rule
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of edit. Its advice says what sort of thing to change, never what to change it to."""
+    """Its advice says what sort of thing to look at, never what to change it to."""
 
     label: str
     advice: str
     rule: Rule
-    cures: Literal["form", "values", "either"] = "either"  # a crash counts as the wrong form
+    id: str = ""  # for a slip so distinct that a cure of this kind can't be making up for another
     moves: bool = False  # the line is sound, but in the wrong place
     reworks: bool = False  # it alters a value, which could as well have been made differently

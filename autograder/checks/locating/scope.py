@@ -2,14 +2,13 @@
 
 import ast
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from autograder.checks.model import Case
 from autograder.checks.source import Definition, names_in
-from autograder.checks.trying import Trace
 
 _SELF_CONTAINED = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
 LARGEST_INTEGER = 2000
@@ -28,8 +27,9 @@ def is_large_integer(node: ast.AST) -> bool:
 class Scope:
     place: int  # of the function, among those of the source
     definition: Definition
-    trace: Trace | None = None
+    families: dict[str, str] = field(default_factory=dict)  # of its variables, where known
     cleared: Collection[ast.AST] = ()  # statements in which the mistake can't be
+    sound: Collection[tuple[int, str]] = ()  # the keys of code in which it is unlikely to be
     # For the answer's own function, not for its helpers:
     cases: Sequence[Case] = ()
     outside: Sequence[str] = ()  # the notebook variables that it reads
@@ -52,11 +52,8 @@ class Scope:
                     yield node
             yield from self._sites(ast.iter_child_nodes(node))
 
-    @cached_property
-    def families(self) -> dict[str, str]:
-        """Each variable's family, such as "integer" or "table", as the trace last saw it."""
-        values = self.trace.values if self.trace else ()
-        return {v.name: v.family for v in values if v.line.function == self.definition.tree.name}
+    def is_sound(self, node: ast.AST) -> bool:
+        return bool(self.sound) and self.definition.key(node) in self.sound
 
     def code(self, node: ast.AST) -> str:
         return self.definition.code(node)

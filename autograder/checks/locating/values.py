@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
 
 from autograder.checks.locating.rules import (
     is_position,
@@ -55,7 +56,17 @@ def size(node: ast.AST, scope: Scope) -> Iterator[str]:
     is_size = any(match(form, node) is not None for form in ("len(_)", "_.shape[_]", "_.size"))
     is_integer = is_value(node, scope) and scope.families.get(name_of(node)) == "integer"
     if is_size or (is_integer and not is_position(node, scope)):
-        yield from scope.sizes
+        own = (
+            name
+            for name in scope.of_family("table", "row")
+            if name not in scope.definition.parameters
+        )
+        yield from [*scope.sizes, *(f"len({name})" for name in own if _is_divisor(node, scope))]
+
+
+def _is_divisor(node: ast.AST, scope: Scope) -> bool:
+    parent = scope.parent(node)
+    return isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div) and node is parent.right
 
 
 def off_by_one(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -87,6 +98,27 @@ def variable(node: ast.AST, scope: Scope) -> Iterator[str]:
 def unlike_variable(node: ast.AST, scope: Scope) -> Iterator[str]:
     if isinstance(getattr(node, "ctx", None), ast.Load):
         yield from _other_variables(node, scope, alike=False)
+
+
+def outside_variable(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """The whole function, with every use of one of the notebook's variables replaced."""
+    if isinstance(node, ast.Name) and node.id in scope.outside:
+        uses = [n for n in scope.definition.parents if isinstance(n, ast.Name) and n.id == node.id]
+        # An array of the right shape will do where the notebook's only lends its shape.
+        blanks = [f"_numpy.zeros(({a}, {b}))" for a, b in permutations(scope.sizes, 2)]
+        for new in [*scope.variables, *scope.sizes, *blanks]:
+            yield scope.definition.replaced(*((use, new) for use in uses))
+
+
+def other_pile(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """`X_val` and `Y_val` for `X` and `Y`, or the like, all through a statement's value."""
+    if is_whole(node, scope):
+        names = [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in scope.variables]
+        for pile in dict.fromkeys("".join(name.partition("_")[1:]) for name in scope.variables):
+            renamed = [(name, name.id.partition("_")[0] + pile) for name in names]
+            changes = [(name, new) for name, new in renamed if new in scope.variables]
+            if sum(name.id != new for name, new in changes) > 1:
+                yield scope.changed(node, *changes)
 
 
 def overwritten(node: ast.AST, scope: Scope) -> Iterator[str]:

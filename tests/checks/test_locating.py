@@ -14,9 +14,6 @@ from autograder import check
 from autograder.checks.calling import perform
 from autograder.checks.examine import examine
 from tests.answers import Answer
-from tests.answers.regularisation import BATCHES, COLLEAGUE, COPY, PRELUDE, edit
-from tests.checks.slips import lines_blamed
-from tests.checks.test_tutor import list_only
 
 TRAIN = """
 def train(X, Y, learning_rate, steps):
@@ -31,13 +28,13 @@ def train(X, Y, learning_rate, steps):
         W = W - learning_rate * G
     return W, losses
 """
-SLIP = "    return X.T @ (P - Y) // len(X)"
+SLIP = "    return X.T @ (P - Y) - len(X)"
 
 
 def verdict_on(name, source, **options):
     return examine(
         name,
-        partial(perform, Answer(name, source, prelude=PRELUDE).define()),
+        partial(perform, Answer(name, source).define()),
         strict=True,
         **options,
     )
@@ -61,114 +58,7 @@ def verdict_on(name, source, **options):
 )
 def test_a_slip_is_traced_to_its_line(right, wrong, line):
     verdict = verdict_on("train", TRAIN.replace(right, wrong), thorough=True)
-    assert verdict.status == "wrong" and line in lines_blamed(verdict.message), verdict.message
-
-
-@pytest.mark.parametrize(
-    ("name", "source", "lines", "words"),
-    [
-        (
-            "gradient",
-            "G = np.zeros(len(X.T), len(P.T))\nreturn G + X.T @ (P - Y) / len(X)",
-            {2},
-            "brackets missing",
-        ),
-        (
-            "gradient",
-            "G = np.zeros_like(W)\nreturn G + X.T @ (P - Y) / len(X)",
-            {2, 3},
-            "a notebook variable",
-        ),
-        (
-            "train",
-            TRAIN.replace("W = np", "W = G = np").replace("G = X", "G[:] = X"),
-            {3},
-            "a copy not made",
-        ),
-        (
-            "yes_probabilities",
-            "P = np.array([m.predict_proba(X)[:, 1] for m in models])\n"
-            "return P.reshape(len(X), -1)",
-            {3},
-            "reshape",
-        ),
-        (
-            "softmax",
-            "z = scores - scores.max(1)[:, None]\n"
-            "return np.exp(z) / np.exp(scores).sum(1)[:, None]",
-            {3},
-            "puts it right",
-        ),
-        (
-            "train",
-            edit(TRAIN, ("W = W -", "new = W -"), ("return W", "return new")),
-            {10},
-            "the one before left",
-        ),
-        ("train", edit(TRAIN, ("        W = W -", "    W = W -")), {10}, "Moving this line"),
-        (
-            "fit_one_vs_rest",
-            "models = []\nfor c in classes:\n    labels = labels == c\n"
-            "    models.append(make_model().fit(X, labels))\nreturn models",
-            {4},
-            "overwrites a value",
-        ),
-        (
-            "recall_per_class",
-            "TP = np.diag(counts)\nFN = counts.sum(axis=1)\nreturn TP / (TP + FN)",
-            set(),  # either line could change, and the message names the mistake
-            "counted twice",
-        ),
-        ("softmax", "return np.exp(scores) / sum(np.exp(scores))", {2}, "one of its checks"),
-    ],
-)
-def test_the_line_and_the_kind_of_change_are_the_real_ones(name, source, lines, words):
-    function = Answer(name, source, prelude="W = np.ones((2, 3))").define()
-    message = examine(name, partial(perform, function), strict=True, thorough=True).message
-    assert words in message and lines_blamed(message) == lines, message
-
-
-@pytest.mark.parametrize(
-    ("source", "lines"),
-    [
-        ("gap = Y - P\nG = X.T @ gap\nreturn G / len(X)", {2, 3, 4}),
-        ("G = (P - Y).T @ X / len(X)\nreturn G", {2, 3}),
-    ],
-)
-def test_a_line_that_could_be_making_up_for_another_is_not_blamed_alone(source, lines, monkeypatch):
-    list_only([], "gradient", monkeypatch)
-    message = verdict_on("gradient", source, thorough=True).message
-    assert "that line may be fine" in message and 2 in lines_blamed(message) <= lines, message
-
-
-def test_a_named_mistake_points_at_no_line_that_may_be_sound():
-    source = """
-        K = len(set(true))
-        counts = np.zeros((K, K))
-        for t, p in zip(true, predicted):
-            counts[classes.index(t), classes.index(p)] += 1
-        return counts"""
-    verdict = verdict_on("confusion_counts", source, thorough=True)
-    assert verdict.mistake == "shrinks" and 3 not in lines_blamed(verdict.message)
-
-
-def test_an_edit_that_spoils_another_quality_is_no_repair():
-    source = edit(BATCHES, ("rng.permutation", "np.random.default_rng(seed).permutation"))
-    verdict = verdict_on("train_in_batches", source, quality="shuffling", thorough=True)
-    assert verdict.mistake == "same_batches" and lines_blamed(verdict.message) <= {6}
-
-
-def test_no_message_counts_the_bugs_that_one_could_be_hiding():
-    source = edit(COLLEAGUE, COPY, ("    return", "        best_loss = loss\n    return"))
-    verdict = verdict_on("train_and_keep_best", source)
-    assert verdict.mistake == "step_size" and "bug" not in verdict.message
-
-
-def test_the_mended_code_is_not_handed_over():
-    message = verdict_on(
-        "gradient", SLIP.replace("@", "*").replace("//", "/"), thorough=True
-    ).message
-    assert "small change" in message and "X.T @" not in message
+    assert verdict.status == "wrong" and line in verdict.lines, verdict.message
 
 
 def test_a_slip_in_a_helper_is_found_through_decorators_closures_and_any_script():
@@ -194,14 +84,14 @@ def test_one_misunderstanding_in_two_places_gets_both_lines():
         wins = np.sum(first == true and second != true)
         losses = np.sum(first != true and second == true)
         return wins, losses"""
-    assert lines_blamed(verdict_on("head_to_head", source, thorough=True).message) == {2, 3}
+    assert verdict_on("head_to_head", source, thorough=True).lines == (2, 3)
 
 
 def test_without_source_the_verdict_stands():
     variables = {}
     exec(f"def gradient(X, P, Y):\n{SLIP}", variables)
     verdict = examine("gradient", partial(perform, variables["gradient"]), strict=True)
-    assert verdict.status == "wrong" and "small change" not in verdict.message
+    assert verdict.status == "wrong" and verdict.lines == ()
 
 
 def requests_made(source, **options):
@@ -217,13 +107,13 @@ def requests_made(source, **options):
 def test_the_search_repeats_exactly():
     verdict, requests = requests_made(SLIP)
     again, repeated = requests_made(SLIP)
-    assert "small change" in verdict.message and verdict == again
+    assert verdict.lines == (2,) and verdict == again
     assert [r.get("edits") for r in requests] == [r.get("edits") for r in repeated]
 
 
 @pytest.mark.parametrize(
     ("source", "options"),
-    [(SLIP, {"secret": "s"}), (SLIP, {"explain": False}), (SLIP.replace("//", "/"), {})],
+    [(SLIP, {"secret": "s"}), (SLIP, {"explain": False}), (SLIP.replace("- len", "/ len"), {})],
     ids=["hidden", "unexplained", "right"],
 )
 def test_no_edit_is_tried_where_no_line_will_be_shown(source, options):
@@ -321,11 +211,6 @@ except AssertionError:
     assert run.stdout.strip() == "3", run.stderr
 
 
-def test_a_sound_variable_is_not_the_only_suspect():
-    source = "totals = counts.sum(axis=0)\nwrong = totals - np.diag(counts)\nreturn wrong / totals"
-    assert lines_blamed(verdict_on("precision_per_class", source, thorough=True).message) == {3, 4}
-
-
 @pytest.mark.parametrize("value", ["out.append(None)", "out.append('nan')", "return 0"])
 @pytest.mark.parametrize(
     "guard",
@@ -338,4 +223,4 @@ def test_a_sound_guard_is_not_blamed_alone_for_what_it_guards(guard, value):
     source = f"out = []\nfor k, row in enumerate(counts):\n    {guard}\n        {value}\nreturn out"
     with pytest.raises(AssertionError) as failure:
         check(Answer("recall_per_class", source).define())
-    assert value in str(failure.value) or "    line " not in str(failure.value)
+    assert value in str(failure.value) or not failure.value.lines

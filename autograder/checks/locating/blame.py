@@ -1,0 +1,160 @@
+"""Decide which lines to show: never one without the others that could be at fault instead."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from autograder.checks.comparing import wrong_parts
+from autograder.checks.locating import kinds
+from autograder.checks.locating.edits import Edit
+from autograder.checks.locating.following import Follower
+from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.rules import in_place, rewriting
+from autograder.checks.locating.scope import Scope, is_large_integer
+from autograder.checks.locating.search import Cure, Tiers, find_cure
+from autograder.checks.locating.soundness import Soundness, Standing
+from autograder.checks.locating.trace import Trace
+from autograder.checks.locating.trials import CaseTrials
+from autograder.checks.model import Attempt
+from autograder.checks.source import Definition, Line, changed_by, names_in
+from autograder.checks.trying import Answer
+
+MOST_LINES = 3
+
+
+@dataclass(frozen=True)
+class Repair:
+    edit: Edit  # the likeliest
+    lines: list[Line]  # its own, and those whose slip it may only be making up for
+    is_whole: bool  # or else a second fault is left
+    cured: list[Attempt]
+
+
+class Locator:
+    """Looks for the fault that makes an answer fail on `first`."""
+
+    def __init__(
+        self, answer: Answer, attempts: list[Attempt], first: Attempt, trace: Trace | None
+    ) -> None:
+        self._answer, self._attempts, self._first, self._trace = answer, attempts, first, trace
+        self._source = answer.source
+        landmarks = answer.exercise.landmarks(first.case) if trace else {}
+        self._soundness = Soundness(self._source, trace, landmarks)
+
+    def repair(self, thorough: bool) -> Repair | None:
+        bodies = (s for definition in self._source.definitions for s in definition.tree.body)
+        # An edit could make a large integer the size of an array.
+        if not self._trace or any(is_large_integer(n) for body in bodies for n in ast.walk(body)):
+            return None
+        return self._search(kinds.TIERS, kinds.OFTEN_TWICE, thorough)
+
+    def repair_by(self, rewrites: Sequence[tuple[str, str]]) -> Repair | None:
+        """Try just these edits, each a pattern and its replacement."""
+        kind = Kind("", "", in_place(rewriting(*rewrites)))
+        return self._search([[kind]], [], True) if self._source.definitions else None
+
+    def _search(self, tiers: Tiers, twice: Sequence[Kind], thorough: bool) -> Repair | None:
+        trials = CaseTrials(self._answer, self._attempts, self._first, self._soundness, thorough)
+        cure = find_cure(self._scopes, trials, tiers, twice)
+        if cure is None:
+            return None
+        edit, lines = self._lines_of(cure)
+        return Repair(edit, lines, cure.is_whole, trials.cured.get(edit, [self._first]))
+
+    @cached_property
+    def _scopes(self) -> list[Scope]:
+        first, trace, definitions = self._first, self._trace, self._source.definitions
+        outside = first.outside_data + first.outside_numbers
+        if first.unused:  # which may be a function, with one of the notebook's in its place
+            outside += tuple(helper.tree.name for helper in definitions[1:])
+        sound = self._soundness.sound_code()
+        return [
+            Scope(
+                place,
+                definition,
+                trace.families.get(definition.tree.name, {}) if trace else {},
+                {s for s in definition.statements if trace and not definition.covers(s, trace.ran)},
+                {definition.key(node) for node in sound if node in definition.parents},
+                [attempt.case for attempt in self._attempts] * (place == 0),
+                outside * (place == 0),
+            )
+            for place, definition in enumerate(definitions)
+        ]
+
+    def _lines_of(self, cure: Cure) -> tuple[Edit, list[Line]]:
+        first = cure.edits[0]
+        if first.after:  # one misunderstanding in two places
+            written = self._source.line_at(*first.line[:2])
+            return first.after, sorted({first.after.line, written or first.after.line})
+        if first.kind.id:
+            return first, [first.line]
+        # Where a variable can be put right as it is made, going round it is no cure.
+        curable = {edit.line for edit in cure.edits}
+        edits = [e for e in cure.edits if not curable & {*self._makers(_dropped(e), e)} - {e.line}]
+        edits = edits or cure.edits
+        doubts = [line for edit in edits for line in self._doubts(edit)]
+        return edits[0], list(dict.fromkeys([*(edit.line for edit in edits), *doubts]))
+
+    def _doubts(self, edit: Edit) -> Iterator[Line]:
+        """The lines that an edit may only be getting round, though no edit of them works."""
+        node, definition = edit.node, edit.definition
+        yield from self._makers(_dropped(edit), edit)
+        if edit.kind.reworks:
+            reads = (n for n in ast.walk(node) if isinstance(n, ast.Name))
+            unsure = (n.id for n in reads if self._soundness.of(n) <= Standing.COMMONPLACE)
+            if isinstance(node, ast.Name):
+                yield from self._makers(list(unsure), edit)
+        if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
+            never = edit.text == definition.replaced((node.test, "0"))
+            yield from map(definition.line, (node.body if never else node.orelse)[:1])
+        for inner, outer in pairwise([node, *definition.ancestors(node)]):
+            if isinstance(outer, ast.Try) and inner in outer.body:
+                yield from (definition.line(handler.body[0]) for handler in outer.handlers)
+
+    def _makers(self, names: list[str], edit: Edit) -> Iterator[Line]:
+        for statement in edit.definition.statements:
+            is_sound = self._soundness.of(getattr(statement, "value", None)) == Standing.HELD
+            if {*names} & {*changed_by(statement)} and not is_sound:
+                yield edit.definition.line(statement)
+
+    def suspects(self) -> list[Line]:
+        """The lines that went into the failure and can't be ruled out, the nearest to it first."""
+        starts = self._starts()
+        found = Follower(self._soundness, self._trace).suspects(starts)
+        failed = [self._source.holding(start).statement(start) for start in starts]
+        if self._first.error or not found:
+            found = [*failed[:1], *found]
+        return list(dict.fromkeys(filter(None, map(self._source.line, found))))
+
+    def _starts(self) -> list[ast.AST]:
+        """The code where the failure first shows."""
+        first, definitions = self._first, self._source.definitions
+        if first.error:
+            lines = first.error.lines[::-1]
+            found = (
+                [s for d in definitions for s in d.statements if d.covers(s, [n])] for n in lines
+            )
+            return [statements[-1] for statements in found if statements]
+        if self._soundness.astray:
+            return [self._soundness.astray]
+        starts: list[ast.AST] = []
+        wrong = wrong_parts(first.parts, first.case)
+        for statement in (s for definition in definitions[:1] for s in definition.statements):
+            if isinstance(statement, ast.Return) and self._has_run(statement, definitions[0]):
+                items = getattr(statement.value, "elts", [])
+                if wrong and len(items) == len(first.parts) > 1:
+                    starts.append(items[list(first.parts).index(wrong[0])])
+                else:
+                    starts.append(statement)
+        return starts
+
+    def _has_run(self, statement: ast.stmt, definition: Definition) -> bool:
+        return self._trace is None or definition.covers(statement, self._trace.ran)
+
+
+def _dropped(edit: Edit) -> list[str]:
+    """The variables that nothing reads once an edit is made."""
+    still_read = names_in(ast.parse(edit.text), ast.Load)
+    return [name for name in names_in(edit.node, ast.Load) if name not in still_read]

@@ -1,0 +1,89 @@
+"""Rule code out: an expression whose values the model answer also computes is sound.
+
+The converse is false, since right answers take many routes. So nothing here blames anything.
+"""
+
+import ast
+from collections import defaultdict
+from enum import IntEnum
+
+from autograder.checks.calling.noting import COMMONPLACE
+from autograder.checks.locating.trace import Trace
+from autograder.checks.source import Source, changed_by
+
+
+class Standing(IntEnum):
+    """What the model answer says for a value."""
+
+    UNKNOWN = 0
+    COMMONPLACE = 1  # it has this value, but so does much wrong code: zeros, say, or a size
+    PASSING = 2  # it computes this on the way to something else, so a step may be missing
+    HELD = 3  # it gives this a name
+
+
+class Soundness:
+    def __init__(self, source: Source, trace: Trace | None, landmarks: dict[str, str]) -> None:
+        self.source, self.trace, self.has_landmarks = source, trace, bool(landmarks)
+        self._levels = dict.fromkeys(landmarks.get("passing", "").split(), Standing.PASSING)
+        self._levels |= dict.fromkeys(landmarks.get("held", "").split(), Standing.HELD)
+        # The first variable to go astray in a loop. Later values are wrong whatever made them.
+        self.astray: ast.AST | None = None
+        self._seen: dict[ast.AST, list[Standing]] = defaultdict(list)
+        notes = trace.notes if trace else ()
+        last_known = {n.node: time for time, n in enumerate(notes) if n.digest in self._levels}
+        for time, note in enumerate(notes):
+            self._seen[note.node].append(self.of_digest(note.digest))
+            if last_known.get(note.node, time) < time and self._is_carried(note.node):
+                self.astray = note.node
+                return
+        if trace and not trace.is_complete:
+            self._seen.clear()
+
+    def _is_carried(self, node: ast.AST) -> bool:
+        """Whether this reads a finished array. One that its own line updates may be half built."""
+        if not (isinstance(node, ast.Name) and self.trace):
+            return False
+        definition = self.source.holding(node)
+        family = self.trace.families.get(definition.tree.name, {}).get(node.id)
+        statement = definition.statement(node)
+        is_lookup = isinstance(definition.parents[node], ast.Subscript | ast.Return)
+        return family == "table" and not is_lookup and node.id not in changed_by(statement)
+
+    def of_digest(self, digest: str) -> Standing:
+        if digest.startswith(COMMONPLACE) and digest in self._levels:
+            return Standing.COMMONPLACE
+        return self._levels.get(digest, Standing.UNKNOWN)
+
+    def of(self, node: ast.AST | None) -> Standing:
+        """That of an expression, over all the values that it had until something went astray."""
+        seen = self._seen.get(node) if node else None
+        if not seen or not all(seen):
+            return Standing.UNKNOWN
+        return min((s for s in seen if s > Standing.COMMONPLACE), default=Standing.COMMONPLACE)
+
+    def was_seen(self, node: ast.AST) -> bool:
+        return node in self._seen
+
+    def sound_code(self) -> list[ast.AST]:
+        """The expressions that a slip is unlikely to be in."""
+        sound: list[ast.AST] = []
+        for node in self._seen:
+            standing = Standing.UNKNOWN if isinstance(node, ast.Name) else self.of(node)
+            if standing >= Standing.PASSING:
+                sound += (
+                    part
+                    for part in ast.walk(node)
+                    if isinstance(part, ast.expr) and part is not node
+                )
+                sound += [node] * (standing == Standing.HELD and not self._is_used_on(node))
+        return sound
+
+    def _is_used_on(self, node: ast.AST) -> bool:
+        """A right value may still be the wrong one for its place, unless it is only being named."""
+        return not isinstance(self.source.holding(node).parents[node], ast.Assign)
+
+    def is_spoilt(self, before: list[str], after: list[str]) -> bool:
+        """Whether an edit turns one of the model answer's values into something less."""
+        changes = ((old, new) for old, new in zip(before, after, strict=False) if old != new)
+        old, new = map(self.of_digest, next(changes, ("", "")))
+        return old > Standing.COMMONPLACE and new < old

@@ -1,0 +1,35 @@
+"""Read the wrong answers whose faulty lines are marked."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.answers import Answer
+
+FILE = Path(__file__).with_name("marked_answers.txt")
+MARK = "  # <-"
+PRELUDE = """
+import math
+from scipy.special import log_softmax, rel_entr, softmax
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+"""
+
+
+@dataclass(frozen=True)
+class Marked:
+    answer: Answer
+    faulty: frozenset[int]
+    heading: str
+
+
+def marked_answers(path=FILE):
+    text = path.read_text(encoding="utf-8")
+    for heading, cell in re.findall(r"(?ms)^----([^\n]*)\n(.*?)(?=^----|\Z)", text):
+        faulty = {n for n, line in enumerate(cell.splitlines(), 1) if line.endswith(MARK)}
+        name = re.match(r"def (\w+)", cell)[1]
+        answer = Answer(name, cell.replace(MARK, ""), right=False, prelude=PRELUDE)
+        yield Marked(answer, frozenset(faulty), heading)
