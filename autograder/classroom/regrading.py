@@ -23,10 +23,10 @@ from autograder.grading.gradebook.versions import (
     intake_digest,
 )
 from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission, Versions
-from autograder.grading.model_answer import try_model_answer
+from autograder.grading.model_trial import try_model_answer
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.run.launchers import Launcher
-from autograder.grading.run.settings import limits_for
+from autograder.grading.run.limit_settings import limits_for
 
 SECONDS_BETWEEN_SAVES = 1.0
 

@@ -15,7 +15,7 @@ from autograder.archive import zipped
 from autograder.class_folder import ClassFolder
 from autograder.export.results import Result
 from autograder.export.roster import SUPERSEDED
-from autograder.grading.feedback.notebook import feedback_notebook
+from autograder.grading.feedback.as_notebook import feedback_notebook
 from autograder.grading.feedback.page import page_to_send
 from autograder.grading.intake.records import Origin
 from autograder.grading.intake.uploads import ANONYMOUS, safe_name

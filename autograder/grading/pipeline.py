@@ -6,8 +6,8 @@ from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.autograded import write_autograded
 from autograder.grading.intake.reading import Unreadable, read_notebook
+from autograder.grading.mark_notebook import Marked, mark_notebook
 from autograder.grading.marked_cells import ungraded_cells
-from autograder.grading.marking import Marked, mark_notebook
 from autograder.grading.model import Note, Outcome, Status, Submission
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.run.allowance import NeedsMoreTime, OutOfTime

@@ -9,7 +9,7 @@ from autograder.checks.catalogue import use_earlier_handouts
 from autograder.checks.published import published_files
 from autograder.errors import CourseError
 from autograder.grading.intake.reading import Unreadable, read_notebook
-from autograder.grading.marking import Marked, mark_notebook
+from autograder.grading.mark_notebook import Marked, mark_notebook
 from autograder.grading.model import Mark
 from autograder.grading.repair.assignment import load_assignment
 from autograder.grading.run.allowance import OutOfTime

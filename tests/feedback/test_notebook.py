@@ -7,8 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
+from autograder.grading.feedback.as_notebook import render_notebook
 from autograder.grading.feedback.content import gather_feedback
-from autograder.grading.feedback.notebook import render_notebook
 from autograder.grading.model import RubricPoint
 from autograder.grading.sanitize.notebook import sanitize_notebook
 from tests.feedback.making import MARKUP, SUMMED, WAITING, cell, notebook, record

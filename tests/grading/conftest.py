@@ -3,7 +3,7 @@ import json
 import pytest
 
 from autograder.grading.intake.reading import parse_notebook
-from autograder.grading.marking import mark_notebook
+from autograder.grading.mark_notebook import mark_notebook
 
 
 @pytest.fixture

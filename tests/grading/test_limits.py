@@ -9,8 +9,8 @@ from autograder.errors import CourseError
 from autograder.grading.limits import MB, Limits
 from autograder.grading.run import allowance
 from autograder.grading.run.allowance import NeedsMoreTime
+from autograder.grading.run.limit_settings import limits_for
 from autograder.grading.run.process import StudentProcess
-from autograder.grading.run.settings import limits_for
 from tests.grading.making import add, assignment_of, faults, solved
 
 LESSON = "02_gradient"

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from autograder.authoring.build import execute
-from autograder.grading.repair.syntax import unwrapped
+from autograder.grading.repair.parsing import unwrapped
 from autograder.handout.standalone import with_tools
 from tests.grading.making import assignment_of, faults, find, solved
 

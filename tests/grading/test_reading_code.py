@@ -2,8 +2,8 @@
 
 import pytest
 
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 from autograder.grading.run.plan import NotebookCode
 from autograder.grading.run.self_contained import is_self_contained
 

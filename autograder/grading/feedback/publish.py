@@ -5,10 +5,10 @@ from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
+from autograder.grading.feedback.csv_files import grades_csv, scores_csv
 from autograder.grading.feedback.identical_work import identical_work
 from autograder.grading.feedback.page import feedback_page, page_stamp
 from autograder.grading.feedback.report import render_report
-from autograder.grading.feedback.tables import grades_csv, scores_csv
 from autograder.grading.model import Record
 from autograder.grading.receipts import copy_receipts
 

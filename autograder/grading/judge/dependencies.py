@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.grading.repair.names import WORD, name_bound_by, names_in
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 
 # These stand among the names: for all files, all figures, and any name that nothing visibly makes.
 FILES, FIGURES, UNKNOWN = "<files>", "<figures>", "<unknown>"

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from autograder.grading.causes import WORDS, Cause
-from autograder.grading.judge.causes import cause_of, causes_in_code
 from autograder.grading.judge.dependencies import Dependencies, Step
 from autograder.grading.judge.saved_run import failed_alike, passed_at_home, shows_error
 from autograder.grading.judge.scores import Judged, Score
+from autograder.grading.judge.symptoms import cause_of, causes_in_code
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.names import WORD, names_in
 from autograder.grading.repair.recognise import SubmittedCell

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from autograder.grading.judge.checks import Examiner, Failure
+from autograder.grading.judge.examiner import Examiner, FailedCheck
 from autograder.grading.judge.plain_tests import score_plain_test
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
@@ -19,7 +19,7 @@ from autograder.grading.run.plan import NotebookCode
 @dataclass(frozen=True)
 class Score:
     points: float
-    failure: Failure | None = None  # of a check
+    failure: FailedCheck | None = None  # of a check
     plain_message: str = ""
     plain_result: CellResult | None = None
     troubles_in_calls: tuple[Trouble, ...] = ()  # of a check
@@ -84,7 +84,7 @@ def _explains(run: NotebookRun, judged: Judged, test: LessonCell) -> bool:
     return _is_certain(run, test) if run.plan.is_quick else not judged.ran_every_cell
 
 
-def _score(run: NotebookRun, test: LessonCell, failure: Failure | None) -> Score:
+def _score(run: NotebookRun, test: LessonCell, failure: FailedCheck | None) -> Score:
     if failure:
         stops = [failure.stop.trouble] if failure.stop else []
         raised = (Trouble(0, *error) for error in [*stops, *failure.errors, *failure.hidden_errors])

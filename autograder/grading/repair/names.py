@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from autograder.grading.repair.syntax import is_stub, read_code
+from autograder.grading.repair.parsing import is_stub, read_code
 
 IMPORTS = ast.Import, ast.ImportFrom
 WORD = re.compile(r"[^\W\d]\w*")

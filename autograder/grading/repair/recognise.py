@@ -9,7 +9,7 @@ from autograder.grading.model import Cell
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.check_calls import split_test
 from autograder.grading.repair.editions import text_key
-from autograder.grading.repair.syntax import MOST_PARSED
+from autograder.grading.repair.parsing import MOST_PARSED
 
 # The cell in which a standalone notebook carries the course's own code.
 TOOLS_START = re.compile(r"^[ \t]*#@title Course tools", re.MULTILINE)

@@ -6,8 +6,8 @@ import re
 
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.names import names_in
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 
 NEARBY = 3  # of the lesson's cells, on either side
 SENTENCE = re.compile(r"\b(\w{1,30}[,.;:]? ){5}\w")

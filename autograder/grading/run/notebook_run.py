@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from autograder.grading.limits import RESTART_SECONDS, Limits
 from autograder.grading.repair.names import IMPORTS
+from autograder.grading.repair.parsing import read_code, unwrapped
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code, unwrapped
 from autograder.grading.run.allowance import Allowance
 from autograder.grading.run.launchers import Launcher
 from autograder.grading.run.plan import NotebookCode, Plan, plans

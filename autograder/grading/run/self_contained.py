@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.grading.repair.names import name_bound_by, names_in
-from autograder.grading.repair.syntax import is_stub, is_text, read_code
+from autograder.grading.repair.parsing import is_stub, is_text, read_code
 
 LIBRARIES = re.compile(
     "numpy|scipy|pandas|sklearn|requests|lib|math|statistics|random|collections|itertools"

@@ -34,7 +34,7 @@ _TERMINAL_CODE = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z])?")
 
 
 @dataclass
-class _Allowance:
+class _Room:
     """What is left of the text and pictures that one notebook may show."""
 
     characters: int = TEXT_ALLOWANCE
@@ -72,23 +72,23 @@ def typed_text(cell: Cell) -> str:
 
 def sanitize_notebook(notebook: Notebook) -> Notebook:
     """A copy for markers. Ids and metadata are trusted; a student's Markdown becomes HTML."""
-    allowance = _Allowance()
-    cells = [_sanitize_cell(cell, allowance) for cell in notebook["cells"]]
+    room = _Room()
+    cells = [_sanitize_cell(cell, room) for cell in notebook["cells"]]
     return {"cells": cells, "metadata": notebook["metadata"], "nbformat": 4, "nbformat_minor": 5}
 
 
-def _sanitize_cell(cell: Cell, allowance: _Allowance) -> Cell:
+def _sanitize_cell(cell: Cell, room: _Room) -> Cell:
     kind, source = cell.get("cell_type"), _joined(cell.get("source"))
     if is_own(cell):
         # However much was printed above it, an answer is shown.
-        source = (_Allowance() if "nbgrader" in cell["metadata"] else allowance).text(source)
+        source = (_Room() if "nbgrader" in cell["metadata"] else room).text(source)
     safe = {"id": cell["id"], "metadata": cell["metadata"], "cell_type": kind, "source": source}
     if kind == "code":
         count = cell.get("execution_count")
         safe["execution_count"] = count if type(count) is int and count >= 0 else None
-        safe["outputs"] = _sanitize_outputs(cell.get("outputs"), allowance)
+        safe["outputs"] = _sanitize_outputs(cell.get("outputs"), room)
         return safe
-    pictures = _attachments(cell.get("attachments"), allowance)
+    pictures = _attachments(cell.get("attachments"), room)
     if not is_own(cell):
         attachments = {name: {mime: data} for name, mime, data in pictures}
         return safe | ({"attachments": attachments} if attachments else {})
@@ -101,49 +101,49 @@ def _sanitize_cell(cell: Cell, allowance: _Allowance) -> Cell:
     return safe | {"cell_type": "markdown", "source": as_markdown_cell(html), "metadata": metadata}
 
 
-def _attachments(value: Any, allowance: _Allowance) -> list[tuple[str, str, str]]:
+def _attachments(value: Any, room: _Room) -> list[tuple[str, str, str]]:
     return [
         (name, mime, data)
         for name, bundle in _mapping(value).items()
         for mime in IMAGE_TYPES
-        if (data := allowance.image(_mapping(bundle).get(mime)))
+        if (data := room.image(_mapping(bundle).get(mime)))
     ]
 
 
-def _sanitize_outputs(value: Any, allowance: _Allowance) -> list[dict[str, Any]]:
+def _sanitize_outputs(value: Any, room: _Room) -> list[dict[str, Any]]:
     outputs = value if isinstance(value, list) else []
-    kept = [_sanitize_output(_mapping(output), allowance) for output in outputs[:MAX_OUTPUTS]]
+    kept = [_sanitize_output(_mapping(output), room) for output in outputs[:MAX_OUTPUTS]]
     return kept + ([_display({"text/plain": CUT})] if len(outputs) > MAX_OUTPUTS else [])
 
 
-def _sanitize_output(output: dict[str, Any], allowance: _Allowance) -> dict[str, Any]:
+def _sanitize_output(output: dict[str, Any], room: _Room) -> dict[str, Any]:
     match output.get("output_type"):
         case "stream":
             name = "stderr" if output.get("name") == "stderr" else "stdout"
-            text = allowance.text(output.get("text"))
+            text = room.text(output.get("text"))
             return {"output_type": "stream", "name": name, "text": text}
         case "error":
-            name, value = (allowance.text(output.get(key)) for key in ("ename", "evalue"))
-            lines = allowance.text(_joined(output.get("traceback"), "\n")) or f"{name}: {value}"
+            name, value = (room.text(output.get(key)) for key in ("ename", "evalue"))
+            lines = room.text(_joined(output.get("traceback"), "\n")) or f"{name}: {value}"
             return {"output_type": "error", "ename": name, "evalue": value, "traceback": [lines]}
         case _:
-            return _display(_best_form(_mapping(output.get("data")), allowance))
+            return _display(_best_form(_mapping(output.get("data")), room))
 
 
-def _best_form(data: dict[str, Any], allowance: _Allowance) -> dict[str, str]:
+def _best_form(data: dict[str, Any], room: _Room) -> dict[str, str]:
     for mime in ("image/png", "image/jpeg"):
-        if picture := allowance.image(data.get(mime)):
+        if picture := room.image(data.get(mime)):
             return {mime: picture}
     drawing = _joined(data.get("image/svg+xml")).encode(errors="replace")
-    if picture := allowance.image(base64.b64encode(drawing).decode()):
+    if picture := room.image(base64.b64encode(drawing).decode()):
         # Inside an <img>, a browser runs none of an SVG's script and loads none of its links.
         return {"text/html": f'<img alt="A drawing" src="data:image/svg+xml;base64,{picture}">'}
-    html = allowance.text(data.get("text/html"))
+    html = room.text(data.get("text/html"))
     html = clean_html(html) if len(_FORMATTING_TAG.findall(html)) <= MAX_FORMATTING_TAGS else ""
-    prose = allowance.text(data.get("text/markdown") or data.get("text/latex"))
+    prose = room.text(data.get("text/markdown") or data.get("text/latex"))
     if html := html.strip() or markdown_html(prose, {}):
         return {"text/html": html}
-    return {"text/plain": allowance.text(data.get("text/plain")) or UNSHOWN}
+    return {"text/plain": room.text(data.get("text/plain")) or UNSHOWN}
 
 
 def _display(data: dict[str, str]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ import psutil
 from autograder.checks.calling import isolated, perform
 from autograder.checks.watchdog import Watchdog
 from autograder.grading import limits
-from autograder.grading.run.inside.outputs import without_drawing
+from autograder.grading.run.inside.capture import without_drawing
 from autograder.grading.run.inside.removed_names import restore_removed_names
 from autograder.grading.run.inside.replay import Replay
 from autograder.grading.run.inside.shell import OnError, Shell

@@ -19,8 +19,8 @@ from matplotlib.figure import Figure
 from traitlets.config import Config
 
 import autograder
-from autograder.grading.repair.syntax import is_stub
-from autograder.grading.run.inside.outputs import Outputs, Stream
+from autograder.grading.repair.parsing import is_stub
+from autograder.grading.run.inside.capture import Outputs, Stream
 from autograder.grading.run.inside.refusals import Refusals
 from autograder.grading.run.inside.removed_names import restore_removed_names
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from autograder.checks.catalogue import class_checks, draw_cases, find_exercise
 from autograder.checks.model import BrokenCheck
 from autograder.grading.causes import Cause
-from autograder.grading.marking import mark_notebook
+from autograder.grading.mark_notebook import mark_notebook
 from autograder.grading.model import NOT_ATTEMPTED, Cell, Mark
 from autograder.grading.repair.assignment import Assignment, LessonCell, model_answers_in
-from autograder.grading.repair.syntax import read_code
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.run.allowance import OutOfTime
 from autograder.grading.run.launchers import Launcher
 

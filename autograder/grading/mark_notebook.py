@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from autograder.grading.answer_digests import answer_digests
 from autograder.grading.explain.marks import explained
+from autograder.grading.judge.cell_marks import marks_of, notes_for_a_marker
 from autograder.grading.judge.holds import held_tests
-from autograder.grading.judge.marks import marks_of, notes_for_a_marker
 from autograder.grading.judge.notes import notes_on
 from autograder.grading.judge.scores import Score, judge
 from autograder.grading.marked_cells import marked_cells

@@ -10,7 +10,7 @@ from typing import Any
 from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.examine import examine
 from autograder.checks.model import Case, Verdict
-from autograder.grading.judge.causes import QUOTED
+from autograder.grading.judge.symptoms import QUOTED
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.check_calls import CheckCall
 from autograder.grading.run.notebook_run import NotDefined, NotebookRun
@@ -25,7 +25,7 @@ UNSTEADY = Verdict(
 
 
 @dataclass
-class Failure:
+class FailedCheck:
     """A check that an answer failed at one moment of a run."""
 
     call: CheckCall
@@ -48,7 +48,7 @@ class Examiner:
 
     def failures(
         self, tests: list[LessonCell], is_final: Callable[[LessonCell], bool]
-    ) -> dict[LessonCell, Failure]:
+    ) -> dict[LessonCell, FailedCheck]:
         """The tests that fail at every moment. Only final failures are diagnosed."""
         public = {test: [c for c in test.checks if c.secret is None] for test in tests}
         failed = self._search(public)
@@ -64,10 +64,10 @@ class Examiner:
         self._diagnose([failed_hidden[test] for test in failed_hidden if is_final(test)])
         return failed | failed_hidden
 
-    def _search(self, calls: dict[LessonCell, list[CheckCall]]) -> dict[LessonCell, Failure]:
+    def _search(self, calls: dict[LessonCell, list[CheckCall]]) -> dict[LessonCell, FailedCheck]:
         """Try each test at its moments, in order, until it passes."""
         plan = self._run.plan
-        tried: dict[LessonCell, list[Failure]] = {test: [] for test in calls if calls[test]}
+        tried: dict[LessonCell, list[FailedCheck]] = {test: [] for test in calls if calls[test]}
         due = {
             test: {moment for call in calls[test] for moment in plan.moments(call.exercise)}
             for test in tried
@@ -96,7 +96,7 @@ class Examiner:
                 return False
         return not self._first_failure(calls)
 
-    def _diagnose(self, failures: list[Failure]) -> None:
+    def _diagnose(self, failures: list[FailedCheck]) -> None:
         plan = self._run.plan
         for failure in sorted(failures, key=lambda failure: failure.moment):
             if failure.stop:
@@ -113,11 +113,11 @@ class Examiner:
                 failure.stop = again.stop
                 failure.verdict = self._never_made(failure) or failure.verdict
 
-    def _first_failure(self, calls: list[CheckCall]) -> Failure | None:
+    def _first_failure(self, calls: list[CheckCall]) -> FailedCheck | None:
         return next(filter(None, map(partial(self._examine, explain=False), calls)), None)
 
-    def _examine(self, call: CheckCall, explain: bool) -> Failure | None:
-        failure, sent = Failure(call, self._run.moment), count()
+    def _examine(self, call: CheckCall, explain: bool) -> FailedCheck | None:
+        failure, sent = FailedCheck(call, self._run.moment), count()
 
         def send(request: dict[str, Any]) -> Any:
             reply = self._run.call(call.exercise, request, new_check=next(sent) == 0)
@@ -135,7 +135,7 @@ class Examiner:
             return failure
         return None if failure.verdict.status == "right" else failure
 
-    def _never_made(self, failure: Failure) -> Verdict | None:
+    def _never_made(self, failure: FailedCheck) -> Verdict | None:
         """A name is unknown because its line failed, as an import may, and not from a typo."""
         unknown = (QUOTED.search(text) for kind, text in failure.errors[:1] if kind == "NameError")
         for name in (found[1] for found in unknown if found):
