@@ -149,15 +149,6 @@ class Mistake:
         return case.expected is not None and (not case.is_bulky or case.name in self.on)
 
 
-def combined(mistakes: Sequence[tuple[str, str, str]]) -> tuple[str, str, str]:
-    """The id, label and message for several mistakes at once, given those of each."""
-    ids, labels, messages = zip(*mistakes, strict=True)
-    if len(ids) > 1:
-        opening = "More than one thing is off. Each is described as if it were the only one:"
-        messages = (opening, *(f"{i}. {message}" for i, message in enumerate(messages, 1)))
-    return "+".join(ids), ", and ".join(labels), "\n\n".join(messages)
-
-
 @dataclass(frozen=True, eq=False)
 class Exercise:
     name: str

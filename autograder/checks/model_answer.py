@@ -49,7 +49,8 @@ class ModelAnswer:
 
     def setting(self, text: str | None = None) -> str:
         """The lesson's imports, helpers and constants that it uses, or that this text does."""
-        needed, wanted = [], _free_names(ast.parse(text or self.text).body[0]) - {self.name}
+        names = map(_free_names, ast.parse(text or self.text).body)
+        needed, wanted = [], set().union(*names) - {self.name}
         for statement in reversed(self._others):
             if (statement.binds | statement.alters) & wanted:
                 needed.append(statement.text)

@@ -20,7 +20,7 @@ from autograder.lessons import PACKAGE
 INSTALLED = PACKAGE / "bundled" / "checks"
 KEPT = Path(".originals", "checks")  # in a learner's folder, for the lessons of earlier handouts
 # The parts of autograder/checks that hold answers, or only serve to write a check.
-PRIVATE = ("exercises", "inputs", "random_inputs", "measuring")
+PRIVATE = ("exercises", "inputs")
 
 
 def published_files(work: Path) -> dict[str, Path]:

@@ -12,11 +12,7 @@ from autograder.checks.model import RESULT, Attempt, Case, Exercise, Failure
 from autograder.checks.source import Definition, Line, Source
 
 Call = Callable[[dict[str, Any]], Any]
-OUR_OWN = (
-    "autograder.checks.catalogue",
-    "autograder.checks.model_answer",
-    "autograder.checks.measuring",
-)
+OUR_OWN = "autograder.checks.catalogue", "autograder.checks.model_answer"
 
 
 class Answer:

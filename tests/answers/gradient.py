@@ -104,8 +104,8 @@ WRONG = {
         "wrong_parameters": ["def gradient(X, gap): return X.T @ gap / len(X)"],
         "raises_error": ["raise SystemExit"],
         "library_routine": [
-            "from autograder.checks.measuring import measured_slopes as f\n"
-            "return f(X, np.log(P), Y)"
+            "from autograder.checks import model_answer\n"
+            "return model_answer.course_answer('gradient').function()(X, P, Y)"
         ],
         "class_numbers": [
             "P = P.copy()\nP[range(len(X)), Y] -= 1\nreturn X.T @ P / len(X)",

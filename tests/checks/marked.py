@@ -1,9 +1,10 @@
-"""Read the wrong answers whose faulty lines are marked."""
+"""Read wrong answers whose faulty lines are marked, and right ones, headed "---- right"."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.checks.catalogue import oracles
 from tests.answers import Answer
 
 FILE = Path(__file__).with_name("marked_answers.txt")
@@ -30,6 +31,10 @@ def marked_answers(path=FILE):
     text = path.read_text(encoding="utf-8")
     for heading, cell in re.findall(r"(?ms)^----([^\n]*)\n(.*?)(?=^----|\Z)", text):
         faulty = {n for n, line in enumerate(cell.splitlines(), 1) if line.endswith(MARK)}
-        name = re.match(r"def (\w+)", cell)[1]
-        answer = Answer(name, cell.replace(MARK, ""), right=False, prelude=PRELUDE)
+        name = [n for n in re.findall(r"(?m)^def (\w+)", cell) if n in oracles()][-1]
+        # What the answer takes from its lesson, such as an import or an earlier exercise.
+        prelude = PRELUDE + oracles()[name].answer.setting(cell)
+        answer = Answer(
+            name, cell.replace(MARK, ""), heading.split()[:1] == ["right"], prelude=prelude
+        )
         yield Marked(answer, frozenset(faulty), heading)
