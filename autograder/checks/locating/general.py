@@ -53,24 +53,30 @@ def returned_value(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def missing_return(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The function can reach its end, where it returns None."""
-    last = scope.definition.tree.body[-1]
-    if scope.sites and node is _last_statement(scope) and not isinstance(node, ast.Return):
-        indent = scope.definition.lines[last.lineno - 1][: last.col_offset]
+    if scope.parent(node) is scope.definition.tree and node is _last_statement(scope):
+        indent = _indent(scope)
         for result in _results(scope):
             yield f"{scope.definition.text}\n{indent}return {result}"
 
 
 def _last_statement(scope: Scope) -> ast.AST | None:
-    return next((s for s in reversed(scope.definition.tree.body) if s in scope.sites), None)
+    """None if the function ends with `return`."""
+    last = [statement for statement in scope.definition.tree.body if statement in scope.sites][-1]
+    return None if isinstance(last, ast.Return) else last
+
+
+def _indent(scope: Scope) -> str:
+    first = scope.definition.tree.body[0]
+    return scope.definition.lines[first.lineno - 1][: first.col_offset]
 
 
 def empty_input(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The first item is taken from an argument that may have none."""
-    if isinstance(node, ast.Subscript | ast.Call) and not isinstance(node, ast.Slice):
+    if isinstance(node, ast.Subscript | ast.Call):
         name = name_of(node.value if isinstance(node, ast.Subscript) else (node.args or [node])[0])
         first = scope.definition.tree.body[0]
         if name in scope.definition.parameters:
-            indent = scope.definition.lines[first.lineno - 1][: first.col_offset]
+            indent = _indent(scope)
             for result in name, "0", "False":
                 guard = f"if len({name}) == 0: return {result}\n{indent}{scope.code(first)}"
                 yield scope.definition.replaced((first, guard))
@@ -133,10 +139,10 @@ _CALLING = rewriting(("_a(_b)", "_a[_b]"), ("_a[_b]", "_a(_b)"), ("(_a,)", "_a")
 
 
 _LIKELY = [
-    Kind("a name", "Your function never gives this name a value.", unknown_name),
+    Kind("a name", "Where does this name get its value?", unknown_name),
     Kind("a comparison", "Is this the comparison that you need?", in_place(comparison)),
     Kind("an operator", "Is this the operator that you need?", in_place(arithmetic.operator)),
-    Kind("emptiness", "An empty list is not equal to an empty tuple.", in_place(_EMPTY)),
+    Kind("emptiness", "Does this know every kind of empty input?", in_place(_EMPTY)),
     Kind("no return", "What is returned if the function gets past this?", missing_return),
     Kind("no return", "What becomes of this value?", in_place(not_returned)),
     Kind("None", "What does this method return?", in_place(changed_in_place)),

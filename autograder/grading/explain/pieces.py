@@ -1,0 +1,64 @@
+"""The parts of a cell that can be edited, each in the form of one function."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.checks.locating.scope import Scope
+from autograder.checks.source import Definition
+from autograder.grading.repair.recognise import SubmittedCell
+from autograder.grading.repair.syntax import read_code
+
+MOST_CHARACTERS = 10_000
+TOP_LEVEL = "cell"  # the name of the function that stands for code outside any function
+
+
+@dataclass(frozen=True)
+class Piece:
+    cell: SubmittedCell
+    definition: Definition
+    above: str = ""
+    below: str = ""
+    indent: str | None = None  # of a function or method; None for the whole cell
+
+    def scope(self, place: int, model_answers: dict[str, str]) -> Scope:
+        """A line that was given to the student is sound, unless the model answer changes it too."""
+        sound = set()
+        if given := self.cell.origin:
+            model = model_answers.get(given.grade_id, given.source)
+            sound = set(given.source.split("\n")) & set(model.split("\n"))
+        lines = self.cell.source.split("\n")
+        cleared: list[ast.AST] = []
+        for node in self.definition.parents:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and self.indent is None:
+                cleared.append(node)  # it is a piece of its own
+            elif isinstance(node, ast.stmt):
+                start = self.definition.line(node).number - 1
+                end = start + (node.end_lineno or 0) - node.lineno
+                cleared += [node] if sound.issuperset(lines[start : end + 1]) else []
+        return Scope(place, self.definition, cleared=cleared)
+
+    def cell_with(self, text: str) -> str:
+        """The cell's code, with this in place of the definition's text."""
+        lines = text.split("\n")
+        if self.indent is None:
+            return "\n".join(line.removeprefix(" ") for line in lines[1:])
+        return self.above + "\n".join(self.indent + line for line in lines) + self.below
+
+
+def pieces_of(cell: SubmittedCell) -> Iterator[Piece]:
+    code = read_code(cell.source)
+    if code.error or not (code.python and code.tree.body) or len(code.python) > MOST_CHARACTERS:
+        return
+    lines = code.python.split("\n")
+    dropped = cell.source.count("\n") - code.python.count("\n")  # blank lines at the top
+    members = (n for c in code.tree.body if isinstance(c, ast.ClassDef) for n in c.body)
+    for node in [*code.tree.body, *members]:
+        if isinstance(node, ast.FunctionDef):
+            start, end = node.lineno - 1, node.end_lineno or 0
+            indent = lines[start][: node.col_offset]
+            text = "\n".join(line.removeprefix(indent) for line in lines[start:end])
+            above, below = "\n".join([*lines[:start], ""]), "\n".join(["", *lines[end:]])
+            yield Piece(cell, Definition(dropped + node.lineno, text), above, below, indent)
+    text = "\n".join([f"def {TOP_LEVEL}():", *(f" {line}" for line in lines)])
+    yield Piece(cell, Definition(dropped, text))
