@@ -28,7 +28,7 @@ import psutil
 
 from autograder.errors import CourseError
 from autograder.grading.limits import Limits
-from autograder.grading.marking import mark_notebook
+from autograder.grading.mark_notebook import mark_notebook
 from autograder.grading.model import NOT_ATTEMPTED, Mark
 from autograder.grading.run.launchers import Confined
 from autograder.grading.run.side_files import side_files

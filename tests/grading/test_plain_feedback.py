@@ -12,7 +12,7 @@ from autograder.classroom.create import create_class
 from autograder.grading.explain import faulty_lines
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.limits import Limits
-from autograder.grading.marking import mark_notebook
+from autograder.grading.mark_notebook import mark_notebook
 from autograder.grading.model import NOT_ATTEMPTED
 from autograder.grading.run.launchers import Unconfined
 from autograder.grading.run.process import StudentProcess

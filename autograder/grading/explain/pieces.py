@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 
 MOST_CHARACTERS = 10_000
 TOP_LEVEL = "cell"  # the name of the function that stands for code outside any function

@@ -6,8 +6,8 @@ from typing import Any
 
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.repair.names import names_in
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 from autograder.grading.run.plan import NotebookCode
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from autograder.grading.explain.questions import Question
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.judge.scores import Judged
+from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.repair.syntax import read_code
 
 STOPPED_SECONDS = 0.25  # for a cell that the grader had to stop
 VISIBLE_PART_PASSES = " The part of it that you were given passes, and the rest is hidden."

@@ -17,9 +17,9 @@ from matplotlib import pyplot
 
 from autograder.checks.calling.editing import NUMPY
 from autograder.checks.calling.quiet import no_warnings
-from autograder.grading.repair.syntax import read_code, unwrapped
+from autograder.grading.repair.parsing import read_code, unwrapped
 from autograder.grading.run.inside.assertions import WatchedTest
-from autograder.grading.run.inside.outputs import without_drawing
+from autograder.grading.run.inside.capture import without_drawing
 from autograder.grading.run.inside.probes import Call, probes_like, recording, result_of
 from autograder.grading.run.inside.shell import Shell
 from autograder.grading.run.inside.time_limit import TimeIsUp, time_limit
