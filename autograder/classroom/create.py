@@ -24,8 +24,7 @@ c.CourseDirectory.course_id = "multiclass"
 # For nbgrader's exchange, name a folder that students can reach.
 # c.Exchange.root = "/srv/nbgrader/exchange"
 
-# Late work is only flagged, unless you choose a penalty.
-# c.LateSubmissionPlugin.penalty_method = "zero"
+# Late work is only flagged, unless you choose a penalty. `course due` sets it, and the time zone.
 
 # The share of its points that a question gives to those whose copy is older than it.
 # c.AddedQuestions.credit = {"05_confusion_matrix": 1}

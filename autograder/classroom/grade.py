@@ -1,6 +1,10 @@
 """Grade a class: release, take in, grade what changed, publish, and sum up."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -9,30 +13,39 @@ from rich.progress import track
 from traitlets.config import Config
 
 from autograder.class_folder import ClassFolder
-from autograder.classroom.lock import only_grader
-from autograder.classroom.publishing import publish_grades
+from autograder.classroom.given_files import SUFFIXES, GivenTable, read_table
 from autograder.classroom.regrading import Regrading
 from autograder.classroom.releasing import changed_lessons, release_changed_lessons
 from autograder.classroom.summary import GradingRun, save_summary
+from autograder.classroom.table_facts import describe, facts_in, unused_times
+from autograder.classroom.updating import updating
 from autograder.classroom.workers import grading
 from autograder.errors import CourseError
-from autograder.grading.gradebook.changes import forget_earlier_scores
+from autograder.grading.gradebook.class_facts import read_standings
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.extensions import unmatched_extensions
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import load_release
-from autograder.grading.gradebook.stored import graded_lessons
 from autograder.grading.gradebook.versions import ClassWork, Work, current_work
-from autograder.grading.intake.download import take_in
+from autograder.grading.intake.download import Taken, take_in
 from autograder.grading.intake.submitted import find_submissions, survey
-from autograder.grading.intake.uploads import FileReport
-from autograder.grading.model import Submission
+from autograder.grading.model import Hold, Submission
 from autograder.grading.pipeline import Grader
 from autograder.grading.run.launchers import Launcher
+from autograder.grading.standing.facts import Extension
+from autograder.grading.standing.standings import Standings
+from autograder.lessons import find_lesson
 
 
-def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> GradingRun:
-    with only_grader(folder):
+def grade_class(
+    folder: ClassFolder,
+    sources: Sequence[Path],
+    launcher: Launcher,
+    tables: Sequence[GivenTable] = (),
+    lesson: str = "",
+    day_first: bool | None = None,
+) -> GradingRun:
+    """`lesson` and `day_first` say how to read the tables, where those don't show it."""
+    with updating(folder, is_grading=True) as update:
         if is_new := not folder.is_class():
             # Imported late, since reading the lessons needs Jupytext.
             from autograder.classroom.create import add_lessons, create_class, new_lessons
@@ -40,44 +53,84 @@ def grade_class(folder: ClassFolder, source: Path, launcher: Launcher) -> Gradin
             create_class(folder)
             add_lessons(folder, new_lessons(folder))
         config = load_config(folder)
+        lesson = lesson and find_lesson(lesson, folder.lessons())
         edited = set() if is_new else changed_lessons(folder, config)
         problems = release_changed_lessons(folder, config)
-        submissions, files = _gather(folder, source)
-        work = current_work(folder, submissions)
-        with open_gradebook(config) as gradebook:
-            try:
+        try:
+            submissions, taken = _gather(folder, sources, config)
+            update.work = work = current_work(folder, submissions)
+            read = []
+            for table in [*_tables_among(taken, day_first), *tables]:
+                update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
+                read.append(f"{table.path.name}: {describe(facts)}")
+            with open_gradebook(config) as gradebook:
                 graded, warnings, broken = _grade(
                     folder, gradebook, config, work, launcher, problems, edited
                 )
-            except (KeyboardInterrupt, CourseError):
-                if graded_lessons(gradebook):  # the tables mustn't go on calling old work final
-                    publish_grades(folder, gradebook, config, work)
-                raise
-            records, changes = publish_grades(folder, gradebook, config, work)
-            done = GradingRun(
-                files,
-                records,
-                changes,
-                problems,
-                held_up=problems.keys() & {lesson for lesson, _ in work} | broken,
-                warnings=warnings,
-                graded_now={(s.lesson, s.student.id) for s in graded},
-                unmatched_extensions=unmatched_extensions(gradebook),
-            )
-            save_summary(done, folder)
-            forget_earlier_scores(gradebook, records)
+        except (KeyboardInterrupt, CourseError):
+            with suppress(CourseError):
+                update.refresh()  # the tables mustn't go on calling old work final
+            raise
+    done = GradingRun(
+        taken.reports,
+        update.records,
+        update.changed,
+        problems,
+        held_up=problems.keys() & {lesson for lesson, _ in work} | broken,
+        warnings=warnings,
+        graded_now={(s.lesson, s.student.id) for s in graded},
+        tables=read,
+        unused_times=unused_times(update.facts, update.standings),
+        unused_extensions=_unused_extensions(update.standings),
+    )
+    save_summary(done, folder)
     return done
 
 
-def _gather(folder: ClassFolder, source: Path) -> tuple[list[Submission], list[FileReport]]:
-    if source != folder.submitted:
-        files = take_in(source, folder)
-        return find_submissions(folder), files
-    # Nothing is new, so only the files that need attention are worth listing.
-    students = list(survey(folder))
-    submissions = [submission for own, _ in students for submission in own]
-    files = [file for _, own in students for file in own if file.needs_attention]
-    return submissions, sorted(files, key=lambda file: file.name)
+def _gather(
+    folder: ClassFolder, sources: Sequence[Path], config: Config
+) -> tuple[list[Submission], Taken]:
+    if not sources:  # nothing is new, so only the files that need attention are worth listing
+        students = list(survey(folder))
+        files = [file for _, own in students for file in own if file.needs_attention]
+        submissions = [submission for own, _ in students for submission in own]
+        return submissions, Taken(sorted(files, key=lambda file: file.name))
+    with open_gradebook(config) as gradebook:
+        standings = cache(partial(read_standings, folder, gradebook, config, {}))
+
+        def counting(lesson: str, ids: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(id for id in ids if Hold.SUPERSEDED not in standings()[lesson, id].holds)
+
+        taken = take_in(sources, folder, counting)
+    return find_submissions(folder), taken
+
+
+def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
+    """Those that lie loose in a folder of work, oldest first. They are no student's files."""
+    tables = []
+    for path, report in taken.unowned.items():
+        if path.suffix.lower() in SUFFIXES and path.is_file() and not path.is_symlink():
+            try:
+                table = read_table(path, day_first)
+            except CourseError as error:
+                taken.reports[taken.reports.index(report)] = replace(report, outcome=str(error))
+                continue
+            if table:
+                tables.append(table)
+                taken.reports.remove(report)
+    return sorted(tables, key=lambda table: table.path.stat().st_mtime_ns)
+
+
+def _unused_extensions(standings: Standings) -> list[str]:
+    """Each that fits no one student, or that others' work came without."""
+    told = (fact for fact in standings.facts.told if isinstance(fact, Extension))
+    lines = []
+    for fact in {(fact.lesson, fact.who.casefold()): fact for fact in told}.values():
+        meant = standings.meant_by(fact)
+        has_begun = standings.uploads.get(fact.lesson)
+        if fact.days and not any(meant.values()) and (has_begun or len(meant) != 1):
+            lines.append(f"{fact.who}, {fact.lesson}")
+    return lines
 
 
 def _grade(

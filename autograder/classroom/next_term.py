@@ -1,6 +1,5 @@
 """Start a class from an earlier one: its lessons, checks and settings, but none of its people."""
 
-import ast
 import os
 import re
 import shutil
@@ -9,6 +8,7 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.classroom.create import create_class
 from autograder.classroom.releasing import NO_SECRET_YET
+from autograder.classroom.settings import change_settings
 from autograder.errors import CourseError
 from autograder.files import delete_file, write_whole
 from autograder.grading.gradebook.connect import load_config, open_gradebook
@@ -43,20 +43,12 @@ def copy_class(old: ClassFolder, new: ClassFolder) -> None:
         for before, after in moved.items():
             content = content.replace(os.fsencode(before), os.fsencode(after))
         write_whole(new.root / path.name, content)
-    _drop_credits(new.config_file)
+    # Nobody in the new class got a copy before a question was added, so none is owed points.
+    change_settings(new.config_file, {"AddedQuestions.credit": None})
     create_class(new)
     with open_gradebook(load_config(new)) as gradebook:
         for lesson in dropped:
             note_release(gradebook, lesson, "")
-
-
-def _drop_credits(config_file: Path) -> None:
-    """Nobody in the new class got a copy before a question was added, so none is owed points."""
-    lines = config_file.read_bytes().splitlines(keepends=True)
-    for statement in reversed(ast.parse(b"".join(lines)).body):
-        if ast.unparse(statement).startswith("c.AddedQuestions."):
-            del lines[statement.lineno - 1 : statement.end_lineno]
-    write_whole(config_file, b"".join(lines))
 
 
 def _spellings(folder: Path) -> list[str]:

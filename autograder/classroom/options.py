@@ -20,3 +20,10 @@ class_dir_option = click.option(
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run students' code unconfined, with your own rights."
 )
+dates_option = click.option(
+    "--dates",
+    "day_first",
+    type=click.Choice(["day-first", "month-first"]),
+    callback=lambda _, __, order: order and order == "day-first",
+    help="How to read a date such as 05/02/2027, where nothing else shows it.",
+)

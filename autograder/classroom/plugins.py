@@ -26,14 +26,16 @@ from autograder.classroom.trial import model_answer_problems
 from autograder.errors import CourseError
 from autograder.grading.feedback.page import feedback_page
 from autograder.grading.gradebook.changes import changes_since
+from autograder.grading.gradebook.class_facts import read_standings, show_standings, take_facts
 from autograder.grading.gradebook.connect import load_config, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import Release, load_release
-from autograder.grading.gradebook.saving import save_late_penalties
+from autograder.grading.gradebook.saving import save_lateness
 from autograder.grading.gradebook.versions import ClassWork, current_work, find_work
 from autograder.grading.model import Student, Submission
 from autograder.grading.pipeline import Grader
 from autograder.grading.run.launchers import Confined, Launcher, Unconfined
+from autograder.grading.standing.standings import Standings
 
 
 def accept_any_name(notebooks: list[str], **_: str) -> None:
@@ -76,7 +78,12 @@ class _ClassExporter(NotebookExporter):
         return cache(partial(load_release, self.folder, self.gradebook, with_history=True))
 
     def grades(self, student: str, lesson: str) -> LessonGrades:
-        return LessonGrades(self.gradebook, self.settings, self.released(lesson), student)
+        release = self.released(lesson)
+        return LessonGrades(self.gradebook, self.settings, release, student, self.standings)
+
+    @cached_property
+    def standings(self) -> Standings:
+        return read_standings(self.folder, self.gradebook, self.settings, self.work)
 
     @cached_property
     def work(self) -> ClassWork:
@@ -109,6 +116,8 @@ class GradingExporter(_ClassExporter):
         for problem in self.release(force=False).values():
             self.log.warning(problem)
         self._regrading = Regrading(self.folder, self.gradebook, self.settings)
+        with only_grader(self.folder):
+            self.standings = take_facts(self.folder, self.gradebook, self.settings, self.work, [])
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         student, lesson, name = map(
@@ -139,7 +148,8 @@ class GradingExporter(_ClassExporter):
         regrading.save(map(grader.grade, regrading.start(grades, [work[lesson, student][name]])))
         grades = self.grades(student, lesson)
         (record,) = grades.records(work)
-        save_late_penalties(gradebook, grades, [record])
+        save_lateness(folder, gradebook, grades, [record])
+        show_standings(gradebook, self.standings, student)
         if name == record.notebooks[-1]:
             for line in filter(None, [record.note, *changes_since(gradebook, lesson, [record])]):
                 self.log.warning("%s, %s: %s: %s", student, lesson, record.status, line)

@@ -86,7 +86,7 @@ class Regrading:
             stored = grades.stored.get(student, {}).get(name)
             if not (
                 stored
-                and (stored.versions, stored.timestamp) == (versions, submission.timestamp)
+                and stored.versions == versions
                 and self._folder.autograded(student, lesson, name).exists()
                 and not any(mark.held_for for mark in stored.marks)  # its cause may have gone
             ):
@@ -103,10 +103,10 @@ class Regrading:
             for outcome in outcomes:
                 batch.append((self._zero_if_missing(outcome), self._started[outcome.submission]))
                 if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
-                    save_outcomes(self._folder, self._gradebook, batch)
+                    save_outcomes(self._gradebook, batch)
                     batch, saved_at = [], time.monotonic()
         finally:
-            save_outcomes(self._folder, self._gradebook, batch)
+            save_outcomes(self._gradebook, batch)
 
     def _zero_if_missing(self, outcome: Outcome) -> Outcome:
         """As in nbgrader, one notebook of several that wasn't handed in scores nothing."""

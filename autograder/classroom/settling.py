@@ -30,8 +30,7 @@ def settle(cause: str | None, credit: float | None, lesson: str | None, class_di
 
     If you can remove the cause, as by installing a module, do that and run `course grade`.
     """
-    from autograder.classroom.lock import only_grader
-    from autograder.classroom.publishing import publish_class
+    from autograder.classroom.updating import updating
     from autograder.grading.gradebook.manual_marks import record_marks
     from autograder.grading.gradebook.records import read_records
 
@@ -39,7 +38,7 @@ def settle(cause: str | None, credit: float | None, lesson: str | None, class_di
         raise click.UsageError("Name the CAUSE to settle. `course settle` alone lists them.")
     folder = ClassFolder(class_dir.resolve())
     folder.require_class()
-    with only_grader(folder):
+    with updating(folder):
         held = held_tests(read_records(folder, lesson and find_lesson(lesson, folder.lessons())))
         if cause is not None and cause not in held:
             raise CourseError(f"No test is held for {cause!r}.\n{_listing(held)}")
@@ -47,7 +46,6 @@ def settle(cause: str | None, credit: float | None, lesson: str | None, class_di
             click.echo(_listing({cause: held[cause]} if cause else held))
             return
         record_marks(folder, [_scored(record, mark, credit) for record, mark in held[cause]])
-        publish_class(folder)
     click.echo(f"Held tests that now have a score: {len(held[cause])}.")
 
 

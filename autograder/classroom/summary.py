@@ -3,14 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from autograder.class_folder import ClassFolder
+from autograder.classroom.penalties import SharePerDay
 from autograder.classroom.settling import held_tests
+from autograder.classroom.updating import CHANGED, listed
 from autograder.files import write_whole
-from autograder.grading.gradebook.changes import Change
-from autograder.grading.intake.uploads import FileReport, printable
-from autograder.grading.model import Hold, Record
+from autograder.grading.gradebook.connect import load_config
+from autograder.grading.gradebook.late_policy import LatePolicy, zone_name
+from autograder.grading.intake.uploads import FileReport
+from autograder.grading.model import PENALTY_UNKNOWN, Hold, Record
+from autograder.lms.times import computer_zone
 
 MOST_LINES = 40  # of a section on screen, so that what matters doesn't scroll away
 # Routine sections are shown whole only in summary.txt.
@@ -18,9 +22,6 @@ NOTED, UNUSED_FILES, OTHER_FILES = "Graded, with a note", "Files not used", "Oth
 LATE = "Late"
 QUESTION_ADDED = (
     "Copies that lack a question, until you set AddedQuestions.credit in nbgrader_config.py"
-)
-MAYBE_LATE = (
-    "Perhaps late, and not final without Moodle's grading worksheet. Give it to `course times`"
 )
 ROUTINE_LINES = {LATE: 10, NOTED: 10, UNUSED_FILES: 3, OTHER_FILES: 0}
 
@@ -31,26 +32,46 @@ class GradingRun:
 
     files: list[FileReport]
     records: list[Record]
-    changes: list[Change]
+    changes: list[str]
     problems: dict[str, str]  # by lesson: why it can't be released or graded
     held_up: set[str]  # those of them for which work has been handed in, or whose check is broken
     warnings: list[str]  # from trying the model answers
     graded_now: set[tuple[str, str]]  # lessons and students
-    unmatched_extensions: list[tuple[str, str]]  # lessons and names
+    tables: list[str]  # what each was read as
+    unused_times: list[str]
+    unused_extensions: list[str]
 
 
 def save_summary(done: GradingRun, folder: ClassFolder) -> None:
-    """summary.txt is of the last run. changes.txt keeps every change of score."""
+    """summary.txt is of the last run, in full."""
     text = _text(_sections(done, folder), whole=True) + _totals(done, folder)
     write_whole(folder.root / "summary.txt", text + "\n")
-    if done.changes:
-        heading = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
-        with (folder.root / "changes.txt").open("a", encoding="utf-8") as log:
-            log.write(_text({heading: _changes(done)}, whole=True))
 
 
 def short_summary(done: GradingRun, folder: ClassFolder) -> str:
     return _text(_sections(done, folder), whole=False) + _totals(done, folder)
+
+
+def held_by_standing(records: list[Record]) -> dict[str, list[str]]:
+    """Whose grades wait for a fact, under the reason."""
+    holds = Hold.DUPLICATE, Hold.STUDENT_UNCLEAR, Hold.DRAFT, *PENALTY_UNKNOWN
+    held = {hold: [_whose(record) for record in records if hold in record.holds] for hold in holds}
+    return {f"Not final ({hold})": whose for hold, whose in held.items() if whose}
+
+
+def describe_late_settings(folder: ClassFolder) -> str:
+    config = load_config(folder)
+    plugin = LatePolicy(config).plugin
+    penalty = {"none": "is only flagged", "zero": "gets no points"}.get(
+        getattr(plugin, "penalty_method", ""), f"is left to the plug-in {type(plugin).__name__}"
+    )
+    if isinstance(plugin, SharePerDay):
+        penalty = f"loses {100 * plugin.share:g}% of its score for each day or part of a day"
+    if name := zone_name(config):
+        return f"Late work {penalty}. The class's time zone is {name}."
+    own = computer_zone()
+    used = f", so this computer's ({datetime.now(own):%Z}) is used" if own else ""
+    return f"Late work {penalty}. The class has no time zone{used}. `course due --zone` sets it."
 
 
 def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
@@ -60,9 +81,6 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
     for file in done.files:
         files[file.kind].append(f"{file.name}: {file.outcome}")
     graded = [record for record in records if record.status != "not_graded"]
-
-    def held(hold: Hold) -> list[str]:
-        return [_whose(record) for record in records if hold in record.holds]
 
     def held_by_lesson(hold: Hold) -> list[str]:
         count = Counter(record.lesson for record in records if hold in record.holds)
@@ -77,23 +95,23 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         ],
         "Files that need your attention": files["attention"],
         "Worth a look": _noted(filter(_needs_a_look, graded)),
-        "Scores that changed": _changes(done),
+        CHANGED: done.changes,
         "Graded, but a later file of the same group counts in its place": [
             _whose(record)
             for record in records
             if Hold.SUPERSEDED in record.holds
             and (record.lesson, record.student.id) in done.graded_now
         ],
-        "Late, and not final until `course times` has given the time": held(Hold.LATE_WITHOUT_TIME),
-        "Perhaps late, and not final until `course times` gives the time": held(Hold.TIME_NEEDED),
+        **held_by_standing(records),
         LATE: [
             _whose(r) + (f": penalty {r.late_penalty:g}" if r.late_penalty else "")
             for r in records
-            if r.late and not {Hold.LATE_WITHOUT_TIME, Hold.SUPERSEDED} & {*r.holds}
+            if r.late and r.counts and not any(hold in PENALTY_UNKNOWN for hold in r.holds)
         ],
-        "Extensions that fit nobody's work yet. If it has come, extend the id that it has here": [
-            f"{who}, {lesson}" for lesson, who in done.unmatched_extensions
-        ],
+        "Extensions that fit nobody's work yet. If it has come, extend the id that it has here": (
+            done.unused_extensions
+        ),
+        "Times that fit no one student": done.unused_times,
         "The answer or its points changed after marking, so to mark again": [
             f"{_whose(record)}: {', '.join(m.cell for m in record.marks if m.outdated)}"
             for record in records
@@ -101,7 +119,7 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         ],
         "Submissions with answers to mark": held_by_lesson(Hold.UNMARKED),
         QUESTION_ADDED: held_by_lesson(Hold.QUESTION_ADDED),
-        MAYBE_LATE: held_by_lesson(Hold.LATENESS_UNKNOWN),
+        "Tables that were read": done.tables,
         "Left out as backups or scratch notebooks": [
             path.relative_to(folder.root).as_posix()
             for lesson in sorted(folder.root.glob("source/[!.]*"))
@@ -121,23 +139,17 @@ def _needs_a_look(record: Record) -> bool:
     return any(note.kind == "attention" for note in record.notes)
 
 
-def _changes(done: GradingRun) -> list[str]:
-    return [f"{_whose(change.record)}: {change}" for change in done.changes]
-
-
 def _noted(records: Iterable[Record]) -> list[str]:
     return [f"{_whose(record)}: {record.note}" for record in records]
 
 
 def _text(sections: dict[str, list[str]], whole: bool) -> str:
-    lines = []
+    texts = []
     for title, entries in sections.items():
-        if shown := entries if whole else entries[: ROUTINE_LINES.get(title, MOST_LINES)]:
-            lines += [f"{title}:", *(f"  {printable(entry)}" for entry in shown)]
-            if left_out := len(entries) - len(shown):
-                lines.append(f"  and {left_out} more in summary.txt")
-            lines.append("")
-    return "".join(f"{line}\n" for line in lines)
+        most = None if whole else ROUTINE_LINES.get(title, MOST_LINES)
+        if entries[:most]:
+            texts.append(listed(title, entries, most, rest="summary.txt") + "\n\n")
+    return "".join(texts)
 
 
 def _totals(done: GradingRun, folder: ClassFolder) -> str:
@@ -145,7 +157,8 @@ def _totals(done: GradingRun, folder: ClassFolder) -> str:
     unchanged = len(done.records) - len(done.graded_now)
     aside = f" ({unchanged} unchanged)" if unchanged else ""
     final = sum(record.final for record in done.records)
-    return (
+    is_timed = any(record.timestamp or record.late for record in done.records)
+    return (f"{describe_late_settings(folder)}\n" if is_timed else "") + (
         f"Submissions: {count['graded']} graded, {count['repaired']} repaired and graded, "
         f"{count['not_graded']} not graded{aside}. Final: {final} of {len(done.records)}.\n"
         f"See report.html, grades.csv, scores.csv, summary.txt and feedback/ in {folder.root}"

@@ -1,4 +1,4 @@
-"""`course export`, `course return` and `course times`."""
+"""`course export` and `course return`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,17 +14,10 @@ from autograder.lessons import find_lesson
 
 if TYPE_CHECKING:
     from autograder.export.filling import Filling
-    from autograder.export.results import Result
-    from autograder.export.roster import Roster
+    from autograder.lms.roster import Roster
 
 FILE = click.Path(dir_okay=False, path_type=Path)
-WHERE_TO_UPLOAD = {
-    "canvas": "In Canvas, give it to the assignment's Re-Upload Submissions.",
-    "moodle": "In Moodle, upload the grades first, and then give this to "
-    "'Upload multiple feedback files in a zip'.",
-    "brightspace": "In Brightspace, give it to the assignment's Add Feedback Files.",
-    "": "Each file is named for its student: send each their own.",
-}
+BY_HAND = "Each file is named for its student: send each their own."
 
 
 @click.command()
@@ -46,7 +39,11 @@ WHERE_TO_UPLOAD = {
     help="The maximum of a column that has none yet.  [default: the lesson's points]",
 )
 @click.option("--groups", type=FILE, help="A Canvas group set's CSV, to grade every member.")
-@click.option("--drafts", is_flag=True, help="Also fill in work that Moodle shows as a draft.")
+@click.option(
+    "--drafts/--no-drafts",
+    default=None,
+    help="Whether work that Moodle shows as a draft counts in this lesson, from now on.",
+)
 def export(
     roster_file: Path,
     lessons: tuple[str, ...],
@@ -55,43 +52,38 @@ def export(
     columns: tuple[str, ...],
     out_of: float | None,
     groups: Path | None,
-    drafts: bool,
+    drafts: bool | None,
 ) -> None:
-    """Fill final grades into a roster from Canvas, Moodle, Blackboard or Brightspace."""
-    from autograder.export.canvas import Canvas, read_groups
-    from autograder.export.filling import filled
-    from autograder.export.groups import has_groups, take_groups
-    from autograder.export.moodle import Moodle
-    from autograder.export.outputs import write_outputs
-    from autograder.export.reading import read_roster
-    from autograder.export.term import plan_lessons
-    from autograder.grading.intake.worksheets import add_facts
+    """Fill final grades into a roster from Canvas, Moodle, Blackboard or Brightspace.
 
-    roster = read_roster(roster_file)
-    if isinstance(roster, Canvas):
-        roster.groups = read_groups(groups) if groups else {}
-    elif groups:
-        raise CourseError("--groups is for a Canvas gradebook, which doesn't name the groups.")
-    if isinstance(roster, Moodle):
-        roster.takes_drafts = drafts
-    folder = ClassFolder(class_dir)
-    results = _graded(folder, lessons)
-    if isinstance(roster, Canvas) and has_groups(roster, results):
-        if applied := take_groups(folder, roster, results):
-            _show({"Extensions that now count for the student's group": applied})
-        results = _graded(folder, lessons)
+    ROSTER is the gradebook or the grading worksheet, as it was downloaded. The class learns from
+    it, as from `course grade`, before any grade is filled in.
+    """
+    from autograder.classroom.updating import updating
+    from autograder.export.filling import filled
+    from autograder.export.learning import export_facts
+    from autograder.export.outputs import write_outputs
+    from autograder.export.results import by_lesson
+    from autograder.export.term import plan_lessons
+    from autograder.lms.systems import read_roster
+
+    roster, folder = read_roster(roster_file), ClassFolder(class_dir.resolve())
+    asked = _lessons(folder, lessons)
+    with updating(folder) as update:
+        update.facts, asked = export_facts(folder, roster, roster_file, asked, groups, drafts)
+    results = by_lesson(update.records, update.standings, asked)
     fillings, refused = plan_lessons(roster, results, columns, out_of, asked_for=bool(lessons))
     for filling in fillings:
         _show(filling.lists, f"{filling.lesson}: " if len(results) > 1 else "")
-        if isinstance(roster, Moodle):
-            add_facts(folder, filling.lesson, roster.facts(filling.pairing))
         if not filling.grades:
             refused[filling.lesson] = "None of its grades can be filled in, as listed above."
     for lesson, reason in refused.items():
         click.echo(f"All of {lesson} was left out. {reason}")
     if not (fillings := [filling for filling in fillings if filling.grades]):
         raise CourseError(f"There is no grade to upload, so {output} wasn't written.")
-    paths = {"": output} | {name: output.with_stem(f"{output.stem}-{name}") for name in results}
+    paths = {"": output} | {
+        r.lesson: output.with_stem(f"{output.stem}-{r.lesson}") for r in results
+    }
     files = {paths[name]: content for name, content in filled(roster, fillings).items()}
     write_outputs(folder, files, (roster_file, groups), obsolete=paths.values())
     _describe_upload(list(files), roster, fillings)
@@ -134,13 +126,17 @@ def return_feedback(
     """Pack a lesson's final feedback for one upload to the LMS that the work came from."""
     from autograder.archive import zipped
     from autograder.export.outputs import write_outputs
-    from autograder.export.returning import gather_feedback
+    from autograder.export.results import by_lesson
+    from autograder.export.returning import pack_feedback
+    from autograder.grading.gradebook.records import read_class
+    from autograder.lms.systems import SYSTEMS
 
     if lessons[1:]:
         raise CourseError("An LMS takes one assignment's feedback at a time: give one --lesson.")
     folder = ClassFolder(class_dir)
-    ((lesson, results),) = _graded(folder, lessons).items()
-    feedback, sent = gather_feedback(folder, results), _last_sent(since).items()
+    (lesson,) = _lessons(folder, lessons)
+    (graded,) = by_lesson(*read_class(folder, lesson), [lesson])
+    feedback, sent = pack_feedback(folder, graded), _last_sent(since).items()
     upload, by_hand = (dict(own.items() - sent) for own in (feedback.upload, feedback.by_hand))
     _show(feedback.lists)
     if not upload and not by_hand:
@@ -152,45 +148,17 @@ def return_feedback(
     archives = {path: zipped(dict(sorted(files.items()))) for path, files, _ in packs}
     write_outputs(folder, archives, since)
     for path, files, lms in packs:
-        click.echo(f"{path} has the feedback of {len(files)} of {len(results)} submissions.")
-        click.echo(f"  {WHERE_TO_UPLOAD[lms]}")
+        click.echo(f"{path} has the feedback of {len(files)} of {len(graded.results)} submissions.")
+        click.echo(f"  {SYSTEMS[lms].feedback_advice if lms else BY_HAND}")
     if feedback.held_back:
         click.echo(f"Not everyone has feedback: {feedback.held_back} held back, as listed above.")
 
 
-@click.command()
-@click.argument("file", type=FILE)
-@click.option("--lesson", required=True, help="Such as 02_gradient, or 2.")
-@class_dir_option
-def times(file: Path, lesson: str, class_dir: Path) -> None:
-    """Take in the times of late work, from Moodle's worksheet or a table of students and times."""
-    from autograder.classroom.lock import only_grader
-    from autograder.classroom.publishing import publish_class
-    from autograder.export.times import take_times
-
-    folder = ClassFolder(class_dir)
-    (results,) = _graded(folder, (lesson,)).values()
-    with only_grader(folder):
-        done = take_times(folder, file, results)
-        publish_class(folder)
-    _show(done.remarks | done.refused)
-    click.echo(f"Times taken in: {done.stored}. Run `course grade` to apply any penalties.")
-    if done.refused:
-        raise CourseError("Some rows weren't used, as listed above.")
-
-
-def _graded(folder: ClassFolder, asked: tuple[str, ...]) -> dict[str, list["Result"]]:
-    """The results of the lessons that were asked for, or else of each lesson that has any."""
-    from autograder.export.results import read_results
-
+def _lessons(folder: ClassFolder, asked: tuple[str, ...]) -> list[str]:
     if not (names := folder.lessons()):
         raise CourseError(f"{folder.root} isn't a class folder. Name yours with --class-dir.")
-    lessons = [find_lesson(text, names) for text in asked]
-    results = read_results(folder, lessons or names)
-    if not results or results.keys() < set(lessons):
-        where = "".join(f" in {name}" for name in lessons if name not in results)
-        raise CourseError(f"Nothing has been graded{where}. Run `course grade` first.")
-    return results
+    folder.require_class()
+    return list(dict.fromkeys(find_lesson(text, names) for text in asked))
 
 
 def _last_sent(archives: tuple[Path, ...]) -> dict[str, bytes]:
@@ -206,11 +174,11 @@ def _last_sent(archives: tuple[Path, ...]) -> dict[str, bytes]:
 
 
 def _show(lists: Mapping[str, list[str]], prefix: str = "") -> None:
-    from autograder.grading.intake.uploads import printable
+    from autograder.classroom.updating import listed
+    from autograder.lms.spelling import printable
 
     for title, students in lists.items():
-        lines = [f"{prefix}{title} ({len(students)}):", *students]
-        click.echo("\n  ".join(map(printable, lines)))
+        click.echo(listed(printable(f"{prefix}{title} ({len(students)})"), students))
 
 
-COMMANDS = [export, return_feedback, times]
+COMMANDS = [export, return_feedback]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
-from autograder.export.columns import Column
-from autograder.export.decimals import decimal_mark, is_number, read_number, write_number
-from autograder.export.pairing import DELETED, pair
-from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster
-from autograder.export.sheet import Row
+from autograder.export.results import LessonResults, Result
+from autograder.grading.model import Hold
+from autograder.lms.columns import Column
+from autograder.lms.decimals import decimal_mark, is_number, read_number, write_number
+from autograder.lms.roster import LessonRows, Roster
+from autograder.lms.sheet import Row
 
 GROUPS_GRADE = "No file of their own. If their group is in the upload, Canvas gives them its grade"
 
@@ -21,34 +21,35 @@ class Filling:
     lesson: str
     column: Column
     maximum: float
-    pairing: Pairing
     grades: dict[Row, float] = field(default_factory=dict)
     left_out: int = 0  # students with work but no grade, and submissions that fit no student
     # Students, under what the instructor should know of them.
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def plan(roster: Roster, results: list[Result], column: Column, out_of: float | None) -> Filling:
-    """The results are of one lesson. The roster doesn't change yet."""
-    lesson, pairing = results[0].record.lesson, pair(roster, results)
-    if not pairing.results:
-        reasons = "".join(f" {why}." for why in dict.fromkeys(pairing.unpaired.values()))
-        raise CourseError(f"Nobody graded can be matched to a row.{reasons}")
-    mark = decimal_mark([column.maximum]) or roster.decimal_mark
-    points = max(result.record.max_score for result in results)
-    filling = Filling(lesson, column, _maximum(column, mark, out_of, points), pairing)
-    lists = filling.lists
-    for unpaired, reason in pairing.unpaired.items():
-        lists[f"Left out. {reason}"].append(unpaired.student)
+def plan(roster: Roster, graded: LessonResults, column: Column, out_of: float | None) -> Filling:
+    """The roster doesn't change yet."""
+    lesson, mark = graded.lesson, decimal_mark([column.maximum]) or roster.decimal_mark
+    points = max(result.record.max_score for result in graded.results)
+    filling = Filling(lesson, column, _maximum(column, mark, out_of, points))
+    rows, lists = _by_key(roster), filling.lists
+    work = _work_by_row(roster, rows, graded.results, filling)
     cells = {row: "" if column.index is None else row[column.index] for row in roster.students}
     old = {row: roster.grade_in(cell) for row, cell in cells.items()}
-    left = {row: _reason_to_leave(roster, pairing, row, old[row]) for row in old}
+    left = {row: _reason_to_leave(roster, row, work.get(row), old[row]) for row in old}
     grades = {
         row: (record.total or 0.0) / record.max_score * filling.maximum
         for row in old
-        if not left[row] and (record := pairing.results[row].record)
+        if not left[row] and (record := work[row].record)
     }
-    spread = roster.spread(pairing, old, grades)
+    senders = {
+        row: own.placement
+        for own in (result.standing for result in graded.results)
+        if own.origin.lms == roster.lms and own.origin.name and not own.origin.stray
+        for row in rows[own.placement.key]
+    }
+    groups = {row.key: row.group for row in graded.rows(roster.lms)}
+    spread = roster.spread(LessonRows(old, grades, set(work), senders, groups))
     for row, why in (left | spread.withheld).items():
         who = roster.label(row)
         if row in spread.reached:
@@ -67,13 +68,41 @@ def plan(roster: Roster, results: list[Result], column: Column, out_of: float | 
                 _check_may_replace(column, lesson)
             lists["Grade replaced"].append(f"{who}: {old[row]} is now {new}")
         caution = roster.caution(row, old[row], read_number(new) or 0.0)
-        for warning in filter(None, (pairing.warnings.get(row), caution)):
+        for warning in filter(None, (spread.warnings.get(row), caution)):
             lists[warning].append(who)
+        if notes := [note.text for note in work[row].record.notes if note.kind == "attention"]:
+            lists["Filled in, but worth a look"].append(f"{who}: {new}; {'; '.join(notes)}")
         filling.grades[row] = grade
-    deleted = {result for result, reason in pairing.unpaired.items() if reason == DELETED}
-    unplaced = set(results) - set(pairing.results.values()) - deleted - pairing.successors.keys()
-    filling.left_out = len(unplaced) + len(pairing.results) - len(filling.grades)
+    filling.left_out += len(work) - len(filling.grades)
     return filling
+
+
+def _by_key(roster: Roster) -> defaultdict[str, list[Row]]:
+    rows = defaultdict(list)
+    for row in roster.students:
+        rows[roster.key(row)].append(row)
+    return rows
+
+
+def _work_by_row(
+    roster: Roster, rows: defaultdict[str, list[Row]], results: list[Result], filling: Filling
+) -> dict[Row, Result]:
+    """Work that has no row is listed in the filling."""
+    work: dict[Row, Result] = {}
+    for result in results:
+        record, own = result.record, [row for key in result.keys(roster.lms) for row in rows[key]]
+        work |= dict.fromkeys(own, result)
+        if own and record.counts:
+            continue
+        why = roster.why_missing(result.standing.origin.lms_id)
+        if not record.counts or Hold.STUDENT_UNCLEAR in record.holds:
+            why = record.held_because
+        filling.lists[f"Left out. {why[0].upper()}{why[1:]}"].append(result.student)
+        filling.left_out += record.counts
+    if not work:
+        reasons = "".join(f"{title.removeprefix('Left out.')}." for title in filling.lists)
+        raise CourseError(f"Nobody graded can be matched to a row.{reasons}")
+    return work
 
 
 def filled(roster: Roster, fillings: list[Filling]) -> dict[str, bytes]:
@@ -101,18 +130,16 @@ def filled(roster: Roster, fillings: list[Filling]) -> dict[str, bytes]:
     return files if "" in files else {"": files.pop(next(iter(files)))} | files
 
 
-def _reason_to_leave(roster: Roster, pairing: Pairing, row: Row, old: str) -> str:
-    if not (result := pairing.results.get(row)):
-        return pairing.doubts.get(row, "no submission found")
+def _reason_to_leave(roster: Roster, row: Row, result: Result | None, old: str) -> str:
+    if not result:
+        return "no submission found"
     if old and not is_number(old):
         return "excused, or not a number"
-    if holds := [hold for hold in result.record.holds if hold not in roster.settled_holds]:
-        return holds[0]
+    if not result.record.final:
+        return result.record.held_because
     if not result.record.max_score:
         return "the lesson has no points"
-    if result.needs_time_if_late and result in pairing.replace_late_work:
-        return f"it replaces late work, so give {result.student} a time with `course times`"
-    return roster.reason_to_leave(row, result)
+    return f"locked in {roster.lms.title()}" if roster.is_locked(row) else ""
 
 
 def _maximum(column: Column, mark: str | None, out_of: float | None, points: float) -> float:

@@ -4,13 +4,13 @@ from collections import Counter
 
 from autograder.errors import CourseError
 from autograder.export.filling import Filling, plan
-from autograder.export.results import Result
-from autograder.export.roster import Roster
+from autograder.export.results import LessonResults
+from autograder.lms.roster import Roster
 
 
 def plan_lessons(
     roster: Roster,
-    results: dict[str, list[Result]],
+    lessons: list[LessonResults],
     columns: tuple[str, ...],
     out_of: float | None,
     asked_for: bool,
@@ -19,17 +19,15 @@ def plan_lessons(
 
     A lesson that was asked for by name stops the export instead.
     """
-    if asked_for and roster.is_for_one_assignment and len(results) > 1:
-        raise CourseError("This worksheet is one assignment's, so it takes only one --lesson.")
-    lessons = list(results) if asked_for else roster.lessons_it_takes(results)
     if columns and len(columns) != len(lessons):
         raise CourseError("Give one --column for each --lesson, in the same order.")
     is_strict = asked_for or len(lessons) == 1
     fillings, refused = [], {}
-    for lesson, named in zip(lessons, columns or [None] * len(lessons), strict=True):
+    for graded, named in zip(lessons, columns or [None] * len(lessons), strict=True):
+        lesson = graded.lesson
         try:
             column = roster.column_for(lesson, named, asked_for=asked_for or bool(named))
-            fillings.append(plan(roster, results[lesson], column, out_of))
+            fillings.append(plan(roster, graded, column, out_of))
         except CourseError as error:
             refused[lesson] = str(error)
     uses = Counter(filling.column.heading for filling in fillings)

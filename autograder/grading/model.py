@@ -6,7 +6,7 @@ instructor's own may have several. A `Submission` and its `Outcome` are of one n
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -49,13 +49,11 @@ class Submission:
     problem: str = ""  # why nothing can be graded
     repairs: tuple[str, ...] = ()  # such as a renamed file; any makes the status `repaired`
     remarks: tuple[str, ...] = ()  # for the note, without changing the status
-    timestamp: datetime | None = None  # naive UTC, as in nbgrader
-    flagged_late: bool = False  # by the LMS, which may give no time
-    lms_id: str = ""  # as in "canvas:4021" or "moodle:771"; it may differ between lessons
     notebook: str = ""  # its name in source/, without .ipynb; by default, the lesson's
     # These aren't in the repr, so they cause no regrade.
-    may_be_late: "Hold | None" = field(default=None, repr=False)  # if lateness costs points
-    is_superseded: bool = field(default=False, repr=False)  # by a later file of its group
+    timestamp: datetime | None = field(default=None, repr=False)  # in its timestamp.txt, in UTC
+    has_unclear_time: bool = field(default=False, repr=False)
+    is_untouched: bool = field(default=False, repr=False)  # it is as it was handed out
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notebook", self.notebook or self.lesson)
@@ -129,23 +127,43 @@ class Versions:
     work: str = ""
     tests: str = ""
     grader: str = ""  # with its settings
-    intake: str = ""  # what came with the work, such as a name and a time
+    intake: str = ""  # what came with the work, such as a renamed file
 
 
 class Hold(StrEnum):
     """Why a total isn't final. Each value says so to the instructor, with the way out."""
 
     SUPERSEDED = "a later file of the same group counts in its place"
-    NEW_WORK = "new work or a new time has come in: run `course grade`"
+    REPLACED = "it was deleted, and other work of the same student counts in its place"
+    DUPLICATE = "a student has two submissions: in submitted/, delete the one that shouldn't count"
+    NEW_WORK = "new work has come in: run `course grade`"
     LESSON_CHANGED = "the lesson has changed, or its credit for added questions: run `course grade`"
     NOT_GRADED = "not graded: get a file that can be, or give it a score in Formgrader"
     QUESTION_ADDED = "their copy lacks a question: set AddedQuestions.credit in nbgrader_config.py"
     SURROUNDINGS = "a test may have failed through no fault of the answer: see `course settle`"
     UNMARKED = "an answer isn't marked yet"
-    OUTDATED_MARK = "the answer or its points have changed since it was marked: mark it again"
+    OUTDATED_MARK = "the answer, its points or its rubric changed after marking: mark it again"
+    STUDENT_UNCLEAR = "several students fit its name: give an Email in Formgrader's Manage Students"
+    DRAFT = "a draft that was never submitted: `course export --drafts` makes drafts count"
+    # Each of the rest leaves the late penalty unknown.
     LATE_WITHOUT_TIME = "late, and the penalty depends on the time: give it with `course times`"
-    LATENESS_UNKNOWN = "it may be late: give Moodle's grading worksheet to `course times`"
+    LATENESS_UNKNOWN = (
+        "it may be late: give `course grade` a new grading worksheet from Moodle, in English. "
+        "If that doesn't settle it, give the time with `course times`"
+    )
     TIME_NEEDED = "it may be late, and only its time can tell: give that with `course times`"
+    NO_DUE_DATE = "late, and the penalty depends on the due date: set it with `course due`"
+    ZONE_UNKNOWN = "the penalty depends on the time zone: set it with `course due --zone`"
+    DUE_DATES_DIFFER = (
+        "the LMS counts its lateness otherwise: check `course due` and any extension, "
+        "or overrule the LMS with `course times`"
+    )
+    EXTENSION_UNCLEAR = "an extension fits several students: give it again, by id or address"
+
+
+# Work with one of these isn't marked, exported or returned.
+NOT_COUNTING = Hold.SUPERSEDED, Hold.REPLACED, Hold.DUPLICATE
+PENALTY_UNKNOWN = tuple(Hold)[tuple(Hold).index(Hold.LATE_WITHOUT_TIME) :]
 
 
 @dataclass(frozen=True)
@@ -161,16 +179,24 @@ class Record:
     timestamp: datetime | None = None
     late: bool = False
     late_penalty: float = 0.0
-    lms_id: str = ""
+    extension: timedelta = timedelta()
     versions: tuple[Versions, ...] = ()  # of each notebook that has been graded
     notebooks: tuple[str, ...] = ()  # all of the lesson's
     other_holds: tuple[Hold, ...] = ()  # those that the status and the marks don't show
+    group: str = ""  # its name, if the work is a group's or a member's copy of that
+    is_deleted: bool = False  # the grade is kept, but its work is no longer in submitted/
+    has_full_name: bool = True  # and not one that is run together, as in Canvas's files
+
+    @property
+    def counts(self) -> bool:
+        """False if other work counts in its place, or may."""
+        return not any(hold in NOT_COUNTING for hold in self.other_holds)
 
     @cached_property
     def holds(self) -> tuple[Hold, ...]:
         """Why the total isn't final, most pressing first. Empty when it is."""
-        if Hold.SUPERSEDED in self.other_holds:  # so nothing more is asked of anyone
-            return (Hold.SUPERSEDED,)
+        if not self.counts:  # so nothing more is asked of anyone
+            return tuple(hold for hold in NOT_COUNTING if hold in self.other_holds)
         graded = self.status != "not_graded"
         unscored = [m for m in self.marks if graded and m.needs_marker and m.score is None]
         applies = dict.fromkeys(self.other_holds, True) | {

@@ -72,21 +72,19 @@ def sheets(
 @class_dir_option
 def marks(paths: tuple[Path, ...], replace: bool, class_dir: Path) -> None:
     """Record the marks in filled-in sheets, or in a folder of them, and update the feedback."""
-    from autograder.classroom.lock import only_grader
-    from autograder.classroom.publishing import publish_class
+    from autograder.classroom.updating import updating
     from autograder.marking.sheets.taking_back import take_back
 
     folder = ClassFolder(class_dir.resolve())
     folder.require_class()
-    with only_grader(folder):
+    with updating(folder) as update:
         done = take_back(folder, paths, replace)
-        records = publish_class(folder)
     for refusal in done.refused:
         click.echo(f"Refused {refusal}")
     counts = {"recorded before": done.unchanged, "left empty": done.skipped}
     others = "".join(f", {count} {what}" for what, count in counts.items() if count)
     click.echo(f"Rows: {done.recorded} recorded{others}, {len(done.refused)} refused.")
-    for lesson, count in Counter(r.lesson for r in records if r.unmarked).items():
+    for lesson, count in Counter(r.lesson for r in update.records if r.unmarked).items():
         click.echo(f"{lesson} has {_counted(count, 'submission')} still to mark.")
     if done.refused:
         raise SystemExit(1)

@@ -145,7 +145,7 @@ class Instructor:
 
     def grade(self, source=None):
         """Return what `course grade` prints."""
-        done = grade_class(self.folder, source or self.folder.submitted, self.launcher)
+        done = grade_class(self.folder, [source] if source else [], self.launcher)
         return short_summary(done, self.folder)
 
     def mark(self, student, cell, score):

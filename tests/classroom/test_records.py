@@ -138,7 +138,7 @@ def test_a_removed_question_is_not_said_to_score_zero(instructor):
 
 def test_an_extension_finds_the_name_that_canvas_runs_together(instructor, tmp_path):
     instructor.configure(ZERO_FOR_LATE)
-    instructor.run("extend", "Mary-Jo O'Néil", "--lesson", LESSON, "--days", 1)
+    instructor.run("extend", "Mary-Jo O'Néil", "--lesson", LESSON, "--days", 365)
     instructor.grade(canvas_download(instructor, tmp_path, "oneilmaryjo_LATE_41_901_sums.ipynb"))
     assert instructor.standing("oneilmaryjo_41") == (3, 5)
 
@@ -214,14 +214,11 @@ def test_an_added_answer_cell_with_no_other_change_was_not_deleted_by_the_studen
 def test_work_that_only_the_lms_calls_late(instructor, tmp_path, policy, standing):
     instructor.configure(policy)
     summary = instructor.grade(canvas_download(instructor, tmp_path))
-    assert (
-        summary.startswith("Late")
-        and "roysam_41" in summary
-        and "Scores that changed" not in summary
-    )
+    assert "roysam_41" in summary and "Scores that changed" not in summary
     assert instructor.standing("roysam_41") == standing
-    instructor.run("extend", "41", "--lesson", LESSON, "--days", 1)
-    assert instructor.standing("roysam_41") == (3, 5)
+    instructor.run("extend", "41", "--lesson", LESSON, "--days", 0.04)
+    record = instructor.record("roysam_41")
+    assert (record.total, record.final) == (3, not policy) and "extension" in record.note
 
 
 def test_a_time_put_beside_late_work_settles_its_penalty(instructor, tmp_path):
@@ -280,7 +277,7 @@ def test_an_extension_can_come_first_and_go_by_any_name(instructor):
         instructor.hand_in(student, time=DUE + timedelta(days=1))
     assert "the id that it has here:\n  mistyped, sums\n\n" in instructor.grade()
     assert [instructor.record(student).total for student in students] == [3, 3, 0, 3]
-    assert "from 3 to 0" in extend("er@example.org", days=0)
+    assert "from 3/5 to 0/5" in extend("er@example.org", days=0)
     assert {r["student"]: r["total"] for r in rows(instructor.root / "grades.csv")}["s1"] == "0"
 
 

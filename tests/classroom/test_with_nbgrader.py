@@ -8,6 +8,7 @@ import sys
 import pytest
 from nbgrader.validator import Validator
 
+from autograder.grading.gradebook.records import UNTOUCHED
 from autograder.lessons import lesson_names
 from tests.classroom.making import Instructor, nbgrader
 from tests.grading.making import (
@@ -47,7 +48,8 @@ def test_every_lesson_gives_full_marks_when_solved_and_none_when_untouched(class
     assert len(grades) == 2 * len(lesson_names())
     for row in grades:
         expected = row["auto_max"] if row["student"] == "right" else "0"
-        assert (row["status"], row["note"], row["auto_score"]) == ("graded", "", expected)
+        assert (row["status"], row["auto_score"]) == ("graded", expected)
+        assert row["note"] == ("" if row["student"] == "right" else UNTOUCHED.text)
 
 
 @pytest.mark.confined

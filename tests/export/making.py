@@ -1,8 +1,9 @@
 """Synthetic rosters and results. The names are invented."""
 
-from autograder.export.results import Result
-from autograder.grading.intake.records import Origin
+from typing import NamedTuple
+
 from autograder.grading.model import Mark, Record, Student
+from autograder.lms.model import Origin
 
 # `@@` marks the cell that should be filled.
 CANVAS = """\
@@ -38,13 +39,21 @@ Lab 2 Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator
 """
 
 
-def result(lms_id="", score=5, name="", *, id="someone", lesson="02_gradient", **more):
+class Graded(NamedTuple):
+    record: Record
+    origin: Origin
+
+
+def result(lms_id="", score=5, name="", *, id="", lesson="02_gradient", **more):
     """Out of 8, so that the usual 5 becomes 12.5 out of 20."""
     origin = {key: more.pop(key) for key in ("serial", "stray", "student_number") if key in more}
     marks = (Mark("test", "gradient", 8, auto_score=score), *more.pop("marks", ()))
-    student, status = Student(id, name, more.pop("email", "")), more.pop("status", "graded")
+    student, status = (
+        Student(id or f"{name} {lms_id}".strip() or "someone", "", more.pop("email", "")),
+        more.pop("status", "graded"),
+    )
     notes = more.pop("notes", ())
-    return Result(
+    return Graded(
         Record(student, lesson, status, notes, marks, **more), Origin(name, lms_id, **origin)
     )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.errors import CourseError
-from autograder.export.canvas import read_groups
+from autograder.lms.canvas import read_groups
 from tests.export.importers import canvas_cells
 from tests.export.making import CANVAS, JANE, result
 

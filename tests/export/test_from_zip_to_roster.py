@@ -159,7 +159,8 @@ def test_brightspace_work_that_format_1_took_in(classroom):
     old = {
         key: record["origin"][key] for key in ("name", "lms_id", "late", "time", "serial", "stray")
     }
-    old |= {"version": 1, "seal": record["checksum"]} | record["findings"][GRADIENT]
+    old |= {"version": 1, "seal": record["checksum"], "time": old["time"][0]}
+    old |= record["findings"][GRADIENT]
     path.write_text(json.dumps(old), encoding="utf-8")
     printed, back = returned(classroom)
     assert signatures(back) == {f"{rick}/feedback.html": "B"} and "download again" in printed

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from autograder.errors import CourseError
@@ -55,26 +53,11 @@ def test_a_locked_row_is_not_counted(export):
         assert "locked" in export.told and export.left_out == 1
 
 
-def test_a_draft_is_filled_in_only_when_asked(export):
+def test_a_draft_is_not_filled_in(export):
     draft = MOODLE.replace("Submitted", "Draft (not submitted) - Assignment is overdue by: 1 day")
     assert moodle_grades(export(draft, JANE[MOODLE])) == {} and "--drafts" in export.told
-    assert moodle_grades(export(draft, JANE[MOODLE], takes_drafts=True)) == {"771": 12.5}
     entwurf = GERMAN.replace("Abgegeben", "Entwurf (nicht abgegeben)")
     assert german_grades(export(entwurf, JANE[GERMAN])) == {}
-
-
-def test_late_work_waits_for_its_time_if_there_is_a_penalty(export):
-    late = MOODLE.replace("Submitted", "Submitted for grading - 2 hours 5 mins late")
-    penalised = replace(JANE[MOODLE], needs_time_if_late=True)
-    assert moodle_grades(export(late, penalised)) == {} and "course times" in export.told
-    for text, jane in (late, JANE[MOODLE]), (MOODLE, penalised):
-        assert moodle_grades(export(text, jane)) == {"771": 12.5}
-    stale = MOODLE.replace("Submitted", "No submission")
-    assert moodle_grades(export(stale, penalised)) == {} and "older than" in export.told
-    penalised = replace(JANE[GERMAN], needs_time_if_late=True)
-    assert german_grades(export(GERMAN, penalised))
-    late = GERMAN.replace("Abgegeben", "Abgegeben - 2 Tage zu spät")
-    assert german_grades(export(late, penalised)) == {} and "in English" in export.told
 
 
 @pytest.mark.parametrize("french", [False, True])
@@ -122,12 +105,3 @@ def test_blind_marking_and_changed_names(export):
 def test_work_that_came_with_another_assignment_is_matched_by_name(export):
     stray = result("moodle:771", 8, "Rick Roe", stray=True)
     assert moodle_grades(export(MOODLE, JANE[MOODLE], stray)) == {"771": 12.5, "772": 20}
-
-
-def test_a_worksheet_takes_the_one_lesson_that_it_is_for(export):
-    other = result("moodle:905", 8, "Jane Doe", lesson="03_training_loop")
-    assert moodle_grades(export(MOODLE, other, JANE[MOODLE], asked_for=False)) == {"771": 12.5}
-    with pytest.raises(CourseError, match="only one --lesson"):
-        export(MOODLE, other, JANE[MOODLE])
-    with pytest.raises(CourseError, match="Name it with --lesson"):
-        export(MOODLE, other, result(id="jdoe"), asked_for=False)

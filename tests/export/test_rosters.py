@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.export.decimals import read_number
-from autograder.export.sheet import join_rows, split_rows
-from autograder.grading.gradebook.records import WORK_GONE
 from autograder.grading.model import Hold, Mark
+from autograder.lms.decimals import read_number
+from autograder.lms.sheet import join_rows, split_rows
 from tests.export.importers import canvas_cells, moodle_grades
 from tests.export.making import BLACKBOARD, BRIGHTSPACE, CANVAS, JANE, MOODLE, result
 
@@ -69,9 +68,9 @@ def test_a_doubtful_student_is_left_out_and_counted(export):
 def test_neither_of_a_students_two_submissions_counts_until_one_is_deleted(export, lms):
     roster, rick = ROSTERS[lms], result(score=2, id="rroe")
     upload = export(roster, JANE[roster], result(score=8, id="jdoe"), rick)
-    assert b"5.00" in upload and b"12.5" not in upload and export.left_out == 2
-    assert "Left alone: their work may be that of someone or jdoe" in export.lists
-    deleted = result(score=8, id="jdoe", notes=(WORK_GONE,))
+    assert b"5.00" in upload and b"12.5" not in upload and export.left_out == 1
+    assert f"Left alone: {Hold.DUPLICATE}" in export.lists
+    deleted = result(score=8, id="jdoe", is_deleted=True)
     assert export(roster, JANE[roster], deleted) == export(roster, JANE[roster])
     export(roster, JANE[roster], deleted)
     assert export.left_out == 0
@@ -82,8 +81,8 @@ def test_only_final_grades_are_written(export):
     others = [result("canvas:4022"), result("canvas:4023", status="not_graded")]
     upload = export(CANVAS, waiting, *others, result("canvas:9", id="guest"))
     assert canvas_cells(upload) == {"Lab 2 (123)": {}}
+    assert export.lists.pop(next(t for t in export.lists if "Not found" in t)) == ["guest"]
     assert export.left_out == 4 and export.lists == {
-        "Left out. Not found in the roster": ["guest"],
         f"Left alone: {Hold.UNMARKED}": ["Doe, Jane (4021)"],
         "Left alone: excused, or not a number": ["Müller, Jo (4022): still EX"],
         f"Left alone: {Hold.NOT_GRADED}": ["Roe, Rick (4023)"],

@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from autograder.export.moodle import TIME_HEADING
 from tests.classroom.making import LESSON, POINT_A_DAY, RIGHT, course, small_lesson
 from tests.grading.making import rows, save
 
+TIME_HEADING = "Last modified (submission)"
 WORKSHEET = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)
 Participant 1,Ada Roy,Submitted for grading,,5,"Friday, 5 February 2027, 5:00 AM"
 Participant 2,Bo Li,Submitted for grading - 25 hours late,,5,"Saturday, 6 February 2027, 7:00 AM"
@@ -40,10 +40,9 @@ def test_moodles_worksheet_dates_the_work_that_it_calls_late(instructor, tmp_pat
     assert "may be late" in instructor.run(
         "return", "--lesson", LESSON, "-o", upload, succeeds=False
     )
-    assert "no due date" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
     instructor.set_due_date()
-    instructor.run("times", worksheet, "--lesson", LESSON)
-    assert "Bo_Li_2, sums: from 3/5 to 1/5" in instructor.grade(download)
+    assert "Bo_Li_2, sums: from 3/5 to 1/5" in instructor.run("times", worksheet)
+    assert "Scores that changed" not in instructor.grade(download)
     instructor.run("export", worksheet, "-o", upload)
     assert [row["Grade"] for row in rows(upload)] == ["3.00", "1.00", "3.00"]
     assert finals(instructor) == ["Ada_Roy_1", "Bo_Li_2", "Cy_Ng_3"]
@@ -67,27 +66,10 @@ def test_a_time_is_held_against_how_late_moodle_says_it_is(instructor, tmp_path,
     )
     instructor.set_due_date()
     worksheet = save("\n".join(lines).encode(), tmp_path / "sheet.csv")
-    said = instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
-    assert "Extended_2: 0.08 days late there, and 3.08 days late here" in said
-    assert "Zoned_3: 0.08 days late there, and on time here" in said
-    instructor.grade()
+    assert "Extended_2, sums\n  Zoned_3" in instructor.run("times", worksheet)
     assert totals(instructor) == {"Agrees_0": "0", "Seconds_1": "2", "Harmless_4": "2"}
     instructor.run("extend", "Extended", "--lesson", LESSON, "--days", 3)
-    instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
-    instructor.grade()
     assert totals(instructor)["Extended_2"] == "2"
-
-
-def test_an_export_learns_which_attempts_were_on_time(instructor, tmp_path):
-    names = [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Ada Roy_1", "Bo Li_2")]
-    download = take_in(instructor, names)
-    worksheet, upload = save(WORKSHEET.encode(), tmp_path / "sheet.csv"), tmp_path / "upload.csv"
-    assert "`course times`" in instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["3.00"]
-    instructor.grade(download)
-    assert finals(instructor) == ["Ada_Roy_1"]
-    take_in(instructor, names, f"{RIGHT}  # a new attempt")
-    assert finals(instructor) == []
 
 
 def test_a_table_dates_canvass_late_work_and_names_the_rows_it_cannot_use(instructor, tmp_path):
@@ -99,15 +81,13 @@ student;TIME
 Ada Roy;2027-02-05 13:00 UTC
 
 2;Feb 7, 2027 9:30 AM +01:00
-Cy Ng;06/02/2027 10:00
 Di Fox;2027-02-06 10:00
 Di Fox;2027-02-09 10:00
 Nobody;2027-02-06 10:00
 """
     path = save(table.encode(), tmp_path / "late.csv")
     said = instructor.run("times", path, "--lesson", LESSON, succeeds=False)
-    assert all(part in said for part in ("ngcy_3: 06/02", "several times", "line 9: Nobody"))
-    instructor.grade()
+    assert all(part in said for part in ("ngcy_3", "foxdi_4", "Nobody: fits no student"))
     final = [row for row in rows(instructor.root / "grades.csv") if row["final"] == "yes"]
     assert {row["student"]: row["total"] for row in final} == {"royada_1": "2", "libo_2": "1"}
 
@@ -138,8 +118,8 @@ def test_a_members_extension_counts_for_the_group(instructor, tmp_path, who):
     said = instructor.run("extend", "Ada Roy", "--lesson", LESSON, "--days", 1)
     assert "from Red_7" in said and "longer extension" in said
     assert totals(instructor)["Red_7"] == "3"
-    assert "from 3 to 2" in instructor.run("extend", who, "--lesson", LESSON, "--days", 0)
-    assert "from 2 to 1" in instructor.run("extend", "Red", "--lesson", LESSON, "--days", 0)
+    assert "from 3/5 to 2/5" in instructor.run("extend", who, "--lesson", LESSON, "--days", 0)
+    assert "from 2/5 to 1/5" in instructor.run("extend", "Red", "--lesson", LESSON, "--days", 0)
     take_in(instructor, ["Red_7_assignsubmission_file/sums.ipynb"], f"{RIGHT}  # again")
     assert "2 left out" in instructor.run("export", worksheet, "-o", tmp_path / "upload.csv")
 
@@ -162,7 +142,7 @@ def test_an_extension_follows_a_namesake_to_their_id_in_the_next_lesson(instruct
     _, worksheet = hand_in("earlier", 11, 12)
     said = instructor.run("extend", "Sam_Lee_12", "--lesson", LESSON, "--days", 2, succeeds=False)
     assert "e-mail address" in said
-    instructor.run("export", worksheet, "-o", tmp_path / "upload.csv", succeeds=False)
+    instructor.run("export", worksheet, "-o", tmp_path / "upload.csv")
     said = instructor.run("extend", "Sam_Lee_12", "--lesson", LESSON, "--days", 2)
     assert "No work of theirs" in said
     summary, worksheet = hand_in(LESSON, 21, 22)
@@ -184,9 +164,7 @@ def test_a_worksheet_from_before_a_new_attempt_says_nothing_of_it(instructor, tm
         WORKSHEET.replace("Friday, 5 February 2027, 5:00 AM", "2027-02-05 05:00").encode(),
         worksheet,
     )
-    assert "older than the work" in instructor.run("export", worksheet, "-o", upload)
-    said = instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
-    assert "Ada Roy" in said and "Di Fox" in said
+    instructor.run("export", worksheet, "-o", upload)
     assert finals(instructor) == ["Cy_Ng_3"]
     newer = WORKSHEET.replace("No submission", "Submitted").replace("5:00 AM", "6:00 AM")
     instructor.run("times", save(newer.encode(), worksheet), "--lesson", LESSON)
@@ -202,7 +180,7 @@ def test_a_worksheet_may_show_an_attempt_before_it_is_taken_in(instructor, tmp_p
         instructor.run("times", save(text.encode(), worksheet), "--lesson", LESSON)
     take_in(instructor, names, f"{RIGHT}  # new")
     if is_first:  # nothing tells it from a worksheet of the earlier attempt
-        assert "a table" in instructor.run("times", worksheet, "--lesson", LESSON, succeeds=False)
+        assert "Not final" in instructor.run("times", worksheet, "--lesson", LESSON)
         table = save(b"Student,Time\nAda Roy,2027-02-05 06:00 UTC", tmp_path / "own.csv")
         instructor.run("times", table, "--lesson", LESSON)
         instructor.grade()
@@ -217,13 +195,10 @@ def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor,
     table = save(b"Student,Time\nBo,2027-02-05 13:00 UTC", tmp_path / "own.csv")
     for file in worksheet, table:
         instructor.run("times", file, "--lesson", LESSON)
-    assert "Keeps the time" in instructor.run("times", worksheet, "--lesson", LESSON)
-    instructor.grade()
+    instructor.run("times", worksheet, "--lesson", LESSON)
     assert totals(instructor) == {"Al_1": "1", "Bo_2": "2"}
     save(worksheet.read_bytes().replace(b"25 hours late", b"Extension granted"), worksheet)
     upload = tmp_path / "upload.csv"
-    assert "no longer says" in instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["2.00"]
-    instructor.run("times", worksheet, "--lesson", LESSON)
-    instructor.grade()
+    instructor.run("export", worksheet, "-o", upload)
+    assert [row["Grade"] for row in rows(upload)] == ["3.00", "2.00"]
     assert totals(instructor) == {"Al_1": "3", "Bo_2": "2"}

@@ -71,7 +71,7 @@ def grade(classroom, *arguments, **options):
         run("course", "grade", *arguments, "--class-dir", classroom, **options)
     else:
         folder = ClassFolder(classroom.resolve())
-        grade_class(folder, *arguments or [folder.submitted], shared_launcher())
+        grade_class(folder, arguments, shared_launcher())
     return {row["student"]: row for row in rows(classroom / "grades.csv")}
 
 

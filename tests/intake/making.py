@@ -7,7 +7,9 @@ from functools import cache
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.intake.download import take_in
+from autograder.grading.intake.records import class_origins
 from autograder.grading.intake.submitted import find_submissions
+from autograder.lms.model import Origin
 from tests.grading.making import new_cell, save, solved, untouched
 
 ONE_HOT, GRADIENT, TRAINING = "01_one_hot", "02_gradient", "03_training_loop"
@@ -73,13 +75,17 @@ class Desk:
         return self.take_path(source)
 
     def take_path(self, source):
-        reports = take_in(source, self.folder)
+        reports = take_in([source], self.folder).reports
         self.reports = {report.name: report for report in reports}
         self.flagged = {report.name for report in reports if report.needs_attention}
         return self.found()
 
     def found(self, lesson=GRADIENT):
         return {s.student.id: s for s in find_submissions(self.folder, lesson=lesson)}
+
+    def origins(self, lesson=GRADIENT):
+        known = class_origins(self.folder)
+        return {id: known.get(id, {}).get(lesson, Origin()) for id in self.found(lesson)}
 
     def contents(self, lesson=GRADIENT):
         return {id: s.path and s.path.read_bytes() for id, s in self.found(lesson).items()}

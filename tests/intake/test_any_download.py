@@ -4,7 +4,7 @@ import shutil
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.grading.intake.uploads import printable
+from autograder.lms.spelling import printable
 from tests.intake.making import NOTEBOOK, PDF, fresh, snapshot, zipped
 
 PARTS = [

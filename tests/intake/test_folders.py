@@ -99,7 +99,7 @@ def test_the_handout_sent_by_mistake_replaces_nothing(desk):
     handout = zipped({NOTEBOOK: blank(), f"{TRAINING}.ipynb": blank(TRAINING)})
     desk.take({"bob/x.zip": handout, "ann/x.ipynb": work(lesson=TRAINING)})
     assert desk.contents() == {"bob": work()}
-    assert ["the wrong file" in desk.reports[name].outcome for name in desk.flagged] == [True]
+    assert desk.found(TRAINING)["bob"].is_untouched
 
 
 def test_a_correction_replaces_work_that_also_came_by_mail(desk):
@@ -217,8 +217,12 @@ def test_taking_in_again_changes_nothing_and_keeps_a_correction(desk):
 
     save(work("fixed"), desk.folder.submitted / "b_2" / "02_gradient" / NOTEBOOK)
     fixed = desk.take_path(source)["b_2"]
-    assert (fixed.path.read_bytes(), fixed.lms_id) == (work("fixed"), "canvas:2")
-    assert fixed.flagged_late
+    origin = desk.origins()["b_2"]
+    assert (fixed.path.read_bytes(), origin.lms_id, origin.late) == (
+        work("fixed"),
+        "canvas:2",
+        True,
+    )
 
 
 def test_the_source_may_hold_the_class_folder(desk):
@@ -260,7 +264,8 @@ def test_an_interruption_at_any_step_loses_nothing(desk, monkeypatch, survives):
         patch.setattr(storing, "write_record", interrupted(storing.write_record))
         desk.take({name(6): work("new")})
     (submission,) = desk.take({name(6): work("new")}).values()
-    assert (submission.path.read_bytes(), submission.lms_id) == (work("new"), "blackboard:jdoe")
+    assert submission.path.read_bytes() == work("new")
+    assert desk.origins()["jdoe"].time.roughly == submission.timestamp
     kept = list(snapshot(desk.folder.root).values())
     assert (kept.count(work("old")), kept.count(work("new"))) == (1, 1)
 

@@ -64,16 +64,17 @@ SENDERS = {
 def test_each_lms_is_recognised(desk, name, wrapper, as_zip):
     files = {wrapper + name: work(), f"__MACOSX/{wrapper}._{name}": b"\0", ".DS_Store": b"\0"}
     (submission,) = desk.take(files | {f"{wrapper}index.html": b"<html>"}, as_zip).values()
-    assert (submission.student.id, submission.lms_id) == SENDERS[name]
+    ((student, origin),) = desk.origins().items()
+    assert (student, origin.lms_id) == SENDERS[name]
     assert submission.path.read_bytes() == work()
-    assert (submission.flagged_late, submission.repairs) == ("LATE" in name, ())
+    assert (origin.late, submission.repairs) == ("LATE" in name, ())
     assert len(desk.reports) == 4 and not desk.flagged
 
 
 def test_canvas_numbers_in_names_and_files(desk):
     names = ["a_11_88211_x", "b_2027_12_88212_x", "c_13_88213_20270205_x", "d_7_LATE_14_88214_2_x"]
     found = desk.take({f"{name}.ipynb": work() for name in names} | {"e_15_text.html": b"<p>Hi"})
-    assert [s.lms_id for s in found.values()] == [f"canvas:{n}" for n in range(11, 16)]
+    assert [o.lms_id for o in desk.origins().values()] == [f"canvas:{n}" for n in range(11, 16)]
     assert "HTML" in found["e_15"].problem
 
 
@@ -112,11 +113,9 @@ def test_times_are_local_and_stored_as_nbgrader_reads_them(desk, monkeypatch):
 def test_blackboard_user_names_with_underscores(desk):
     desk.take({blackboard("j_doe", 5): work("j"), blackboard("m_doe", 5): work("m")})
     receipt = b"Name: Jane Doe (j_doe)\nAssignment: Lab 2\n"
-    found = desk.take(
-        {blackboard("j_doe", 6): work("new"), blackboard("j_doe", 6, ".txt"): receipt}
-    )
+    desk.take({blackboard("j_doe", 6): work("new"), blackboard("j_doe", 6, ".txt"): receipt})
     assert desk.contents() == {"j_doe": work("new"), "m_doe": work("m")}
-    assert found["j_doe"].student.name == "Jane Doe"
+    assert desk.origins()["j_doe"].name == "Jane Doe"
 
 
 def test_the_last_attempt_counts_even_if_it_is_broken(desk):
@@ -165,7 +164,7 @@ def test_a_student_keeps_one_id(desk):
     desk.take({moodle("José Roe", 771): work(), moodle("Bo Li", 772): work()})
     decomposed, later = unicodedata.normalize("NFD", "José Roe"), work(lesson=TRAINING)
     desk.take({moodle(decomposed, 772): later, moodle("Bo Li", 771): later})
-    ids = {id: submission.lms_id for id, submission in desk.found(TRAINING).items()}
+    ids = {id: origin.lms_id for id, origin in desk.origins(TRAINING).items()}
     assert ids == {"José_Roe_771": "moodle:772", "Bo_Li_772": "moodle:771"}
     desk.take({"maiden_4021_1_x.ipynb": work()})
     desk.take({"married_4021_2_x.ipynb": later})
@@ -184,7 +183,7 @@ def test_a_whole_folder_handed_in_leaves_other_lessons_alone(desk):
         {moodle("Ann", 3, "w.zip"): folder(first), moodle("Bob", 4, "w.zip"): folder(changed)}
     )
     assert desk.contents(ONE_HOT) == {"Ann_1": first, "Bob_2": first}
-    assert [s.lms_id for s in desk.found(ONE_HOT).values()] == ["moodle:1", "moodle:2"]
+    assert [s.lms_id for s in desk.origins(ONE_HOT).values()] == ["moodle:1", "moodle:2"]
     assert desk.contents(GRADIENT) == {"Ann_1": work(), "Bob_2": work()}
     assert not desk.found(TRAINING)
     assert desk.flagged == {moodle("Bob", 4, "w.zip/a.ipynb")}
@@ -237,17 +236,19 @@ def test_revealed_names_go_to_the_work_that_was_marked_blind(desk, blind, reveal
     desk.take({revealed.replace("771", "3").replace("88213", "7001"): work(lesson=ONE_HOT)})
     (before,) = desk.take({blind: work()}).values()
     (after,) = desk.take({revealed: work()}).values()
-    assert after.student.id == before.student.id and "jane" in after.student.name.lower()
-    assert after.lms_id in ("moodle:771", "canvas:4021")
-    assert [found.lms_id for found in desk.take({blind: work()}).values()] == [after.lms_id]
+    (named,) = desk.origins().values()
+    assert after.student.id == before.student.id and "jane" in named.name.lower()
+    assert named.lms_id in ("moodle:771", "canvas:4021")
+    desk.take({blind: work()})
+    assert [origin.lms_id for origin in desk.origins().values()] == [named.lms_id]
     desk.take({next_week: work(lesson=TRAINING)})
     assert list(desk.found(TRAINING)) == list(desk.found(ONE_HOT))
 
 
 def test_blind_marking_in_another_language(desk):
     desk.take({moodle("Teilnehmer:in", number): work(number) for number in (1, 2)})
-    found = desk.take({moodle("Ann Abel", 1): work(1), moodle("Bo Li", 2): work(2)})
-    assert [submission.student.name for submission in found.values()] == ["Ann Abel", "Bo Li"]
+    desk.take({moodle("Ann Abel", 1): work(1), moodle("Bo Li", 2): work(2)})
+    assert [origin.name for origin in desk.origins().values()] == ["Ann Abel", "Bo Li"]
 
 
 def test_a_groups_number_is_not_a_participants(desk):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -22,11 +23,13 @@ DOWNLOADS = {
 def test_the_same_download_does_not_undo_a_correction(desk, student):
     download = {DOWNLOADS[student]: work("old")}
     first = desk.take(download)[student]
+    origin = desk.origins()[student]
     for correction in ("first", "second"):
         desk.take({f"{student}.ipynb": work(correction)}, as_zip=False)
         found = desk.take(download)[student]
         assert desk.contents() == {student: work(correction)}
-        assert (found.lms_id, found.timestamp) == (first.lms_id, None)
+        assert found.timestamp == first.timestamp
+        assert replace(desk.origins()[student], saved=origin.saved) == origin
         assert desk.flagged == download.keys()
 
 
@@ -91,7 +94,7 @@ def test_deleting_the_folder_lets_an_old_download_back_in(desk):
 
 
 @pytest.mark.parametrize("collected", ["in place", "copied"])
-def test_a_replacement_keeps_the_exchanges_secret_but_not_its_time(desk, collected):
+def test_a_replacement_keeps_the_exchanges_secret_and_its_time(desk, collected):
     files = {
         NOTEBOOK: work("old"),
         "helpers.py": b"x = 1",
@@ -101,10 +104,9 @@ def test_a_replacement_keeps_the_exchanges_secret_but_not_its_time(desk, collect
     root = desk.folder.submitted if collected == "in place" else desk.scratch / "in"
     lay_out(root / "ann" / GRADIENT, files)
     assert desk.take_path(root)["ann"].timestamp == datetime(2027, 2, 5, 10)
-    assert desk.take({"ann.ipynb": work("new")})["ann"].timestamp is None
-    assert "replaces work of 2027-02-05" in desk.reports["ann.ipynb"].outcome and desk.flagged
-    kept = {"helpers.py": b"x = 1", "submission_secret.txt": b"abc", "timestamp.txt": b""}
-    assert desk.beside("ann") == kept
+    assert desk.take({"ann.ipynb": work("new")})["ann"].timestamp == datetime(2027, 2, 5, 10)
+    assert "keeps that of the work" in desk.reports["ann.ipynb"].outcome and desk.flagged
+    assert desk.beside("ann").keys() == files.keys() - {NOTEBOOK}
 
 
 def test_a_time_given_by_hand_stays(desk):
@@ -123,7 +125,7 @@ def test_a_correction_stored_in_format_1(desk):
     old |= {"late": True, "time": "", "serial": 0, "stray": False, "problem": ""}
     path.write_text(json.dumps(old | {"repairs": ["renamed"], "remarks": ["a"]}), encoding="utf-8")
     before = snapshot(desk.folder.root), desk.found()
-    assert (before[1]["ann_1"].repairs, before[1]["ann_1"].flagged_late) == (("renamed",), True)
+    assert (before[1]["ann_1"].repairs, desk.origins()["ann_1"].late) == (("renamed",), True)
     assert snapshot(desk.folder.root) == before[0]
     record = read_record(desk.folder, "ann_1", GRADIENT)
     assert record.seen["canvas"] == record.stored

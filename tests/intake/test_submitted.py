@@ -87,7 +87,7 @@ def test_a_record_inside_a_submission_is_just_a_file(desk):
     forged = record_path(desk.folder, "ann_1", GRADIENT).read_bytes()
     files = {NOTEBOOK: work(), f"{GRADIENT}.json": forged, f"intake/bob/{GRADIENT}.json": forged}
     lay_out(desk.folder.submitted / "bob" / GRADIENT, files)
-    assert (desk.found()["bob"].lms_id, desk.found()["bob"].student.name) == ("", "")
+    assert desk.origins()["bob"].lms_id == ""
 
 
 def test_a_stale_damaged_or_newer_record(desk):
@@ -97,8 +97,8 @@ def test_a_stale_damaged_or_newer_record(desk):
     record = record_path(desk.folder, "bob_2", GRADIENT)
     record.write_bytes(b"{")
     assert desk.contents() == {"ann_1": work(), "bob_2": work()}
-    assert desk.found()["ann_1"].lms_id == "canvas:1"
-    record.write_bytes(b'{"version": 3}')
+    assert desk.origins()["ann_1"].lms_id == "canvas:1"
+    record.write_bytes(b'{"version": 4}')
     with pytest.raises(CourseError, match="newer version"):
         desk.found()
 

@@ -18,13 +18,15 @@ from autograder.grading.feedback.exercises import (
 )
 from autograder.grading.feedback.message import Paragraph, Part, split_message
 from autograder.grading.feedback.work import nbgrader_role, read_autograded
-from autograder.grading.model import Cell, Hold, Record
+from autograder.grading.model import PENALTY_UNKNOWN, Cell, Hold, Record
 from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own
 
 GENERATED_ID = re.compile(r"cell-[0-9a-f]{16}")  # as nbgrader's toolbar makes them
 HOLDS = {
     Hold.SUPERSEDED: "Your group has handed in a later file, which counts in place of this one.",
+    Hold.REPLACED: "Other work of yours counts in place of this.",
+    Hold.DUPLICATE: "Your instructor has still to choose between this and other work of yours.",
     Hold.NEW_WORK: "Your latest work hasn't been graded yet.",
     Hold.LESSON_CHANGED: "The lesson has changed, so your work will be graded again.",
     Hold.NOT_GRADED: "This is not a zero. Ask your instructor how to hand in the work again.",
@@ -32,9 +34,9 @@ HOLDS = {
     Hold.SURROUNDINGS: "A test may have failed through no fault of yours, so a person scores it.",
     Hold.UNMARKED: "A marker has still to read some of your work, so your total may change.",
     Hold.OUTDATED_MARK: "An answer or its points have changed, so a marker will look again.",
-    Hold.LATE_WITHOUT_TIME: "Your work was late, and its penalty isn't settled yet.",
-    Hold.LATENESS_UNKNOWN: "Your instructor has still to check when your work was handed in.",
-    Hold.TIME_NEEDED: "Your instructor has still to check when your work was handed in.",
+    Hold.STUDENT_UNCLEAR: "Your instructor has still to check whose work this is.",
+    Hold.DRAFT: "This is a draft, which was never submitted.",
+    **dict.fromkeys(PENALTY_UNKNOWN, "Your instructor has still to check whether this was late."),
 }
 
 
@@ -128,7 +130,8 @@ class StudentFeedback:
 
     @property
     def addressee(self) -> str:
-        return self.record.student.name or self.record.student.id
+        student = self.record.student
+        return (student.name or student.id) if self.record.has_full_name else "you"
 
     @property
     def handed_in(self) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 
 from autograder.grading.feedback.exercises import by_exercise, points
 from autograder.grading.model import Record
@@ -12,7 +13,7 @@ Row = tuple[str | float | None, ...]
 
 GRADES = (
     "student,lesson,auto_score,auto_max,total,status,note,"
-    "name,max_score,unmarked,late,late_penalty,submitted_utc,final,held_because"
+    "name,max_score,unmarked,late,late_penalty,submitted_utc,final,held_because,extension_days"
 )
 SCORES = "student,lesson,exercise,score,max_score,mistake,notebook"
 # A spreadsheet set to another separator also starts a cell after a semicolon, tab or line break.
@@ -43,7 +44,8 @@ def _grade_row(record: Record) -> Row:
         record.late_penalty or None,
         f"{record.timestamp:%Y-%m-%d %H:%M:%S}" if record.timestamp else "",
         "yes" if record.final else "no",
-        "; ".join(record.holds),
+        record.held_because,
+        record.extension / timedelta(days=1) or None,
     )
 
 

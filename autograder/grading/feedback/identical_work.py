@@ -16,7 +16,7 @@ from autograder.files import write_whole
 from autograder.grading.feedback.work import nbgrader_role, read_autograded
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.intake.reading import Unreadable, read_notebook
-from autograder.grading.model import Cell, Hold, Record
+from autograder.grading.model import Cell, Record
 from autograder.grading.sanitize.notebook import is_own, typed_text
 
 # In letters and digits.
@@ -38,7 +38,7 @@ class IdenticalWork:
 def identical_work(folder: ClassFolder, records: list[Record]) -> list[IdenticalWork]:
     by_lesson = defaultdict(list)
     for record in records:
-        if record.status != "not_graded" and Hold.SUPERSEDED not in record.holds:
+        if record.status != "not_graded" and record.counts:
             by_lesson[record.lesson].append(record)
     return [each for lesson, own in by_lesson.items() for each in _in_lesson(folder, lesson, own)]
 

@@ -8,15 +8,14 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from autograder.grading.gradebook.records import CANNOT_REGRADE, LessonGrades
 from autograder.grading.gradebook.tables import EARLIER_SCORES
 from autograder.grading.gradebook.versions import GRADER_FAILED
-from autograder.grading.model import Hold, Record
+from autograder.grading.model import PENALTY_UNKNOWN, Hold, Record
 
 _CAUSES = "work", "tests", "grader"
-_WAITING_FOR_A_TIME = {Hold.LATE_WITHOUT_TIME, Hold.LATENESS_UNKNOWN, Hold.TIME_NEEDED}
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class Change:
         old, new = self.before.late_penalty, self.after.late_penalty
         if old == new or None in (self.before.total, self.after.total):
             return ""
-        if _WAITING_FOR_A_TIME.intersection(self.record.holds):
+        if any(hold in PENALTY_UNKNOWN for hold in self.record.holds):
             return "its late penalty isn't known yet"
         if not (old and new):
             return f"a late penalty {'now' if new else 'no longer'} applies"
@@ -131,23 +130,29 @@ def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> l
     changes = (
         Change(record, earlier[record.student.id], Scores.of(record))
         for record in records
-        if record.student.id in earlier and Hold.SUPERSEDED not in record.holds
+        if record.student.id in earlier and record.counts and not _awaits_grading(record)
     )
     return [c for c in changes if str(c.before) != str(c.after) or c.exercises]
 
 
-def forget_earlier_scores(gradebook: Gradebook, reported: list[Record]) -> None:
-    """nbgrader's tables still hold a score that was lost with its work, so keep what was told."""
-    gradebook.db.execute(delete(EARLIER_SCORES))
-    _keep(gradebook, [record for record in reported if _lacks_work(record)])
+def forget_earlier_scores(gradebook: Gradebook, records: list[Record]) -> None:
+    """Their changes have been told, unless they are still to be graded.
+
+    nbgrader's tables still hold a score that was lost with its work, so what was told is kept.
+    """
+    told = [record for record in records if not _awaits_grading(record)]
+    waiting = set(gradebook.db.execute(select(EARLIER_SCORES.c.lesson, EARLIER_SCORES.c.student)))
+    keys = waiting & {(record.lesson, record.student.id) for record in told}
+    if rows := [{"lesson": lesson, "student": student} for lesson, student in keys]:
+        same = delete(EARLIER_SCORES).filter_by(
+            lesson=bindparam("lesson"), student=bindparam("student")
+        )
+        gradebook.db.connection().execute(same, rows)
+    _keep(gradebook, [record for record in told if _lacks_work(record)])
 
 
-def forget_told_score(gradebook: Gradebook, lesson: str, student: str, total: float | None) -> None:
-    """A change from this total has been told, so the next is counted from the present one."""
-    earlier = _put_aside(gradebook, lesson).get(student)
-    if earlier and earlier.total == total:
-        gradebook.db.execute(delete(EARLIER_SCORES).filter_by(lesson=lesson, student=student))
-        gradebook.db.commit()
+def _awaits_grading(record: Record) -> bool:
+    return Hold.NEW_WORK in record.other_holds or Hold.LESSON_CHANGED in record.other_holds
 
 
 def _keep(gradebook: Gradebook, records: list[Record]) -> None:

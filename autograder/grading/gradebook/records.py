@@ -1,8 +1,10 @@
-"""Work out each student's standing, once, for every output. Nothing is written."""
+"""Join each student's scores to their standing, once, for every output. Nothing is written."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 from traitlets.config import Config
@@ -10,8 +12,9 @@ from traitlets.config import Config
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.added_questions import added_question_credit
+from autograder.grading.gradebook.class_facts import read_standings
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.lateness import Lateness, LatePolicy
+from autograder.grading.gradebook.late_policy import LatePolicy
 from autograder.grading.gradebook.releases import Release, load_release, notebook_names
 from autograder.grading.gradebook.stored import (
     StoredNotebook,
@@ -19,12 +22,14 @@ from autograder.grading.gradebook.stored import (
     graded_lessons,
     stored_notebooks,
 )
-from autograder.grading.gradebook.students import named_in
 from autograder.grading.gradebook.versions import ClassWork, Work, find_work
 from autograder.grading.model import NOT_GIVEN, Hold, Mark, Note, Record, Status, Student, Versions
+from autograder.grading.standing.standings import Standing, Standings
+from autograder.lms.times import describe_duration
 
 WORK_GONE = Note("the work is no longer in submitted/", for_student=False)
 CANNOT_REGRADE = Note("the lesson has changed, and the work is no longer there to grade again")
+UNTOUCHED = Note("it is as it was handed out, so it may be the wrong file", "attention")
 SCORED_BY_HAND = Note("a marker gave the score")
 _WORST_FIRST: tuple[Status, ...] = "not_graded", "repaired", "graded"
 
@@ -33,13 +38,21 @@ def read_records(
     folder: ClassFolder, lesson: str | None = None, student: str | None = None
 ) -> list[Record]:
     """By lesson and student, checked against what is in source/ and submitted/ now."""
+    return read_class(folder, lesson, student)[0]
+
+
+def read_class(
+    folder: ClassFolder, lesson: str | None = None, student: str | None = None
+) -> tuple[list[Record], Standings]:
+    """The records, with the standings behind them."""
     config = load_config(folder)
     with open_gradebook(config) as gradebook:
         work, records = find_work(folder, lesson, student), []
+        standings = read_standings(folder, gradebook, config, work)
         for name in [lesson] if lesson else lessons_with_work(folder, gradebook, work):
             release = load_release(folder, gradebook, name)
-            records += LessonGrades(gradebook, config, release, student).records(work)
-        return records
+            records += LessonGrades(gradebook, config, release, student, standings).records(work)
+        return records, standings
 
 
 def lessons_with_work(folder: ClassFolder, gradebook: Gradebook, work: ClassWork) -> list[str]:
@@ -51,24 +64,33 @@ class LessonGrades:
     """What the gradebook holds of one lesson at one moment, for everyone or for one student."""
 
     def __init__(
-        self, gradebook: Gradebook, config: Config, release: Release, student: str | None = None
+        self,
+        gradebook: Gradebook,
+        config: Config,
+        release: Release,
+        student: str | None = None,
+        standings: Standings | None = None,
     ) -> None:
         lesson = release.lesson
         self.lesson, self.release, self._only = lesson, release, student
-        self._students, self._policy = named_in(gradebook, lesson, student), LatePolicy(config)
-        self._due = self._credit = None
+        self._gradebook, self._config, self._given_standings = gradebook, config, standings
+        self._policy, self._credit = LatePolicy(config), None
         with suppress(CourseError):  # grading says what is wrong with it
             self._credit = added_question_credit(gradebook, config, lesson)
         self._blank: dict[str, StoredNotebook] = {}
         self.stored: dict[str, dict[str, StoredNotebook]] = {}  # by student, then by notebook
         for name in notebook_names(gradebook, lesson):
             notebook = gradebook.find_notebook(name, lesson)
-            self._due = notebook.assignment.duedate
             blanks = blank_marks(notebook, release.notebooks.get(name))
             self._blank[name] = StoredNotebook(tuple(blanks.values()))
             rows = stored_notebooks(gradebook, notebook, blanks, student, release.rubrics)
             for who, row in rows.items():
                 self.stored.setdefault(who, {})[name] = row
+
+    @cached_property
+    def _standings(self) -> Standings:
+        folder = ClassFolder(Path(self._config.CourseDirectory.root))
+        return self._given_standings or read_standings(folder, self._gradebook, self._config, {})
 
     def records(self, work: ClassWork) -> list[Record]:
         handed_in = {who for lesson, who in work if lesson == self.lesson and self._blank}
@@ -77,7 +99,7 @@ class LessonGrades:
 
     def as_stored(self, student: str) -> Record:
         """The grade that was last given, whether or not it is current."""
-        record = self._record(student, self._blank | self.stored[student], set())
+        record = self._record(student, self._blank | self.stored[student], set(), [])
         if self.penalty_has_changed(student):
             return replace(record, late_penalty=self._stored_penalty(student))
         return record
@@ -91,25 +113,23 @@ class LessonGrades:
 
     def full_penalties(self, student: str) -> dict[str, float]:
         """By notebook: what this student's lateness would cost work with full marks."""
-        rows = self.stored.get(student, {})
-        lateness = self._lateness(list(rows.values()))
-        points = {name: sum(mark.max_score for mark in row.marks) for name, row in rows.items()}
-        return {name: self._policy.penalty(student, points[name], lateness) or 0.0 for name in rows}
+        return {
+            name: self._penalty(student, sum(mark.max_score for mark in row.marks)) or 0.0
+            for name, row in self.stored.get(student, {}).items()
+        }
+
+    def _penalty(self, student: str, score: float) -> float | None:
+        delays = self._standings[self.lesson, student].lateness.delays
+        return self._policy.penalty(student, score, delays)
 
     def _stored_penalty(self, student: str) -> float:
         return sum(row.late_penalty for row in self.stored.get(student, {}).values())
 
     def late_penalties(self, record: Record) -> dict[str, float | None]:
         """By notebook, as in nbgrader. None where it can't be known."""
-        rows = self.stored.get(record.student.id, {})
-        lateness = self._lateness(list(rows.values()))
         return {
-            name: self._policy.penalty(
-                record.student.id,
-                sum(mark.score or 0.0 for mark in record.marks if mark.notebook == name),
-                lateness,
-            )
-            for name in rows
+            name: self._penalty(record.student.id, _points(record.marks, name))
+            for name in self.stored.get(record.student.id, {})
         }
 
     def _checked(self, student: str, work: dict[str, Work]) -> Record:
@@ -126,36 +146,35 @@ class LessonGrades:
                 holds.add(Hold.NEW_WORK)
             elif tests_changed or any(map(self._has_other_credit, row.marks)):
                 holds.add(Hold.LESSON_CHANGED)
-        if any(item.submission.is_superseded for item in work.values()):
-            holds.add(Hold.SUPERSEDED)
-        record = self._record(student, rows, holds)
-        doubts = {hold for item in work.values() if (hold := item.submission.may_be_late)}
-        may_be_late = doubts and not record.late
-        if may_be_late and self._policy.penalty(student, record.total or 0.0, Lateness(True)) != 0:
-            record = replace(record, other_holds=(*record.other_holds, *doubts))
-        if work and not record.student.name:
-            name = next(iter(work.values())).submission.student.name
-            record = replace(record, student=replace(record.student, name=name))
-        return record
+        is_untouched = work and all(item.submission.is_untouched for item in work.values())
+        return self._record(student, rows, holds, [UNTOUCHED] if is_untouched else [])
 
     def _has_other_credit(self, mark: Mark) -> bool:
         due = None if self._credit is None else self._credit * mark.max_score
         return mark.mistake == NOT_GIVEN and mark.max_score > 0 and mark.auto_score != due
 
-    def _record(self, student: str, rows: dict[str, StoredNotebook], holds: set[Hold]) -> Record:
+    def _record(
+        self, student: str, rows: dict[str, StoredNotebook], holds: set[Hold], notes: list[Note]
+    ) -> Record:
         rows = {name: _scored_by_hand(row) for name, row in rows.items()}
-        first = next((row for row in rows.values() if row.id), StoredNotebook(()))
+        status = min((row.status for row in rows.values()), key=_WORST_FIRST.index)
         marks = tuple(mark for row in rows.values() for mark in row.marks)
-        notes = [
+        standing = self._standings[self.lesson, student]
+        lateness = standing.lateness
+        graded = [name for name, row in rows.items() if row.id and status != "not_graded"]
+        penalties = [self._penalty(student, _points(marks, name)) for name in graded]
+        holds = {*holds, *standing.holds, *([lateness.doubt] if None in penalties else [])}
+        notes += [*standing.notes, *_notes_on_lateness(standing)]
+        notes += [
             _naming(f"{name}.ipynb", note) if len(rows) > 1 else note
             for name, row in rows.items()
             for note in (*row.notes, *_notes_on_marks(row.marks))
         ]
-        known = self._students.get(student, Student(student))
-        record = Record(
-            known if known.name else replace(known, name=first.name),
+        listed = self._standings.facts.students.get(student)
+        return Record(
+            Student(student, standing.name, listed.email if listed else ""),
             self.lesson,
-            min((row.status for row in rows.values()), key=_WORST_FIRST.index),
+            status,
             tuple(notes),
             marks,
             {
@@ -163,26 +182,28 @@ class LessonGrades:
                 for name, row in rows.items()
                 for cell, text in row.comments.items()
             },
-            first.timestamp,
-            late=self._lateness(list(rows.values())).late,
-            lms_id=first.lms_id,
+            lateness.time,
+            late=lateness.is_late or Hold.LATE_WITHOUT_TIME in holds,
+            late_penalty=sum(filter(None, penalties), 0.0),
+            extension=lateness.extension,
             versions=tuple(row.versions or Versions() for row in rows.values() if row.id),
             notebooks=tuple(rows),
-        )
-        penalties = (
-            list(self.late_penalties(record).values()) if record.late and record.total else []
-        )
-        holds = holds | {Hold.LATE_WITHOUT_TIME} if None in penalties else holds
-        return replace(
-            record,
-            late_penalty=sum(filter(None, penalties), 0.0),
             other_holds=tuple(sorted(holds)),
+            group=standing.placement.group or standing.placement.copy_of,
+            is_deleted=standing.is_deleted,
+            has_full_name=standing.has_full_name,
         )
 
-    def _lateness(self, rows: list[StoredNotebook]) -> Lateness:
-        first = next((row for row in rows if row.id), StoredNotebook(()))
-        flagged = any(row.flagged_late for row in rows)
-        return Lateness.of(first.timestamp, self._due, first.extension, flagged)
+
+def _points(marks: tuple[Mark, ...], notebook: str) -> float:
+    return sum(mark.score or 0.0 for mark in marks if mark.notebook == notebook)
+
+
+def _notes_on_lateness(standing: Standing) -> Iterator[Note]:
+    lateness = standing.lateness
+    if lateness.doubt is Hold.LATE_WITHOUT_TIME and lateness.extension:
+        extension = describe_duration(lateness.extension)
+        yield Note(f"the LMS calls it late, and it has {extension} of extension", "remark", False)
 
 
 def _naming(file: str, note: Note) -> Note:
@@ -190,8 +211,7 @@ def _naming(file: str, note: Note) -> Note:
 
 
 def _is_new(work: Work, row: StoredNotebook) -> bool:
-    now = work.digest, work.submission.timestamp, work.submission.flagged_late
-    return row.versions is None or now != (row.versions.work, row.timestamp, row.flagged_late)
+    return row.versions is None or work.digest != row.versions.work
 
 
 def _without_work(row: StoredNotebook, tests_changed: bool) -> StoredNotebook:

@@ -5,21 +5,28 @@ from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Table, bindparam, delete, insert, select, update
+from sqlalchemy import Table, delete, insert, select
 
 from autograder.class_folder import ClassFolder
-from autograder.grading.gradebook.extensions import apply_waiting_extensions
 from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork, marked_work
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.students import enrol
-from autograder.grading.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, OUTCOMES, SUBMISSIONS
+from autograder.grading.gradebook.tables import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    OUTCOMES,
+    SUBMISSIONS,
+    update_rows,
+)
 from autograder.grading.gradebook.versions import GRADER_FAILED
-from autograder.grading.model import Outcome, Record, Versions
+from autograder.grading.model import Hold, Outcome, Record, Versions
+from autograder.grading.receipts import copy_receipts
 
 Graded = tuple[Outcome, Versions]
 
 
-def save_outcomes(folder: ClassFolder, gradebook: api.Gradebook, graded: list[Graded]) -> None:
+def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
     """One transaction, so that an interruption leaves each grade wholly old or wholly new."""
     by_notebook = defaultdict(list)
     for outcome, versions in graded:
@@ -27,10 +34,9 @@ def save_outcomes(folder: ClassFolder, gradebook: api.Gradebook, graded: list[Gr
         submission = outcome.submission
         by_notebook[submission.notebook, submission.lesson].append((outcome, versions))
     try:
-        enrol(gradebook, [outcome.submission.student for outcome, _ in graded])
+        enrol(gradebook, {outcome.submission.student.id for outcome, _ in graded})
         for (name, lesson), batch in by_notebook.items():
             _save(gradebook, gradebook.find_notebook(name, lesson), batch)
-        apply_waiting_extensions(folder, gradebook)
         gradebook.db.commit()
     finally:
         gradebook.db.rollback()
@@ -38,8 +44,7 @@ def save_outcomes(folder: ClassFolder, gradebook: api.Gradebook, graded: list[Gr
 
 def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
     """Tie the scores that stock nbgrader gave to this release, so that an edit makes them stale."""
-    blank = {"status": "graded", "name": "", "lms_id": "", "flagged_late": False}
-    blank |= {"notes": [], "details": {}, "marked": {}, "full_penalty": 0.0}
+    blank = {"status": "graded", "notes": [], "details": {}, "marked": {}, "full_penalty": 0.0}
     rows = [
         {"notebook_id": row.id, **blank}
         | {"answers": {mark.cell: ["", mark.max_score] for mark in row.marks}}
@@ -53,24 +58,34 @@ def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
     gradebook.db.commit()
 
 
-def save_late_penalties(
-    gradebook: api.Gradebook, grades: LessonGrades, records: list[Record]
+def save_lateness(
+    folder: ClassFolder, gradebook: api.Gradebook, grades: LessonGrades, records: list[Record]
 ) -> None:
     """For nbgrader's own export, and to notice a change. Records work theirs out afresh."""
+    rows: list[dict[str, Any]] = []
+    for record in (record for record in records if Hold.NEW_WORK not in record.other_holds):
+        student, lesson = record.student.id, record.lesson
+        stored = next(iter(grades.stored[student].values()))
+        if stored.timestamp != record.timestamp:
+            rows.append({"row": stored.submission_id, "timestamp": record.timestamp})
+            if not record.is_deleted:  # Formgrader tells new work by comparing these
+                graded = folder.autograded(student, lesson).parent
+                copy_receipts(folder.submitted / student / lesson, graded)
+    update_rows(gradebook, SUBMISSIONS, rows)
     rows = [
         {"row": row.id, "late_submission_penalty": penalty or None}
         for record in records
         for name, penalty in grades.late_penalties(record).items()
         if (row := grades.stored[record.student.id][name]).late_penalty != (penalty or 0.0)
     ]
-    _update(gradebook, NOTEBOOKS, rows)
+    update_rows(gradebook, NOTEBOOKS, rows)
     rows = [
         {"row": row.id, "full_penalty": penalty}
         for record in records
         for name, penalty in grades.full_penalties(record.student.id).items()
         if (row := grades.stored[record.student.id][name]).full_penalty != penalty
     ]
-    _update(gradebook, OUTCOMES, rows)
+    update_rows(gradebook, OUTCOMES, rows)
     gradebook.db.commit()
 
 
@@ -114,8 +129,8 @@ def _save(gradebook: api.Gradebook, notebook: api.Notebook, batch: list[Graded])
         outcomes.append(
             {"notebook_id": this, "answers": now, "marked": marked} | _columns(outcome, versions)
         )
-    _update(gradebook, SUBMISSIONS, times)
-    _update(gradebook, GRADES, scores)
+    update_rows(gradebook, SUBMISSIONS, times)
+    update_rows(gradebook, GRADES, scores)
     gradebook.db.execute(delete(OUTCOMES).where(these))
     gradebook.db.execute(insert(OUTCOMES), outcomes)
 
@@ -124,9 +139,6 @@ def _columns(outcome: Outcome, versions: Versions) -> dict[str, Any]:
     return {
         "status": outcome.status,
         "notes": [astuple(note) for note in outcome.notes],
-        "name": outcome.submission.student.name,
-        "lms_id": outcome.submission.lms_id,
-        "flagged_late": outcome.submission.flagged_late,
         "versions": asdict(versions),
         "details": {m.cell: [m.exercise, m.mistake, m.label, m.message] for m in outcome.marks},
     }
@@ -148,9 +160,3 @@ def _rows(
         return rows
     gradebook.db.execute(insert(table), missing)
     return present()
-
-
-def _update(gradebook: api.Gradebook, table: Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        (key,) = table.primary_key
-        gradebook.db.connection().execute(update(table).where(key == bindparam("row")), rows)

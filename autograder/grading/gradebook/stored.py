@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from nbgrader import api
@@ -31,11 +31,8 @@ class StoredNotebook:
     notes: tuple[Note, ...] = ()
     comments: dict[str, str] = field(default_factory=dict)
     versions: Versions | None = None  # None unless our grader has graded it
-    name: str = ""
-    lms_id: str = ""
-    flagged_late: bool = False
+    submission_id: str = ""
     timestamp: datetime | None = None
-    extension: timedelta | None = None
     late_penalty: float = 0.0
     full_penalty: float | None = None  # None until its grade has been published
 
@@ -72,7 +69,7 @@ def stored_notebooks(
     """By student."""
     query = (
         select(NOTEBOOKS.c.id, NOTEBOOKS.c.late_submission_penalty, OUTCOMES)
-        .add_columns(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp, SUBMISSIONS.c.extension)
+        .add_columns(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp, NOTEBOOKS.c.assignment_id)
         .select_from(NOTEBOOKS.join(SUBMISSIONS))
         .outerjoin(OUTCOMES, OUTCOMES.c.notebook_id == NOTEBOOKS.c.id)
         .where(NOTEBOOKS.c.notebook_id == notebook.id)
@@ -112,11 +109,8 @@ def stored_notebooks(
             tuple(Note(*fields) for fields in row.notes or ()),
             {answers[cell]: comment.manual_comment for cell, comment in comments[row.id].items()},
             Versions(**row.versions) if row.versions else None,
-            row.name or "",
-            row.lms_id or "",
-            bool(row.flagged_late),
+            row.assignment_id,
             row.timestamp,
-            row.extension,
             row.late_submission_penalty or 0.0,
             row.full_penalty,
         )

@@ -4,8 +4,10 @@ We read and write nbgrader's directly where its methods would make a query or a 
 row. tests/classroom/test_other_courses.py holds the result to what nbgrader itself writes.
 """
 
+from typing import Any
+
 from nbgrader import api
-from sqlalchemy import JSON, Boolean, Column, Float, Interval, MetaData, String, Table, Text
+from sqlalchemy import JSON, Column, Float, MetaData, String, Table, Text, bindparam, update
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 STUDENTS = api.Student.__table__
@@ -15,14 +17,11 @@ METADATA = MetaData()
 
 # What nbgrader has no column for, by the id of its `submitted_notebook` row.
 OUTCOMES = Table(
-    "course_outcome_v2",
+    "course_outcome_v3",
     METADATA,
     Column("notebook_id", String(32), primary_key=True),
     Column("status", String(16), nullable=False),
     Column("notes", JSON, nullable=False),  # the fields of each Note
-    Column("name", Text, nullable=False),
-    Column("lms_id", Text, nullable=False),
-    Column("flagged_late", Boolean, nullable=False),
     Column("versions", JSON, nullable=False),  # the fields of Versions
     Column("details", JSON, nullable=False),  # by grade_id: exercise, mistake, label, message
     Column("answers", JSON, nullable=False),  # by grade_id: a digest of its answer, and its points
@@ -58,14 +57,14 @@ SHEET_ROWS = Table(
     Column("digest", String(64), nullable=False),
 )
 
-# nbgrader keeps one extension with a submission. These say whose it is, or wait for a submission.
-EXTENSIONS = Table(
-    "course_extension_v2",
+# What was last written to nbgrader's columns: a submission's days of extension, or with no lesson,
+# a student's name.
+SHOWN = Table(
+    "course_shown_v3",
     METADATA,
     Column("lesson", String(128), primary_key=True),
-    Column("student", Text, primary_key=True),  # an id, or the name of someone not yet enrolled
-    Column("extension", Interval, nullable=False),
-    Column("owner", String),  # the id whose work has it, perhaps a group's; null while it waits
+    Column("student", String(128), primary_key=True),
+    Column("value", JSON, nullable=False),
 )
 
 # Scores from before a regrade, kept until the instructor has been told what changed.
@@ -76,3 +75,10 @@ EARLIER_SCORES = Table(
     Column("student", String(128), primary_key=True),
     Column("scores", JSON, nullable=False),
 )
+
+
+def update_rows(gradebook: api.Gradebook, table: Table, rows: list[dict[str, Any]]) -> None:
+    """Each has its key under "row", beside the columns to set."""
+    if rows:
+        (key,) = table.primary_key
+        gradebook.db.connection().execute(update(table).where(key == bindparam("row")), rows)

@@ -10,7 +10,8 @@ from autograder.grading.intake.entries import Entry, unpacked
 from autograder.grading.intake.folder_names import EXPORTED, NOTEBOOK_OR_ARCHIVE
 from autograder.grading.intake.matching import Lessons, Match
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.uploads import Upload, printable
+from autograder.grading.intake.uploads import Upload
+from autograder.lms.spelling import printable
 
 # Within one attempt. Work may be lost in a broken notebook, so an untouched copy doesn't hide it.
 INCIDENTAL, OTHER_FILE, UNTOUCHED, BROKEN, WORKED = range(5)
@@ -40,7 +41,8 @@ class Candidate:
 
     @property
     def time(self) -> datetime:
-        return self.upload.time or datetime.min
+        time = self.upload.time
+        return time.roughly if time else self.upload.saved or datetime.min
 
     @property
     def worth(self) -> int:
@@ -82,9 +84,12 @@ class Choice:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        remarks = [self.file.upload.remark] if self.file.upload.remark else []
+        unclear = self.file.upload.unclear_time
+        remarks = [f"the time {unclear!r} isn't clear, so lateness isn't known"] if unclear else []
         homes = None, self.lesson, self.file.home  # a copy sent with another lesson is no attempt
         notebooks = [r for r in self.rivals if r.worth >= UNTOUCHED and r.home in homes]
+        # A second download may give the same file another date.
+        notebooks = [r for r in notebooks if r.upload.time or r.digest != self.file.digest]
         earlier = [rival for rival in notebooks if rival.time < self.file.time]
         if earlier:
             remarks.append(f"the last of {len({r.time for r in earlier}) + 1} attempts counts")

@@ -1,12 +1,14 @@
-"""Take a folder of work, or an LMS's bulk download, into a class's submitted/."""
+"""Take an LMS's bulk downloads, folders of work and corrections into a class's submitted/."""
 
 import hashlib
 import io
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,27 +31,68 @@ from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.records import Origin, Origins, class_origins
+from autograder.grading.intake.records import class_origins
 from autograder.grading.intake.source import check_source, is_zip, opened, students_in_place
-from autograder.grading.intake.storing import AlreadyThere, NotStored, store
+from autograder.grading.intake.storing import AlreadyThere, Delivery, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
 from autograder.grading.intake.submitted import commonest_lesson, survey
-from autograder.grading.intake.uploads import FileReport, Kind, Sender, Upload
-from autograder.grading.intake.work import IGNORED, Work, other_reports, work_by_lesson
-from autograder.grading.intake.worksheets import read_facts
+from autograder.grading.intake.uploads import FileReport, Kind, Upload
+from autograder.grading.intake.work import IGNORED, ChosenFiles, other_reports, work_by_lesson
+from autograder.lms.model import Origin, Sender
 
 Key = TypeVar("Key")
+# Given a lesson and several ids, those whose work there hasn't been superseded.
+Counting = Callable[[str, tuple[str, ...]], tuple[str, ...]]
 
 
-def take_in(source: Path, folder: ClassFolder) -> list[FileReport]:
-    """Copy each student's work. The files that need attention are reported first."""
-    check_source(source, folder)
-    if students := students_in_place(source, folder):
-        reports = [report for _, own in survey(folder, students) for report in own]
-    else:
-        with opened(source, folder) as entries:
-            reports = list(_Intake(source.resolve(), folder, Lessons(folder)).take(list(entries)))
-    return sorted(reports, key=lambda report: (not report.needs_attention, report.name))
+@dataclass
+class Taken:
+    reports: list[FileReport] = field(default_factory=list)  # those that need attention first
+    lessons: set[str] = field(default_factory=set)  # that the downloads and folders were of
+    unowned: dict[Path, FileReport] = field(default_factory=dict)  # loose files that name nobody
+
+
+def take_in(
+    sources: Sequence[Path], folder: ClassFolder, counting: Counting = lambda _, ids: ids
+) -> Taken:
+    """Copy each student's work. What an LMS named goes first, so that a correction finds it."""
+    taken, lessons, arrived = Taken(), Lessons(folder), datetime.now(UTC).isoformat()
+    with ExitStack() as archives:
+        batches = []
+        for source, entries in _listed(sources, folder, archives, taken):
+            intake = _Intake(source, folder, lessons, arrived, counting)
+            batches += [(intake, *batch) for batch in intake.batches(entries, archives, taken)]
+        for intake, common, files in batches:
+            taken.lessons.add(common[-1])
+            if named := [file for file in files if file.upload.sender.lms]:
+                taken.reports += intake.take_from_lms(named, common)
+        for intake, common, files in batches:
+            if plain := [file for file in files if not file.upload.sender.lms]:
+                taken.reports += intake.take_plain(plain, common)
+    taken.reports.sort(key=lambda report: (not report.needs_attention, report.name))
+    return taken
+
+
+def _listed(
+    sources: Sequence[Path], folder: ClassFolder, archives: ExitStack, taken: Taken
+) -> Iterator[tuple[Path, list[Entry]]]:
+    """Each source with its files. Loose files that follow each other in a folder are one source."""
+
+    def group_of(source: Path) -> tuple[Path, bool]:
+        is_loose = source.is_file() and not is_zip(source)
+        return source.resolve().parent if is_loose else source.resolve(), is_loose
+
+    to_copy = []
+    for source in sources:
+        check_source(source, folder)
+        if students := students_in_place(source, folder):
+            taken.reports += [report for _, own in survey(folder, students) for report in own]
+        else:
+            to_copy.append(source)
+    for (place, _), group in groupby(to_copy, group_of):
+        paths = list(dict.fromkeys(path.resolve() for path in group))
+        entries = [e for path in paths for e in archives.enter_context(opened(path, folder))]
+        yield place if paths[1:] else paths[0], entries
 
 
 @dataclass(frozen=True)
@@ -57,6 +100,8 @@ class _Intake:
     source: Path
     folder: ClassFolder
     lessons: Lessons
+    arrived: str
+    counting: Counting
 
     @property
     def title(self) -> str:
@@ -64,30 +109,34 @@ class _Intake:
             return self.source.stem
         return (self.source if self.source.is_dir() else self.source.parent).name
 
-    def take(self, entries: list[Entry]) -> Iterator[FileReport]:
+    def batches(
+        self, entries: list[Entry], archives: ExitStack, taken: Taken
+    ) -> list[tuple[tuple[str, ...], list[Candidate]]]:
+        """The files of each assignment, after the lessons that it is of."""
         safe = [entry for entry in entries if not entry.escapes]
         names = [name for lesson, own in self.lessons.notebooks.items() for name in (lesson, *own)]
         downloads, plain = lms_downloads(safe), []
         if len(downloads) == 1:
             downloads[0] += added_by_hand(safe, downloads[0], names)
-        with ExitStack() as archives:
-            zipped = is_zip(self.source)
-            for upload in [] if downloads else folder_uploads(safe, names, self.title, zipped):
-                members, inside = _download_inside(upload, self.source, archives)
-                if inside:
-                    entries = [entry for entry in entries if entry != upload.entry] + members
-                    downloads += inside
-                else:
-                    plain.append(upload)
-            owned = {upload.entry for uploads in [*downloads, plain] for upload in uploads}
-            yield from (_unowned(entry) for entry in entries if entry not in owned)
-            # Two downloads of one assignment are taken together, so that their files compete.
-            by_lessons: defaultdict[tuple[str, ...], list[Candidate]] = defaultdict(list)
-            for uploads in filter(None, [*downloads, plain]):
-                files = [file for upload in uploads for file in self._open(upload)]
-                by_lessons[self._common_lessons(files)] += files
-            for common, files in sorted(by_lessons.items()):
-                yield from self._take_assignment(files, common)
+        zipped = is_zip(self.source)
+        for upload in [] if downloads else folder_uploads(safe, names, self.title, zipped):
+            members, inside = _download_inside(upload, self.source, archives)
+            if inside:
+                entries = [entry for entry in entries if entry != upload.entry] + members
+                downloads += inside
+            else:
+                plain.append(upload)
+        owned = {upload.entry for uploads in [*downloads, plain] for upload in uploads}
+        for entry in (entry for entry in entries if entry not in owned):
+            taken.reports.append(report := _unowned(entry))
+            if report.needs_attention and not entry.parts[1:] and self.source.is_dir():
+                taken.unowned[self.source / entry.name] = report
+        # Two downloads of one assignment are taken together, so that their files compete.
+        by_lessons: defaultdict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+        for uploads in filter(None, [*downloads, plain]):
+            files = [file for upload in uploads for file in self._open(upload)]
+            by_lessons[self._common_lessons(files)] += files
+        return sorted(by_lessons.items())
 
     def _open(self, upload: Upload) -> Iterator[Candidate]:
         return candidates(upload, self.lessons.names, self.lessons.match)
@@ -110,16 +159,7 @@ class _Intake:
         together = Counter(lesson for ballot in ballots if ballot & top for lesson in ballot)
         return tuple(sorted(name for name in votes if 2 * together[name] > max(votes.values())))
 
-    def _take_assignment(
-        self, files: list[Candidate], common: tuple[str, ...]
-    ) -> Iterator[FileReport]:
-        """What the LMS named goes first, so that a correction beside it finds its student."""
-        if named := [file for file in files if file.upload.sender.lms]:
-            yield from self._take_from_lms(named, common)
-        if plain := [file for file in files if not file.upload.sender.lms]:
-            yield from self._take_plain(plain, common)
-
-    def _take_from_lms(
+    def take_from_lms(
         self, files: list[Candidate], common: tuple[str, ...]
     ) -> Iterator[FileReport]:
         # Those who hand in their whole folder send the earlier lessons along.
@@ -133,12 +173,14 @@ class _Intake:
                 choices.append(Choice(lesson, self.lessons.notebooks[lesson][0], choices[-1].file))
             yield from self._take_student(student, own, choices, common)
 
-    def _take_plain(self, files: list[Candidate], common: tuple[str, ...]) -> Iterator[FileReport]:
+    def take_plain(self, files: list[Candidate], common: tuple[str, ...]) -> Iterator[FileReport]:
         senders, known = {file.upload.sender for file in files}, class_origins(self.folder)
         ids = folder_ids(senders, known, self.folder.submitted, is_zip(self.source), common[-1])
         has_lms = any(origin.lms for origins in known.values() for origin in origins.values())
         for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
-            fits = self._not_superseded(fits, own, known)
+            # A group's name fits each member whose ID has been on one of its files.
+            for lesson in {file.match.lesson for file in own if file.match and fits[1:]}:
+                fits = self.counting(lesson, fits) or fits
             if fits[1:]:
                 outcome = f"not used: it may be {' or '.join(fits)}'s. Name it after the right id"
                 yield from (FileReport(file.entry.name, outcome, "attention") for file in own)
@@ -164,22 +206,12 @@ class _Intake:
         has_several = len({choice.lesson for choice in choices}) > 1
         return [choice for choice in choices if not (has_several and came_along(choice))]
 
-    def _not_superseded(
-        self, ids: tuple[str, ...], files: list[Candidate], known: Origins
-    ) -> tuple[str, ...]:
-        """A group's name fits each member whose ID has been on one of its files."""
-        for lesson in {file.match.lesson for file in files if file.match and ids[1:]}:
-            facts = read_facts(self.folder, lesson)
-            serials = {id: known[id].get(lesson, Origin()).serial for id in ids}
-            ids = tuple(id for id in ids if facts.successor(id, serials[id]) not in ids)
-        return ids
-
     def _take_student(
         self, student: str, files: list[Candidate], choices: list[Choice], common: tuple[str, ...]
     ) -> Iterator[FileReport]:
         work = list(work_by_lesson(choices, files, self.lessons))
         for part in work:
-            yield from self._store(student, part, common or (part.lesson,))
+            yield from self._store(student, part, common)
         yield from other_reports(files, work)
 
     def _is_mix_up(self, choice: Choice, lesson: str, earlier: dict[str, Origin]) -> bool:
@@ -188,15 +220,17 @@ class _Intake:
         is_named = self.lessons.named_in(choice.file.path) == lesson
         return is_named or bool(handed_in & {lesson, choice.lesson})
 
-    def _store(self, student: str, work: Work, expected: tuple[str, ...]) -> list[FileReport]:
-        source = hashlib.sha256(bytes(self.source)).hexdigest()[:12]
+    def _store(
+        self, student: str, work: ChosenFiles, expected: tuple[str, ...]
+    ) -> list[FileReport]:
+        route = hashlib.sha256(bytes(self.source)).hexdigest()[:12]
         try:
-            warning = store(self.folder, student, work, source, expected)
+            warning = store(self.folder, student, work, Delivery(route, expected, self.arrived))
         except (NotStored, Unreadable, OSError) as cause:
             outcome = f"not taken as {student}'s {work.lesson}: {cause}"
             kind: Kind = "unused" if isinstance(cause, AlreadyThere) else "attention"
             return [FileReport(choice.file.entry.name, outcome, kind) for choice in work.choices]
-        if work.lesson not in expected:
+        if expected and work.lesson not in expected:
             warning = f"most of this download is {expected[-1]}"
         reports = list(work.reports(student))
         if warning:

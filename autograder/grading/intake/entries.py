@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
@@ -38,6 +39,7 @@ class Entry:
     is_folder: bool = False  # listed because it is empty or can't be entered
     size: int = 0  # the most that reading it can unpack
     archive: "Entry | None" = None  # the student's archive that holds it
+    saved: datetime | None = None  # its date in a ZIP
 
     @property
     def name(self) -> str:
@@ -95,7 +97,7 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
     return [
         refused(parts, "the folder is empty", True)
         if info.filename.endswith(("/", "\\"))
-        else Entry(parts, partial(_read_member, archive, info), size=min(info.file_size, MAX_BYTES))
+        else _member(parts, archive, info)
         for parts, info in members
         if parts not in parents or info.file_size
     ]
@@ -111,6 +113,14 @@ def split_path(name: str) -> tuple[str, ...]:
     """The parts of a path in an archive. An absolute path's first part is empty."""
     parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
     return ("", *parts) if parts and re.match(r"[/\\]|[A-Za-z]:[/\\]", name) else parts
+
+
+def _member(parts: tuple[str, ...], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
+    saved = None
+    with suppress(ValueError):
+        saved = datetime(*info.date_time) if info.date_time[0] > 1980 else None  # 1980 means none
+    read = partial(_read_member, archive, info)
+    return Entry(parts, read, size=min(info.file_size, MAX_BYTES), saved=saved)
 
 
 def _member_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:

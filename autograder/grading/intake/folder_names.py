@@ -8,8 +8,9 @@ from os.path import commonprefix
 
 from autograder.grading.intake.entries import Entry, is_clutter
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.times import with_receipts
-from autograder.grading.intake.uploads import Sender, Upload
+from autograder.grading.intake.timestamps import with_receipts
+from autograder.grading.intake.uploads import Upload
+from autograder.lms.model import Sender
 
 NOTEBOOK_OR_ARCHIVE = re.compile(r"(?i)(\.ipynb.*|(\.(zip|tar|tgz|gz|rar|7z))+)$")
 EXPORTED = re.compile(r"(?i)(?<!^index)\.(pdf|html?|py|docx?|json)$")
@@ -44,14 +45,14 @@ def folder_uploads(
     if work and not has_several_folders and not any(_names_someone(p, lessons) for p in work):
         # No name inside says whose it is, so the folder is one student's own.
         sender = Sender("", source_name)
-        return list(with_receipts([Upload(e, sender, home + p) for e, home, p in placed]))
+        return list(with_receipts([Upload(sender, home + p, entry=e) for e, home, p in placed]))
     uploads, loose = [], []
     for entry, home, parts in placed:
         if len(parts) > 1 or entry.is_folder:
-            uploads.append(Upload(entry, Sender("", parts[0]), home + parts[1:]))
+            uploads.append(Upload(Sender("", parts[0]), home + parts[1:], entry=entry))
         else:
             sender = Sender("", _student_in(parts[0], lessons) or source_name)
-            loose.append(Upload(entry, sender, home + parts, named_for_student=True))
+            loose.append(Upload(sender, home + parts, entry=entry, named_for_student=True))
     return list(with_receipts(uploads + list(_loose_uploads(loose, flat=not uploads))))
 
 
@@ -75,7 +76,7 @@ def _loose_uploads(loose: list[Upload], flat: bool) -> Iterator[Upload]:
                 name = prefix.sub("", upload.path[-1])
                 if _uses(content, name):
                     used.add(upload)
-                    yield Upload(upload.entry, notebook.sender, (*upload.path[:-1], name))
+                    yield Upload(notebook.sender, (*upload.path[:-1], name), entry=upload.entry)
     for upload in rest:
         name = upload.path[-1]
         if upload not in used and (NOTEBOOK_OR_ARCHIVE.search(name) or flat and _may_be_work(name)):
@@ -97,7 +98,9 @@ def added_by_hand(entries: list[Entry], named: list[Upload], lessons: list[str])
     rest = [(e, e.parts[wrapper:]) for e in entries if e not in owned and not e.is_clutter]
     students = {parts[0] for _, parts in rest if parts[-1].endswith(".ipynb")}
     return [
-        Upload(entry, Sender("", student), parts[1:] or parts, named_for_student=not parts[1:])
+        Upload(
+            Sender("", student), parts[1:] or parts, entry=entry, named_for_student=not parts[1:]
+        )
         for entry, parts in rest
         if parts[0] in students and (student := _student_in(parts[0], lessons))
     ]

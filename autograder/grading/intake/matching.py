@@ -12,8 +12,8 @@ from typing import Any
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.intake.reading import Unreadable, parse_notebook, read_notebook
-from autograder.grading.intake.spelling import words
 from autograder.grading.model import Notebook
+from autograder.lms.spelling import words
 
 # A notebook with this share of a lesson's lines began as a copy of it.
 COPY_SHARE = 0.25

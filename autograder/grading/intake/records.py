@@ -7,46 +7,23 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.files import write_whole
-from autograder.grading.intake.choosing import Choice
+from autograder.grading.intake.choosing import UNTOUCHED, Choice
 from autograder.grading.intake.entries import Entry, disk_entries
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.times import TIMESTAMP, read_timestamp
+from autograder.grading.intake.timestamps import iso, stamped_time
 from autograder.grading.receipts import RECEIPTS
+from autograder.lms.model import Origin
+from autograder.lms.times import Time
 
-FORMAT = 2
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What the LMS said of a student's last attempt. It outlasts a correction."""
-
-    name: str = ""
-    lms_id: str = ""
-    late: bool = False
-    time: str = ""
-    serial: int = 0  # Canvas's number for the file
-    stray: bool = False  # it came in the download of another lesson
-    misplaced: bool = False  # and few others in that download sent this lesson too
-    file_name: str = ""  # of the upload, under which Canvas shows its feedback
-    attempt: str = ""  # Brightspace's name for the attempt
-    student_number: str = ""
-
-    @property
-    def lms(self) -> str:
-        return self.lms_id.partition(":")[0]
-
-    @property
-    def key(self) -> str:
-        return self.lms_id.partition(":")[2]
-
-
+FORMAT = 3
 Origins = dict[str, dict[str, Origin]]  # by student and lesson
 
 
@@ -57,58 +34,83 @@ class Findings:
     problem: str = ""
     repairs: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    is_untouched: bool = False
 
     @classmethod
     def of(cls, choice: Choice) -> "Findings":
-        return cls(choice.problem, list(choice.repairs), list(choice.remarks))
+        is_untouched = choice.file.worth == UNTOUCHED and not choice.problem
+        return cls(choice.problem, list(choice.repairs), list(choice.remarks), is_untouched)
 
 
 @dataclass(frozen=True)
 class IntakeRecord:
     origin: Origin
-    checksum: str  # of the stored files; the findings hold only until someone changes those
-    findings: dict[str, Findings]  # by notebook
-    stored: str  # the `identity` of the upload that was stored
-    seen: dict[str, str]  # the identity of the last upload from each LMS or folder
+    # Of the stored files, if intake stored them. The findings hold until someone changes those.
+    checksum: str = ""
+    findings: dict[str, Findings] = field(default_factory=dict)  # by notebook
+    stored: str = ""  # the `identity` of the upload that was stored
+    # The identity of the last upload from each LMS or folder.
+    seen: dict[str, str] = field(default_factory=dict)
     is_correction: bool = False  # it replaced the LMS's files, and came another way
+    stamp: str = ""  # the time last written to timestamp.txt, by which an edit of that is noticed
 
 
 def record_path(folder: ClassFolder, student: str, lesson: str) -> Path:
-    return folder.root / "intake" / student / f"{lesson}.json"
+    return folder.root.joinpath("intake", student, f"{lesson}.json")
 
 
 def read_record(folder: ClassFolder, student: str, lesson: str) -> IntakeRecord | None:
     """None if there is none or it is damaged: the submission then speaks for itself."""
-    path = record_path(folder, student, lesson)
-    try:
-        stored = dict(json.loads(path.read_bytes()))
-        version = stored.pop("version", 1)
-        if version > FORMAT:
-            raise CourseError(f"{path} was written by a newer version of the course. Upgrade it.")
-        stored = _from_format_1(stored, path) if version == 1 else stored
-        stored["origin"] = Origin(**stored["origin"])
-        stored["findings"] = {name: Findings(**own) for name, own in stored["findings"].items()}
-        return IntakeRecord(**stored)
-    except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
-        return None
+    return _read(record_path(folder, student, lesson))
 
 
 def student_records(folder: ClassFolder, student: str) -> dict[str, IntakeRecord]:
     """By lesson."""
-    lessons = sorted(path.stem for path in (folder.root / "intake" / student).glob("*.json"))
-    return {name: record for name in lessons if (record := read_record(folder, student, name))}
+    place = folder.root.joinpath("intake", student)
+    paths = (path for path in place.iterdir() if path.suffix == ".json") if place.is_dir() else ()
+    return {path.stem: record for path in sorted(paths) if (record := _read(path))}
+
+
+def class_records(folder: ClassFolder) -> dict[str, dict[str, IntakeRecord]]:
+    """By student and lesson."""
+    students = sorted(path.name for path in folder.root.glob("intake/[!.]*"))
+    return {student: student_records(folder, student) for student in students}
 
 
 def class_origins(folder: ClassFolder) -> Origins:
     return {
-        student: {name: record.origin for name, record in student_records(folder, student).items()}
-        for student in sorted(path.name for path in folder.root.glob("intake/[!.]*"))
+        student: {lesson: record.origin for lesson, record in records.items()}
+        for student, records in class_records(folder).items()
     }
 
 
 def write_record(folder: ClassFolder, student: str, lesson: str, record: IntakeRecord) -> None:
-    content = json.dumps({"version": FORMAT} | asdict(record), indent=1)
-    write_whole(record_path(folder, student, lesson), content + "\n")
+    findings = {name: asdict(own) for name, own in record.findings.items()}
+    content = vars(record) | {"origin": vars(record.origin), "findings": findings}
+    text = json.dumps({"version": FORMAT} | content, indent=1)
+    write_whole(record_path(folder, student, lesson), text + "\n")
+
+
+def _read(path: Path) -> IntakeRecord | None:
+    try:
+        return _parsed(path.read_bytes(), path)
+    except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+        return None
+
+
+@lru_cache(maxsize=2**15)
+def _parsed(content: bytes, path: Path) -> IntakeRecord:
+    stored = dict(json.loads(content))
+    version = stored.pop("version", 1)
+    if version > FORMAT:
+        raise CourseError(f"{path} was written by a newer version of the course. Upgrade it.")
+    stored = _from_format_1(stored, path) if version < 2 else stored
+    stored = _from_format_2(stored) if version < 3 else stored
+    origin = stored["origin"]
+    origin["time"] = origin["time"] and Time(*origin["time"])
+    origin["earlier_saved"] = tuple(origin.get("earlier_saved", ()))
+    findings = {name: Findings(**own) for name, own in stored["findings"].items()}
+    return IntakeRecord(**stored | {"origin": Origin(**origin), "findings": findings})
 
 
 def checksum(entries: Iterable[Entry], depth: int = 0) -> str:
@@ -125,7 +127,7 @@ def checksum(entries: Iterable[Entry], depth: int = 0) -> str:
 
 
 def identity(notebooks_checksum: str, time: str) -> str:
-    """The same for an upload each time that it is downloaded."""
+    """A key for an attempt, made of what doesn't change when it is downloaded again."""
     return f"{notebooks_checksum} {time}".strip()
 
 
@@ -133,25 +135,27 @@ def files_in(folder: Path) -> list[Entry]:
     return [entry for entry in disk_entries(folder, ()) if entry.parts]
 
 
-def stamped_time(entries: list[Entry]) -> str:
-    times = (read_timestamp(entry) for entry in entries if entry.parts == (TIMESTAMP,))
-    return next((time.isoformat() for time in times if time), "")
-
-
 def _from_format_1(old: dict[str, Any], path: Path) -> dict[str, Any]:
     """Format 1 stored one notebook alone. What it had seen before shows in the replaced copies."""
     stored = identity(old["seal"], old["time"])
     replaced = [p for p in path.parent.iterdir() if p.name.startswith(f"{path.stem}.replaced-")]
     earlier = {copy.name: files_in(copy) for copy in sorted(replaced)}
-    seen = {name: identity(checksum(own), stamped_time(own)) for name, own in earlier.items()}
+    seen = {name: identity(checksum(own), iso(stamped_time(own))) for name, own in earlier.items()}
     # It named the upload only where that wasn't a notebook.
     upload = re.match(r"unpacked from ([^/]+)", "".join(old["repairs"][:1]))
     upload = upload or re.match(r"([^/:]+)[/:]", old["problem"])
-    origin = {f.name: old[f.name] for f in fields(Origin) if f.name in old}
+    origin = {name: old[name] for name in vars(Origin()) if name in old}
     return {
         "origin": origin | {"file_name": upload[1] if upload else ""},
         "checksum": old["seal"],
-        "findings": {path.stem: {f.name: old[f.name] for f in fields(Findings)}},
+        "findings": {path.stem: {name: old[name] for name in ("problem", "repairs", "remarks")}},
         "stored": stored,
         "seen": seen | {"format 1": stored, Origin(**origin).lms: stored},
     }
+
+
+def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 kept times in UTC alone, and wrote none beside a correction."""
+    time = old["origin"]["time"]
+    origin = old["origin"] | {"time": ("", time) if time else None}
+    return old | {"origin": origin, "stamp": "" if old.get("is_correction") else time}

@@ -10,8 +10,9 @@ from os.path import commonprefix
 from autograder.grading.intake.choosing import OTHER_FILE, Candidate
 from autograder.grading.intake.entries import Entry
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.uploads import Upload, safe_name
+from autograder.grading.intake.uploads import Upload
 from autograder.grading.receipts import RECEIPTS
+from autograder.lms.spelling import safe_name
 
 MAX_FILES = 200
 MAX_BYTES = 20 * 2**20

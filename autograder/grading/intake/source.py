@@ -1,4 +1,4 @@
-"""Open the file, folder or ZIP that `course grade` is given."""
+"""Open a file, folder or ZIP of work that `course grade` is given."""
 
 import zipfile
 from collections.abc import Iterable, Iterator

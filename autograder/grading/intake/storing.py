@@ -1,7 +1,12 @@
-"""Put a student's work into submitted/, keeping whatever it replaces."""
+"""Put a student's work into submitted/, keeping whatever it replaces.
+
+Of two attempts, their own dates decide, or else the later one given. Files that come with no date
+and from no LMS are a correction: they replace the attempt's files, and keep all else about it.
+"""
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,18 +20,19 @@ from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.records import (
     Findings,
     IntakeRecord,
-    Origin,
     checksum,
     files_in,
     identity,
     read_record,
     record_path,
-    stamped_time,
     write_record,
 )
-from autograder.grading.intake.times import SECRET, TIMESTAMP
-from autograder.grading.intake.uploads import ANONYMOUS, printable
-from autograder.grading.intake.work import NOT_GRADED, Work
+from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, stamped_time
+from autograder.grading.intake.work import NOT_GRADED, ChosenFiles
+from autograder.lms.canvas import ANONYMOUS
+from autograder.lms.model import Origin
+from autograder.lms.spelling import printable
+from autograder.lms.times import Time
 
 
 class NotStored(Exception):
@@ -35,6 +41,15 @@ class NotStored(Exception):
 
 class AlreadyThere(NotStored):
     """The same files are in submitted/, so nothing is lost."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """The download or folder that work came in."""
+
+    route: str  # tells one folder of uploads from another
+    lessons: tuple[str, ...]  # that it is of, its own being the last
+    arrived: str
 
 
 @dataclass(frozen=True)
@@ -49,156 +64,174 @@ class _Present:
         return checksum(self.entries)
 
     @cached_property
-    def time(self) -> str:
-        return stamped_time(self.entries)
-
-    @property
-    def origin(self) -> Origin:
-        return self.record.origin if self.record else Origin()
+    def known(self) -> IntakeRecord:
+        """Work that the exchange or a person put there has only its timestamp to describe it."""
+        if self.record:
+            return self.record
+        time = stamped_time(self.entries)
+        return IntakeRecord(Origin(time=Time.exactly(time) if time else None), stamp=iso(time))
 
     @property
     def is_corrected(self) -> bool:
         """Whether it was edited by hand, or replaced the LMS's files by another way."""
-        record = self.record if self.entries else None
-        return bool(record and (record.is_correction or record.checksum != self.checksum))
-
-    def has_seen(self, upload: str) -> bool:
-        return bool(self.entries and self.record and upload in self.record.seen.values())
-
-    def is_exactly(self, upload: str) -> bool:
-        record = self.record
-        return bool(record and (record.stored, record.checksum) == (upload, self.checksum))
+        is_edited = self.known.checksum not in ("", self.checksum)
+        return bool(self.entries) and (self.known.is_correction or is_edited)
 
     def is_later_than(self, new: Origin) -> bool:
-        last = self.origin
+        last = self.known.origin
         if not self.entries or last.stray and not new.stray:
             return False
-        return "" < new.time < max(self.time, last.time) or 0 < new.serial < last.serial
+        if new.time and last.time:
+            return new.time.is_before(last.time)
+        return 0 < new.serial < last.serial or "" < new.saved < last.saved
 
 
-def store(
-    folder: ClassFolder, student: str, work: Work, source: str, expected: tuple[str, ...]
-) -> str:
-    """Return what the instructor should know of the work that this replaces, if anything.
-
-    `source` tells one folder of uploads from another. `expected` are the lessons that the download
-    is of, its own being the last.
-    """
+def store(folder: ClassFolder, student: str, work: ChosenFiles, delivery: Delivery) -> str:
+    """Return what the instructor should know of the work that this replaces, if anything."""
     target = folder.submitted / student / work.lesson
     if target.parent.is_symlink():
         raise NotStored(f"submitted/{student} is a link, and links aren't followed")
-    old = read_record(folder, student, work.lesson)
-    present, origin = _Present(files_in(target), old), _origin(work, expected)
-    stray = origin.stray
-    files, new = _files_and_record(work, origin, origin.lms or source, present)
-    is_seen = present.has_seen(new.stored)
-    same_files = new.checksum == present.checksum and target.is_dir()
-    is_there = same_files and (is_seen or present.time == origin.time)
+    present = _Present(files_in(target), read_record(folder, student, work.lesson))
+    old, origin, notebooks = present.known, _origin(work, delivery), work.notebooks()
+    is_patch = not (origin.lms or origin.time)
+    files = _lasting_files(present.entries, work, is_patch)
+    files |= work.side_files() | notebooks | work.receipts()
+    # A time with no zone may have been read in another one before.
+    content, times = checksum(in_memory(notebooks)), filter(None, origin.time or ())
+    upload, *aliases = [identity(content, text) for text in times] or [content]
+    was_seen = not {upload, *aliases}.isdisjoint(old.seen.values())
+    is_seen, time = was_seen and bool(present.entries), origin.time.roughly if origin.time else None
+    same_files = checksum(in_memory(files)) == present.checksum and target.is_dir()
+    is_there = same_files and (is_seen or time in (None, stamped_time(present.entries)))
+    is_new = not (was_seen or is_patch) or 0 < old.origin.serial < origin.serial
 
-    replaces_stray = present.origin.stray and not present.is_corrected if old else is_there
-    if stray and present.entries and not replaces_stray:
+    def keep(record: IntakeRecord) -> None:
+        if record != present.record:
+            write_record(folder, student, work.lesson, record)
+
+    replaces_stray = old.origin.stray and not present.is_corrected if present.record else is_there
+    if origin.stray and present.entries and not replaces_stray:
         if is_seen or same_files:
             raise AlreadyThere("a copy of what was taken in before")
         raise NotStored("it came with another lesson's download, and submitted/ has one already")
-    if not is_there and present.is_later_than(origin):
+    if present.is_later_than(origin) and not (is_there and is_seen and origin.time):
+        if is_there:
+            raise AlreadyThere("submitted/ has a later copy of it")
+        earlier = () if is_seen else filter(None, [origin.saved])
+        keep(replace(old, origin=_with_earlier(old.origin, *earlier)))
         raise NotStored("submitted/ has a later attempt")
-    if old and is_seen and not same_files and not present.is_exactly(new.stored):
-        # The LMS's names for the attempt are still worth having, for the feedback.
-        write_record(folder, student, work.lesson, replace(old, origin=new.origin, seen=new.seen))
+    seen = old.seen | {origin.lms or delivery.route: upload}
+    has_last = present.record or (present.entries and not is_there)
+    attempt = _attempt(origin, old.origin, is_new) if has_last or old.stamp and is_patch else origin
+    is_as_stored = old.stored in (upload, *aliases) and old.checksum == present.checksum
+    if is_seen and not same_files and not is_as_stored:
+        keep(replace(old, origin=attempt, seen=seen))  # the feedback needs the LMS's names for it
         raise NotStored(
             "it was taken in before, and submitted/ has been changed since. "
             "To go back to it, delete that lesson's folder there"
         )
 
-    warning = "" if is_there or is_seen else _warning(student, work, origin, present)
+    keeps_stamp = present.entries and (not is_new or is_there and not time)
+    if keeps_stamp:  # which may have been edited by hand
+        files.pop(TIMESTAMP, None)
+        files |= _read(entry for entry in present.entries if entry.name == TIMESTAMP)
     if not is_there:
-        if is_seen and present.time:  # only the files beside it are new; a time set by hand stays
-            files[TIMESTAMP] = (target / TIMESTAMP).read_bytes()
         _replace(target, files, record_path(folder, student, work.lesson).parent)
-    if new != old:
-        write_record(folder, student, work.lesson, new)
-    return warning
+    stamp = old.stamp if keeps_stamp else iso(time)
+    is_correction = bool(old.origin.lms and not origin.lms)
+    findings, stored = _findings(work, files, old), checksum(in_memory(files))
+    keep(IntakeRecord(attempt, stored, findings, upload, seen, is_correction, stamp))
+    return "" if is_there or is_seen else _warning(student, work, origin, present)
 
 
-def _files_and_record(
-    work: Work, origin: Origin, route: str, present: _Present
-) -> tuple[dict[str, bytes], IntakeRecord]:
-    notebooks, old, last = work.notebooks(), present.record, present.origin
-    files = _lasting_files(present.entries, work, is_patch=not origin.lms and not origin.time)
-    files |= work.side_files() | notebooks | work.receipts()
-    upload = identity(checksum(in_memory(notebooks)), origin.time)
-    is_correction = bool(last.lms and not origin.lms)
-    # An anonymous download says less of a file than one made after the names were revealed.
-    says_less = origin.key.startswith(ANONYMOUS) and origin.serial == last.serial and last.name
-    return files, IntakeRecord(
-        last if is_correction or says_less else origin,
-        checksum(in_memory(files)),
-        _findings(work, files, old),
-        upload,
-        (old.seen if old else {}) | {route: upload},
-        is_correction,
-    )
-
-
-def _warning(student: str, work: Work, new: Origin, present: _Present) -> str:
-    """Of what is being replaced."""
-    old = present.origin
-    if present.is_corrected and new.lms:
-        return "it is a new attempt, and replaces the file that you had corrected"
-    if present.entries and new.lms and not old.lms:
-        return "it replaces work that didn't come from the LMS"
-    if present.entries and not new.lms and work.upload.sender.key != student:
-        untimed = ", whose time it doesn't take" if present.time and not new.time else ""
-        return f"going by its name, it replaces their earlier work{untimed}"
-    if present.time and not new.time:
-        return f"it has no time, and replaces work of {present.time} UTC"
-    return ""
-
-
-def _origin(work: Work, expected: tuple[str, ...]) -> Origin:
-    upload = work.upload
+def _origin(work: ChosenFiles, delivery: Delivery) -> Origin:
+    upload, lessons = work.upload, delivery.lessons or (work.lesson,)
     return Origin(
         upload.sender.name,
         upload.sender.lms_id,
         upload.late,
-        upload.time.isoformat() if upload.time else "",
+        upload.time,
+        bool(upload.unclear_time),
         upload.serial,
-        work.lesson != expected[-1],
-        work.lesson not in expected,
-        printable("".join(upload.path[:1])),
-        upload.attempt,
-        upload.student_number,
+        stray=work.lesson != lessons[-1],
+        misplaced=work.lesson not in lessons,
+        file_name=printable("".join(upload.path[:1])),
+        attempt=upload.attempt,
+        student_number=upload.student_number,
+        arrived=delivery.arrived,
+        saved=iso(upload.saved),
     )
 
 
-def _findings(work: Work, files: dict[str, bytes], old: IntakeRecord | None) -> dict[str, Findings]:
+def _attempt(new: Origin, last: Origin, is_new: bool) -> Origin:
+    """What is known of the student's last attempt, once this upload has been added."""
+    if is_new:
+        # Dated files that replace the LMS's still go back under the LMS's names.
+        named = replace(last, time=new.time) if last.lms and not new.lms else new
+        counted = replace(named, number=last.number + 1, arrived=new.arrived)
+        return _with_earlier(counted, *last.earlier_saved, *filter(None, [last.saved]))
+    # An anonymous download says less of a file than one made after the names were revealed.
+    if not new.lms or (new.key.startswith(ANONYMOUS) and last.name):
+        return last
+    has_lost_zone = new.time and last.time and not new.time.utc
+    return replace(
+        new,
+        time=last.time if has_lost_zone else new.time,
+        number=last.number,
+        arrived=last.arrived,
+        saved=max(new.saved, last.saved),
+        earlier_saved=last.earlier_saved,
+    )
+
+
+def _with_earlier(origin: Origin, *dates: str) -> Origin:
+    return replace(origin, earlier_saved=tuple(sorted({*origin.earlier_saved, *dates})))
+
+
+def _warning(student: str, work: ChosenFiles, new: Origin, present: _Present) -> str:
+    if present.is_corrected and new.lms:
+        return "it is a new attempt, and replaces the file that you had corrected"
+    if present.entries and new.lms and not present.known.origin.lms:
+        return "it replaces work that didn't come from the LMS"
+    if present.entries and not new.lms and work.upload.sender.key != student:
+        return "going by its name, it replaces their earlier work"
+    if present.entries and present.known.stamp and not (new.lms or new.time):
+        return "it has no time, so it keeps that of the work that it replaces"
+    return ""
+
+
+def _findings(work: ChosenFiles, files: dict[str, bytes], old: IntakeRecord) -> dict[str, Findings]:
     findings = {choice.notebook: Findings.of(choice) for choice in work.choices}
     for name in (name for name in work.missing if f"{name}.ipynb" in files):
-        repairs = old.findings[name].repairs if old and name in old.findings else []
-        findings[name] = Findings("", repairs, [f"{name}.ipynb is from an earlier attempt"])
+        remarks = [f"{name}.ipynb is from an earlier attempt"]
+        findings[name] = replace(old.findings.get(name, Findings()), problem="", remarks=remarks)
     return findings
 
 
-def _lasting_files(present: list[Entry], work: Work, is_patch: bool) -> dict[str, bytes]:
+def _lasting_files(present: list[Entry], work: ChosenFiles, is_patch: bool) -> dict[str, bytes]:
     """The present files that outlast a replacement.
 
     The exchange's secret always does, since its feedback is addressed by it, and nbgrader reads the
     empty timestamp beside it as unknown. So do a lesson's notebooks that weren't handed in again.
     A file sent by e-mail is a patch, so the modules and data that it came without stay too.
     """
-    files = {}
-    for entry in present:
-        name = entry.name
-        if ".ipynb" in name:
-            is_wanted = name.removesuffix(".ipynb") in work.missing
-        else:
-            is_wanted = is_patch and not (
-                entry.is_clutter or name.startswith((NOT_GRADED, TIMESTAMP))
-            )
-        if name == SECRET or is_wanted:
-            with suppress(Unreadable):
-                files[name] = entry.read()
+
+    def lasts(entry: Entry) -> bool:
+        if ".ipynb" in entry.name:
+            return entry.name.removesuffix(".ipynb") in work.missing
+        is_side_file = not (entry.is_clutter or entry.name.startswith((NOT_GRADED, TIMESTAMP)))
+        return entry.name == SECRET or (is_patch and is_side_file)
+
+    files = _read(filter(lasts, present))
     return files | ({TIMESTAMP: b""} if SECRET in files else {})
+
+
+def _read(entries: Iterable[Entry]) -> dict[str, bytes]:
+    files = {}
+    for entry in entries:
+        with suppress(Unreadable):
+            files[entry.name] = entry.read()
+    return files
 
 
 def _replace(target: Path, files: dict[str, bytes], records: Path) -> None:

@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.grading.intake.folder_names import without_labels
-from autograder.grading.intake.records import Origin, Origins
-from autograder.grading.intake.spelling import canvas_spellings, name_key
-from autograder.grading.intake.uploads import ANONYMOUS, Sender, Upload, printable, safe_name
-
-BLIND_NAME = "Participant"  # what Moodle calls everyone until their names are revealed
+from autograder.grading.intake.records import Origins
+from autograder.grading.intake.uploads import Upload
+from autograder.lms.canvas import ANONYMOUS
+from autograder.lms.model import Origin, Sender
+from autograder.lms.moodle import BLIND_NAME
+from autograder.lms.spelling import name_key, name_keys, printable, safe_name
 
 
 def lms_ids(uploads: list[Upload], lesson: str, known: Origins) -> dict[Sender, str]:
@@ -85,8 +86,7 @@ class _StudentsByName:
 
     def find(self, text: str) -> list[str]:
         for name in filter(name_key, (text, without_labels(text))):
-            spellings = name_key(name), *canvas_spellings(name)
-            named = {student for spelling in spellings for student in self._by_name[spelling]}
+            named = {student for spelling in name_keys(name) for student in self._by_name[spelling]}
             if found := self._by_id[_folded(name)] or named:
                 return sorted(found)
         return []

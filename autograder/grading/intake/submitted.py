@@ -5,11 +5,10 @@ record. Only what the exchange or a person has put here since is opened and chos
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from fnmatch import fnmatchcase
-from functools import cache, partial
-from glob import escape
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -18,20 +17,13 @@ from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candid
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
 from autograder.grading.intake.match_cache import MatchCache
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.records import (
-    Findings,
-    Origin,
-    checksum,
-    files_in,
-    record_path,
-    stamped_time,
-    student_records,
-)
-from autograder.grading.intake.times import TIMESTAMP, read_timestamp, with_receipts
-from autograder.grading.intake.uploads import ANONYMOUS, FileReport, Sender, Upload, printable
-from autograder.grading.intake.work import Work, other_reports, work_by_lesson
-from autograder.grading.intake.worksheets import WorksheetFacts, read_facts
-from autograder.grading.model import Hold, Student, Submission
+from autograder.grading.intake.records import Findings, checksum, student_records
+from autograder.grading.intake.timestamps import TIMESTAMP, stamped_time, with_receipts
+from autograder.grading.intake.uploads import FileReport, Upload
+from autograder.grading.intake.work import ChosenFiles, other_reports, work_by_lesson
+from autograder.grading.model import Student, Submission
+from autograder.lms.model import Sender
+from autograder.lms.spelling import printable
 
 
 def find_submissions(
@@ -48,10 +40,10 @@ def survey(
     lessons = Lessons(folder)
     wanted = _filtered(lessons.names, lesson)
     names = sorted(path.name for path in folder.submitted.glob("*"))
-    students, facts = [], cache(partial(read_facts, folder))
+    students = []
     for name in _filtered([name for name in names if not CLUTTER.fullmatch(name)], student):
         if (folder.submitted / name).is_dir():
-            students.append(_StudentFolder(folder, name, lessons, wanted, facts))
+            students.append(_StudentFolder(folder, name, lessons, wanted))
         else:
             yield [], [FileReport(name, "not used: it isn't in a student's folder", "attention")]
     files = [file for own in students for file in own.files]
@@ -74,16 +66,9 @@ def _filtered(names: list[str], pattern: str) -> list[str]:
 
 
 class _StudentFolder:
-    def __init__(
-        self,
-        folder: ClassFolder,
-        name: str,
-        lessons: Lessons,
-        wanted: list[str],
-        facts: Callable[[str], WorksheetFacts],
-    ) -> None:
+    def __init__(self, folder: ClassFolder, name: str, lessons: Lessons, wanted: list[str]) -> None:
         self.folder, self.name, self.lessons, self.wanted = folder, name, lessons, wanted
-        self.records, self.facts = student_records(folder, name), facts
+        self.records = student_records(folder, name)
         groups: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in disk_entries(folder.submitted / name, (name,)):
             groups["".join(entry.parts[1:2])].append(entry)
@@ -110,7 +95,7 @@ class _StudentFolder:
             if top in self.records and checksum(entries, depth=2) == self.records[top].checksum:
                 self.unchanged[top] = entries
             else:
-                uploads += [Upload(e, Sender("", self.name), e.parts[1:]) for e in entries]
+                uploads += [Upload(Sender("", self.name), e.parts[1:], entry=e) for e in entries]
         if not uploads:
             return []
         with MatchCache(self.folder, self.name, self.lessons) as known:
@@ -143,22 +128,23 @@ class _StudentFolder:
         return choice.lesson not in self.unchanged and bool(could_be_work or not self.unchanged)
 
     def _recorded(self, lesson: str) -> Iterator[Submission]:
-        stamps = (entry for entry in self.unchanged[lesson] if entry.parts[2:] == (TIMESTAMP,))
-        time = next(map(read_timestamp, stamps), None)
+        time = stamped_time(self.unchanged[lesson], depth=2)
         for notebook, findings in self.records[lesson].findings.items():
             if notebook in self.lessons.notebooks[lesson]:
                 path = self.folder.submitted / self.name / lesson / f"{notebook}.ipynb"
                 yield self._submission(lesson, notebook, path, findings, time)
 
-    def _chosen(self, work: Work) -> Iterator[Submission]:
+    def _chosen(self, work: ChosenFiles) -> Iterator[Submission]:
         for choice in work.choices:
             path = self.folder.submitted.joinpath(*choice.file.entry.parts)
             if choice.file.entry.archive and not choice.problem:
                 path = self._unpacked(work) / f"{choice.notebook}.ipynb"
-            findings = Findings.of(choice)
-            yield self._submission(work.lesson, choice.notebook, path, findings, work.upload.time)
+            findings, upload = Findings.of(choice), work.upload
+            time = upload.time.roughly if upload.time else None
+            found = self._submission(work.lesson, choice.notebook, path, findings, time)
+            yield replace(found, has_unclear_time=bool(upload.unclear_time))
 
-    def _unpacked(self, work: Work) -> Path:
+    def _unpacked(self, work: ChosenFiles) -> Path:
         """A folder in the cache with the notebooks and the files beside them."""
         files = work.side_files() | work.notebooks()
         place = self.folder.cache / "unpacked" / checksum(in_memory(files))
@@ -170,46 +156,14 @@ class _StudentFolder:
     def _submission(
         self, lesson: str, notebook: str, path: Path, findings: Findings, time: datetime | None
     ) -> Submission:
-        # A changed file is still that student's, and what replaces late work is late too.
-        origin = self.records[lesson].origin if lesson in self.records else Origin()
-        origins = [origin, *(record.origin for record in reversed(self.records.values()))]
         return Submission(
-            Student(printable(self.name), next((o.name for o in origins if o.name), "")),
+            Student(printable(self.name)),
             lesson,
             None if findings.problem else path,
             findings.problem,
             tuple(findings.repairs),
             tuple(findings.remarks),
-            time,
-            origin.late and not origin.misplaced,  # the flag is of another lesson's due date
-            origin.lms_id or next((o.lms_id for o in origins if _lasts_a_term(o)), ""),
             notebook,
-            None if time else self._doubt_of_lateness(lesson, origin),
-            bool(origin.serial and self.facts(lesson).successor(self.name, origin.serial)),
+            time,
+            is_untouched=findings.is_untouched,
         )
-
-    def _doubt_of_lateness(self, lesson: str, origin: Origin) -> Hold | None:
-        """For work that has no time."""
-        if origin.lms == "moodle" and self._is_on_time(lesson):
-            return None
-        if origin.misplaced or (origin.late and self._replaces_dated_work(lesson)):
-            return Hold.TIME_NEEDED
-        return Hold.LATENESS_UNKNOWN if origin.lms == "moodle" else None
-
-    def _replaces_dated_work(self, lesson: str) -> bool:
-        """If so, an extension can't be taken to excuse it: the earlier work may have overrun it."""
-        records = record_path(self.folder, self.name, lesson).parent
-        places = list(records.glob(f"{escape(lesson)}.replaced-*")) + [
-            self.folder.submitted / student / lesson
-            for student, file in self.facts(lesson).superseded.items()
-            if file and file[1] == self.name
-        ]
-        return any(stamped_time(files_in(place)) for place in places)
-
-    def _is_on_time(self, lesson: str) -> bool:
-        """Whether Moodle's worksheet has said so of this very attempt."""
-        return self.facts(lesson).on_time.get(self.name) == self.records[lesson].stored
-
-
-def _lasts_a_term(origin: Origin) -> bool:
-    return origin.lms not in ("", "moodle") and not origin.key.startswith(ANONYMOUS)

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from autograder.grading.intake.choosing import BROKEN, UNTOUCHED, Candidate, Choice
+from autograder.grading.intake.choosing import BROKEN, Candidate, Choice
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.side_files import TOO_MUCH, SideFiles
-from autograder.grading.intake.times import SECRET, TIMESTAMP
-from autograder.grading.intake.uploads import FileReport, Kind, Upload, safe_name
+from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, stamp_text
+from autograder.grading.intake.uploads import FileReport, Kind, Upload
 from autograder.grading.receipts import MOST_BYTES
+from autograder.lms.spelling import safe_name
 
 NOT_GRADED = "not-graded"  # starts the name of a stored file that can't be graded
-MAY_BE_THE_WRONG_FILE = "it is as it was handed out, so it may be the wrong file"
 IGNORED = "ignored: a system file or a backup"
 
 
 @dataclass(frozen=True)
-class Work:
+class ChosenFiles:
     lesson: str
     choices: list[Choice]  # one for each of the lesson's notebooks that was handed in
     missing: list[str]  # the lesson's other notebooks
@@ -48,7 +48,7 @@ class Work:
         """The time in nbgrader's form, and the secret by which its exchange returns feedback."""
         time, receipts = self.upload.time, {}
         if time:
-            receipts[TIMESTAMP] = f"{time.isoformat(' ')} UTC".encode()
+            receipts[TIMESTAMP] = stamp_text(time.roughly)
         for file in self.handed_in:
             if file.upload.is_receipt and file.file_name == SECRET and file.upload.time == time:
                 with suppress(Unreadable):
@@ -70,24 +70,20 @@ class Work:
                 yield FileReport(name, f"{whose} {self.lesson} can't be graded: {choice.problem}")
             else:
                 late = ", late" if upload.late else ""
-                doubts = [MAY_BE_THE_WRONG_FILE] * (choice.file.worth == UNTOUCHED)
-                taken = f"taken as {whose} {self.lesson}{late}"
-                outcome = "; ".join([taken, *choice.remarks, *doubts])
-                yield FileReport(
-                    name, outcome, "attention" if upload.remark or doubts else "routine"
-                )
+                outcome = "; ".join([f"taken as {whose} {self.lesson}{late}", *choice.remarks])
+                yield FileReport(name, outcome, "attention" if upload.unclear_time else "routine")
 
 
 def work_by_lesson(
     choices: list[Choice], handed_in: list[Candidate], lessons: Lessons
-) -> Iterator[Work]:
+) -> Iterator[ChosenFiles]:
     for lesson in sorted({choice.lesson for choice in choices}):
         own = {choice.notebook: choice for choice in choices if choice.lesson == lesson}
         missing = [name for name in lessons.notebooks[lesson] if name not in own]
-        yield Work(lesson, list(own.values()), missing, handed_in)
+        yield ChosenFiles(lesson, list(own.values()), missing, handed_in)
 
 
-def other_reports(handed_in: list[Candidate], work: list[Work]) -> Iterator[FileReport]:
+def other_reports(handed_in: list[Candidate], work: list[ChosenFiles]) -> Iterator[FileReport]:
     """What became of each of a student's files that wasn't chosen."""
     choices = [choice for own in work for choice in own.choices]
     chosen = {choice.file for choice in choices}

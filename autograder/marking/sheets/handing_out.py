@@ -41,7 +41,7 @@ def hand_out(
         raise CourseError(f"{lesson} has no answer that is marked by hand.")
     if not (records := read_records(folder, lesson)):
         raise CourseError(f"Nothing has been graded in {lesson}. Run `course grade` first.")
-    records = [record for record in records if Hold.SUPERSEDED not in record.holds]
+    records = [record for record in records if record.counts]
     coders, done, turns = read_coders(folder), HandedOut(), cycle(paths)
     out = {} if marked_too or again else answers_out(folder)
     books: dict[Path, dict[Question, list[tuple[RowCode, WrittenAnswer]]]] = defaultdict(dict)

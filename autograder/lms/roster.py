@@ -3,41 +3,36 @@
 Each LMS has a subclass, which knows its headings and what it accepts back.
 """
 
-import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, Self
 
-from autograder.export.columns import Column, choose_column
-from autograder.export.decimals import decimal_mark
-from autograder.export.results import Result
-from autograder.export.sheet import MAX_TITLE_ROWS, Row, join_rows
-from autograder.grading.intake.spelling import name_key
-from autograder.grading.model import Hold
-
-SUPERSEDED = "A later file of the same group counts"
+from autograder.lms.columns import Column, choose_column
+from autograder.lms.decimals import decimal_mark
+from autograder.lms.model import Listing, Placement
+from autograder.lms.sheet import MAX_TITLE_ROWS, Row, join_rows
+from autograder.lms.spelling import login_key, printable
 
 
-@dataclass
-class Pairing:
-    """Whose row is whose."""
+@dataclass(frozen=True)
+class LessonRows:
+    """One lesson's column, and what is known of each student's row."""
 
-    results: dict[Row, Result] = field(default_factory=dict)
-    unpaired: dict[Result, str] = field(default_factory=dict)  # each with the reason
-    doubts: dict[Row, str] = field(default_factory=dict)  # why a row that fits work gets none
-    warnings: dict[Row, str] = field(default_factory=dict)
-    rivals: dict[Result, list[Row]] = field(default_factory=dict)  # whose rows fit other work too
-    successors: dict[Result, Result] = field(default_factory=dict)  # a group's later file
-    replace_late_work: set[Result] = field(default_factory=set)  # which has been deleted
+    old: dict[Row, str]  # every student's cell, as it was downloaded
+    new: dict[Row, float]  # the grades that are ready
+    with_work: set[Row]
+    senders: dict[Row, Placement]  # those whom a file of the lesson's download names
+    groups: dict[str, str]  # by the row's key
 
 
 @dataclass
 class Spread:
+    """What follows if the LMS gives an imported grade to more students than its row's."""
+
     withheld: dict[Row, str] = field(default_factory=dict)  # each with the reason
     reached: set[Row] = field(default_factory=set)  # left out, but may get a teammate's grade
+    warnings: dict[Row, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -53,7 +48,6 @@ class Roster(ABC):
     reads_utf16: ClassVar[bool] = True
     takes_extra_credit: ClassVar[bool] = True
     is_for_one_assignment: ClassVar[bool] = False  # and not the whole course's
-    settled_holds: ClassVar[tuple[Hold, ...]] = ()  # that `reason_to_leave` decides instead
 
     @classmethod
     def recognise(cls, rows: list[Row]) -> Self | None:
@@ -83,24 +77,27 @@ class Roster(ABC):
     def name(self, row: Row) -> str:
         return " ".join(row[column] for column in self.name_columns)
 
+    def full_name(self, row: Row) -> str:
+        """As the student is to be addressed."""
+        return self.name(row)
+
     def label(self, row: Row) -> str:
         return f"{self.name(row)} ({row[self.id_column]})".lstrip()
 
-    def index(self, keys: Callable[[Row], Iterable[str]]) -> defaultdict[str, list[Row]]:
-        """The students' rows, under each of their keys."""
-        rows = defaultdict(list)
-        for row in self.students:
-            for key in set(keys(row)) - {""}:
-                rows[key].append(row)
-        return rows
+    def key(self, row: Row) -> str:
+        return printable(login_key(row[self.id_column]))
 
-    def by_login(self, *columns: int) -> defaultdict[str, list[Row]]:
-        """The students' rows, under the `login_key` of each of these cells."""
-        return self.index(lambda row: (login_key(row[column]) for column in columns))
+    def listings(self) -> tuple[Listing, ...]:
+        """What is worth keeping of the rows: who the students are, and none of their grades."""
+        columns = self.header.find(*self.login_headings)
+        return tuple(self._listing(row, columns) for row in self.students)
 
-    def by_name(self) -> defaultdict[str, list[Row]]:
-        """The students' rows, under the `name_key` of their names."""
-        return self.index(lambda row: [name_key(self.name(row))])
+    def _listing(self, row: Row, login_columns: list[int]) -> Listing:
+        cells = [row[column] for column in login_columns]
+        cells += [row[column] for column, raw in enumerate(row.raw) if "@" in raw]
+        logins = (printable(login_key(cell)) for cell in cells if " " not in cell)
+        name = printable(self.full_name(row)).strip()
+        return Listing(self.key(row), name, tuple(filter(None, dict.fromkeys(logins))))
 
     @cached_property
     def decimal_mark(self) -> str | None:
@@ -115,12 +112,12 @@ class Roster(ABC):
     def upload_advice(self) -> str:
         return ""
 
-    @abstractmethod
-    def pair_by_id(self, results: list[Result]) -> Pairing:
-        """Place work from this LMS. What is in neither list is then matched by login or name."""
-
-    def lessons_it_takes(self, results: dict[str, list[Result]]) -> list[str]:
-        return list(results)
+    def why_missing(self, lms_id: str) -> str:
+        """What to say of work that fits no row."""
+        return (
+            "Not found in the roster. If they are in it, give their e-mail address or login as "
+            "Email in Formgrader's Manage Students"
+        )
 
     def column_for(self, lesson: str, named: str | None, asked_for: bool) -> Column:
         """`asked_for` is False for a lesson that is exported only because it is graded."""
@@ -140,8 +137,8 @@ class Roster(ABC):
         self.header[index] = column.heading
         return index
 
-    def reason_to_leave(self, row: Row, result: Result) -> str:
-        return ""
+    def is_locked(self, row: Row) -> bool:
+        return False
 
     def grade_in(self, cell: str) -> str:
         """The grade or the word that a cell holds, or "" if it holds neither."""
@@ -151,8 +148,7 @@ class Roster(ABC):
         """Why the LMS may not take a grade that is in the upload."""
         return ""
 
-    def spread(self, pairing: Pairing, old: dict[Row, str], new: dict[Row, float]) -> Spread:
-        """What follows if the LMS gives an imported grade to more students than its row's."""
+    def spread(self, rows: LessonRows) -> Spread:
         return Spread()
 
     def upload_rows(self, graded: list[Row]) -> list[Row]:
@@ -170,8 +166,3 @@ class Roster(ABC):
         text = join_rows([row.only(kept, separator) for row in self.upload_rows(rows)])
         keeps_encoding = self.reads_utf16 or self.encoding.startswith("utf-8")
         return text.encode(self.encoding if keeps_encoding else "utf-8", "surrogateescape")
-
-
-def login_key(login: str) -> str:
-    """Brightspace puts # before an id, and a spreadsheet drops a number's zeros or adds some."""
-    return re.sub(r"(?<=\d)[.,]0{1,2}$", "", login.casefold().lstrip("#'0"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from autograder.errors import CourseError
-from autograder.grading.intake.spelling import words
+from autograder.lms.spelling import words
 
 WORK = "lesson|lab|homework|hw|assignment|notebook|exercise|problem set|ps|week"
 OTHER_WORK = re.compile(r" (quiz|exam|test|midterm|essay|discussion|survey|reading|attendance) ")

@@ -1,15 +1,23 @@
-"""Blackboard's Grade Center, whose rows match on the user name and whose columns on their ids."""
+"""Blackboard: its download's names, and its Grade Center, whose rows match on the user name."""
 
+import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.errors import CourseError
-from autograder.export.columns import Column, listed
-from autograder.export.results import Result
-from autograder.export.roster import Pairing, Roster, login_key
-from autograder.export.sheet import Row
+from autograder.lms.columns import Column, listed
+from autograder.lms.model import FileLabel, Hit, Listing, Lms, Origin, Placement, Sender
+from autograder.lms.roster import Roster
+from autograder.lms.sheet import Row
+from autograder.lms.spelling import login_key
+from autograder.lms.times import read_time
 
+# Lab 2_jdoe_attempt_2027-02-05-11-49-03_lab.ipynb
+FILE_NAME = re.compile(
+    r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))?"
+)
 # Lab 1 [Total Pts: 100 Score] |409586
 HEADING = re.compile(r"(?s)(?P<title>.*?)\s*(?:\[(?P<details>[^\[\]]*)\])?\s*\|\s*(?P<number>\d+)")
 MAXIMUM = re.compile(r"\d(?:[\d.,]*\d)?")
@@ -19,8 +27,39 @@ WAITING = re.compile(r"(?i)(?:needs (?:grading|marking)|in progress)\s*(?:\((?P<
 USERNAME_COLUMN = 2  # in any language, after the last and the first name
 
 
+def _labels(hits: list[Hit]) -> Iterator[FileLabel]:
+    """Both the assignment's title and the user name may hold underscores."""
+    senders = {hit.match["who"]: _receipt_sender(hit) for hit in hits if hit.match["receipt"]}
+    titles = [who.removesuffix(sender.key) for who, sender in senders.items() if sender]
+    shared = os.path.commonprefix(titles or [hit.match["who"] for hit in hits])
+    title = shared[: shared.rfind("_") + 1]
+    for hit in hits:
+        who, text = hit.match["who"], hit.match["time"]
+        user = who.removeprefix(title) if title and who.startswith(title) else who.split("_")[-1]
+        time = read_time(f"{text[:10]} {text[11:].replace('-', ':')}")
+        yield FileLabel(
+            senders.get(who) or Sender("blackboard", user),
+            hit.path,
+            time,
+            unclear_time="" if time else text,
+            is_receipt=bool(hit.match["receipt"]),
+        )
+
+
+def _receipt_sender(hit: Hit) -> Sender | None:
+    text = hit.read()[:500].decode("utf-8-sig", errors="replace")
+    match = re.match(r".+?: *(?P<name>.*) \((?P<user>.+)\)", text)
+    if match and hit.match["who"].endswith(f"_{match['user']}"):
+        return Sender("blackboard", match["user"], hit._replace(match=match).name)
+    return None
+
+
+def _place(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+    return {student: Placement(login_key(origin.key)) for student, origin in uploads.items()}
+
+
 @dataclass
-class Blackboard(Roster):
+class GradeCenter(Roster):
     lms = "blackboard"
     login_headings = ("Username", "Student ID")
     separators = ",\t"
@@ -36,15 +75,6 @@ class Blackboard(Roster):
     @cached_property
     def name_columns(self) -> list[int]:
         return self.header.find(*self.name_headings) or list(reversed(range(self.id_column)))
-
-    def pair_by_id(self, results: list[Result]) -> Pairing:
-        rows, pairing = self.by_login(self.id_column), Pairing()
-        for result in results:
-            if own := rows[login_key(result.origin.key)]:
-                pairing.results |= dict.fromkeys(own, result)
-            else:
-                pairing.unpaired[result] = "Not found in the roster"
-        return pairing
 
     def assignments(self) -> list[Column]:
         columns = []
@@ -81,3 +111,6 @@ class Blackboard(Roster):
         return [
             i for i, heading in cells if i in graded or heading and not HEADING.fullmatch(heading)
         ]
+
+
+BLACKBOARD = Lms("blackboard", {FILE_NAME: _labels}, GradeCenter, _place)

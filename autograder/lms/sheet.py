@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.grading.intake.spelling import words
+from autograder.lms.spelling import words
 
 SEPARATORS = ",;\t|"
 MAX_BYTES = 20_000_000

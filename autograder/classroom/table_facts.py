@@ -1,0 +1,89 @@
+"""Turn the tables that an instructor gives into facts, by finding the lesson of each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from glob import escape
+from pathlib import Path
+
+from autograder.class_folder import ClassFolder
+from autograder.classroom.given_files import GivenTable
+from autograder.errors import CourseError
+from autograder.grading.gradebook.class_facts import due_dates
+from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.intake.records import class_origins
+from autograder.grading.standing.facts import Fact, GivenTime, RosterRows, now
+from autograder.grading.standing.log import read_log
+from autograder.grading.standing.rosters import Uploads, is_worksheet, worksheet_lessons
+from autograder.grading.standing.standings import Standings
+from autograder.lms.spelling import words
+
+
+def facts_in(
+    folder: ClassFolder, table: GivenTable, lesson: str, beside: Collection[str] = ()
+) -> list[Fact]:
+    """`lesson` is the one that was named, if any. `beside` are those of the work given with it."""
+    given = now()
+    if not table.roster:
+        lesson = lesson or _lesson_of_times(folder, table.path, beside)
+        return [GivenTime(lesson, who, time, given) for who, time in table.times]
+    roster = replace(table.roster, lesson=lesson, given=given, first_given=given)
+    if is_worksheet(roster):
+        return [replace(roster, lesson=_lesson_of_worksheet(folder, table.path, roster, beside))]
+    return [roster if roster.is_groups else replace(roster, lesson="")]
+
+
+def describe(facts: Sequence[Fact]) -> str:
+    """What one table was read as."""
+    if not facts or not isinstance(roster := facts[0], RosterRows):
+        return f"{len(facts)} times" + "".join(f" for {fact.lesson}" for fact in facts[:1])
+    kind = "groups" if roster.is_groups else "worksheet" if is_worksheet(roster) else "gradebook"
+    lesson = roster.lesson and f" for {roster.lesson}"
+    return f"{roster.lms.title()}'s {kind}{lesson}, with {len(roster.rows)} students"
+
+
+def unused_times(facts: Sequence[Fact], standings: Standings) -> list[str]:
+    """Each is kept all the same, and applies as soon as it fits one student."""
+    lines = []
+    for fact in (fact for fact in facts if isinstance(fact, GivenTime)):
+        if len(meant := standings.meant_by(fact)) > 1:
+            lines.append(f"{', '.join(fact.who)}: may be {' or '.join(meant)}. Write the id")
+        elif not meant and standings.uploads.get(fact.lesson):
+            lines.append(f"{', '.join(fact.who)}: fits no student")
+    return lines
+
+
+def _lesson_of_worksheet(
+    folder: ClassFolder, path: Path, roster: RosterRows, beside: Collection[str]
+) -> str:
+    """None is needed if it fits no work yet: its participants will show the lesson later."""
+    uploads: Uploads = defaultdict(dict)
+    for student, origins in class_origins(folder).items():
+        for lesson, origin in origins.items():
+            uploads[lesson][student] = origin
+    known = [fact for fact in read_log(folder) if isinstance(fact, RosterRows)]
+    lessons = worksheet_lessons(roster, known, uploads)
+    if roster.lesson and lessons != [roster.lesson]:
+        raise CourseError(
+            f"Nobody in {path} has work in {roster.lesson}. Is it of another assignment?"
+        )
+    if len(lessons := [name for name in lessons if name in beside] or lessons) > 1:
+        raise CourseError(
+            f"A worksheet is of one lesson, and {path} fits several. "
+            f"Name it with --lesson, among: {', '.join(lessons)}."
+        )
+    return "".join(lessons)
+
+
+def _lesson_of_times(folder: ClassFolder, path: Path, beside: Collection[str]) -> str:
+    with open_gradebook(load_config(folder)) as gradebook:
+        due = {lesson for lesson, date in due_dates(gradebook).items() if date}
+    lessons = folder.lessons()
+    named = [lesson for lesson in lessons if words(lesson) in words(path.stem)]
+    begun = [
+        name for name in lessons if name in due or any(folder.submitted.glob(f"*/{escape(name)}"))
+    ]
+    for fitting in named, list(beside), begun, lessons:
+        if len(fitting) == 1:
+            return fitting[0]
+    raise CourseError(f"{path} has times, but doesn't say for which lesson. Name it with --lesson.")

@@ -1,0 +1,71 @@
+"""Keep each timestamp.txt in submitted/ showing the time that counts, and notice an edit of one."""
+
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.class_folder import ClassFolder
+from autograder.files import delete_file, write_whole
+from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.reading import read_file
+from autograder.grading.intake.records import (
+    IntakeRecord,
+    checksum,
+    files_in,
+    read_record,
+    write_record,
+)
+from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, read_stamp, stamp_text
+from autograder.lms.model import Origin
+from autograder.lms.times import read_utc
+
+
+class Stamp(NamedTuple):
+    time: datetime | None  # None if the file is empty or gone
+    is_clear: bool
+
+
+def edited_time(
+    folder: ClassFolder, student: str, lesson: str, record: IntakeRecord
+) -> Stamp | None:
+    """None if the file shows what was last written to it."""
+    place = folder.submitted.joinpath(student, lesson)
+    found = _stamp(place)
+    if found.is_clear and iso(found.time) == record.stamp:
+        return None
+    # Whoever replaces all the files with a correction doesn't mean to take the time away.
+    is_gone = found.is_clear and not found.time
+    if is_gone and not (place.is_dir() and record.checksum in ("", checksum(files_in(place)))):
+        return None
+    return found
+
+
+def show_time(
+    folder: ClassFolder, student: str, lesson: str, time: datetime | None, origin: Origin
+) -> None:
+    place, record = folder.submitted.joinpath(student, lesson), read_record(folder, student, lesson)
+    found = _stamp(place)
+    if not (time or found.is_clear):  # it is for its author to mend
+        return
+    if record is None and time == (origin.time.roughly if origin.time else None):
+        return
+    if found.time != time:
+        if not place.is_dir() or place.is_symlink() or place.parent.is_symlink():
+            return
+        if time or (place / SECRET).exists():  # the exchange needs one, if only an empty one
+            write_whole(place / TIMESTAMP, stamp_text(time) if time else b"")
+        else:
+            delete_file(place / TIMESTAMP)
+    if record is None or record.stamp != iso(time):
+        record = replace(record or IntakeRecord(origin), stamp=iso(time))
+        write_record(folder, student, lesson, record)
+
+
+def _stamp(place: Path) -> Stamp:
+    path = place / TIMESTAMP
+    if not path.is_file() or path.is_symlink():
+        return Stamp(None, True)
+    time = read_utc(text := read_stamp(Entry((TIMESTAMP,), partial(read_file, path))))
+    return Stamp(time, bool(time or not text))

@@ -1,0 +1,78 @@
+"""The things that a class can be told. Each is kept as it was given, and never amended."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from autograder.grading.model import Student
+from autograder.lms.model import Listing, Origin
+from autograder.lms.times import Time
+
+WorkKey = tuple[str, str]  # a lesson, and a student's id
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+@dataclass(frozen=True)
+class Extension:
+    lesson: str
+    who: str  # as it was typed
+    days: float
+
+
+@dataclass(frozen=True)
+class GivenTime:
+    """When work was handed in, according to the instructor."""
+
+    lesson: str
+    who: tuple[str, ...]  # each name or id that it was given under
+    time: Time | None  # None takes the work's time away
+    given: str = field(default_factory=now, compare=False)
+
+
+@dataclass(frozen=True)
+class RosterRows:
+    """The people in a gradebook, a worksheet or a file of groups."""
+
+    lms: str
+    rows: tuple[Listing, ...]
+    lesson: str = ""  # that it was given for; a gradebook is for all
+    is_groups: bool = False
+    given: str = field(default_factory=now, compare=False)
+    first_given: str = field(default_factory=now, compare=False)
+
+
+@dataclass(frozen=True)
+class DraftRule:
+    lesson: str
+    drafts_count: bool
+
+
+Fact = Extension | GivenTime | RosterRows | DraftRule
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """One student id's work in one lesson."""
+
+    origin: Origin
+    is_deleted: bool = False  # it was graded, and has since been taken out of submitted/
+
+
+@dataclass(frozen=True)
+class ClassFacts:
+    work: dict[WorkKey, HandIn]
+    told: list[Fact]  # in the order in which they were last given
+    students: dict[str, Student]  # with the names and addresses typed into Manage Students
+
+
+def with_facts(old: list[Fact], new: list[Fact]) -> list[Fact]:
+    """A fact that is given again moves to the end."""
+    facts = {fact: fact for fact in old}
+    for fact in new:
+        earlier = facts.pop(fact, None)
+        if isinstance(earlier, RosterRows) and isinstance(fact, RosterRows):
+            fact = replace(fact, first_given=earlier.first_given)
+        facts[fact] = fact
+    return list(facts)

@@ -1,0 +1,209 @@
+"""Give each piece of work its time and its extension, and say how late it may be.
+
+Whatever isn't known widens the range of possible delays. A grade is held only if the penalty
+differs within that range.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, tzinfo
+
+from autograder.grading.model import Hold
+from autograder.grading.standing.facts import Extension, Fact, GivenTime, RosterRows
+from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
+from autograder.grading.standing.rosters import Rosters, is_worksheet, numbering
+from autograder.lms.model import Listing, Origin
+from autograder.lms.systems import SYSTEMS
+from autograder.lms.times import Time
+
+NOT_AT_ALL, BARELY, VERY = timedelta(), timedelta(seconds=1), timedelta(days=365)
+ZONE_OFFSETS = timedelta(hours=14), timedelta(hours=-12)  # the furthest from UTC
+MINUTE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    delays: tuple[timedelta, ...] = (NOT_AT_ALL,)  # each that is possible, or the ends of a range
+    doubt: Hold = Hold.TIME_NEEDED  # what to say if they would cost different points
+    time: datetime | None = None  # in UTC
+    extension: timedelta = NOT_AT_ALL
+    is_draft: bool = False
+
+    @property
+    def is_late(self) -> bool:
+        """Whether it is sure to be."""
+        return min(self.delays) > NOT_AT_ALL
+
+
+class LessonLateness:
+    def __init__(
+        self,
+        lesson: str,
+        told: list[Fact],
+        ownership: Ownership,
+        rosters: Rosters,
+        due: datetime | None,
+        zone: tzinfo | None,
+    ) -> None:
+        self._lesson, self._ownership, self._due, self._zone = lesson, ownership, due, zone
+        self._extensions: dict[Party, timedelta] = {}
+        self._unclear: dict[frozenset[Party], timedelta] = {}  # extensions that fit several
+        self._times: defaultdict[Party | OwnedWork, list[tuple[int, GivenTime]]] = defaultdict(list)
+        self._rows: defaultdict[tuple[str, str], list[tuple[Listing, RosterRows]]]
+        self._rows = defaultdict(list)
+        for position, fact in enumerate(told):
+            if isinstance(fact, Extension):
+                self._extend(fact)
+            elif isinstance(fact, GivenTime) and len(owners := self.owners(fact)) == 1:
+                self._times[owners[0]].append((position, fact))
+        for numbers in (numbering(lms, lesson) for lms in SYSTEMS):
+            for table in filter(is_worksheet, rosters.tables.get(numbers, [])):
+                for row in table.rows:
+                    self._rows[numbers, row.key].append((row, table))
+
+    def owners(self, fact: GivenTime) -> list[Party] | list[OwnedWork]:
+        """An id stands for that very work, and a name for whichever work of theirs counts."""
+        if own := [work for id in fact.who if (work := self._ownership.work[self._lesson].get(id))]:
+            return own[:1]
+        fits = (self._ownership.called(self._lesson, name) for name in fact.who)
+        return min(filter(None, fits), key=len, default=[])
+
+    def of(self, work: OwnedWork) -> Lateness:
+        extension = max(self._extensions.get(party, NOT_AT_ALL) for party in work.parties)
+        found = self._before_extension(work, extension)
+        delays, doubt = [delay - extension for delay in found.delays], found.doubt
+        for parties, longer in self._unclear.items():
+            if longer > extension and not parties.isdisjoint(work.parties):
+                delays += [delay - longer for delay in found.delays]
+                doubt = doubt if found.delays[1:] else Hold.EXTENSION_UNCLEAR
+        return replace(found, delays=tuple(delays), doubt=doubt, extension=extension)
+
+    def _extend(self, fact: Extension) -> None:
+        """Each replaces the earlier one of its student, and a group's replaces its members' too."""
+        parties, extension = self._ownership.called(self._lesson, fact.who), timedelta(fact.days)
+        if parties[1:]:
+            self._unclear[frozenset(parties)] = extension
+        elif parties:
+            for member in parties[0].members if isinstance(parties[0], Group) else ():
+                self._extensions.pop(member, None)
+            self._extensions[parties[0]] = extension
+            self._unclear = {
+                fit: own for fit, own in self._unclear.items() if parties[0] not in fit
+            }
+
+    def _before_extension(self, work: OwnedWork, extension: timedelta) -> Lateness:
+        """By a time that the instructor gave, else by the work's own, else by the LMS's word."""
+        origin, given = work.origin, self._given(work)
+        rows = self._latest_rows(work)
+        is_draft = bool(origin.lms) and any(row.is_draft for row in rows)
+        if times := list(filter(None, given or [origin.time])):
+            found = self._by_times(times, origin)
+        elif origin.has_unclear_time:
+            found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL) if self._due else Lateness()
+        elif rows:  # the longest extension of a group's members counts, in the LMS as here
+            by_row = [self._by_row(row, extension) for row in rows]
+            found = min(by_row, key=lambda lateness: max(lateness.delays))
+        elif origin.misplaced:  # any flag on it is for another lesson's due date
+            found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL)
+        elif origin.late:
+            found = self._unknown(Hold.LATE_WITHOUT_TIME, BARELY)
+        elif origin.lms and numbering(origin.lms, self._lesson) != origin.lms:
+            is_listed = origin.stray and self._all_rows(work)
+            found = Lateness() if is_listed else self._unknown(Hold.LATENESS_UNKNOWN, NOT_AT_ALL)
+        elif not origin.lms and (deleted := [r for r in work.rivals if r.hold is Hold.REPLACED]):
+            earlier = (self._before_extension(rival, extension) for rival in deleted)
+            found = max(earlier, key=lambda lateness: max(lateness.delays))  # as a correction
+        else:
+            found = Lateness()
+        return replace(found, is_draft=is_draft) if is_draft else found
+
+    def _unknown(self, doubt: Hold, least: timedelta) -> Lateness:
+        return Lateness((least, VERY), doubt)
+
+    def _given(self, work: OwnedWork) -> list[Time | None]:
+        """The times in the last table that named it, unless that was of an earlier attempt."""
+        found = [pair for owner in (work, *work.parties) for pair in self._times.get(owner, ())]
+        if not found:
+            return []
+        given, origin = max(found, key=lambda pair: pair[0])[1].given, work.origin
+        earlier_files = (r for r in work.rivals if r.hold is Hold.SUPERSEDED)
+        is_first = origin.number == 1 and all(
+            file.origin.arrived >= origin.arrived for file in earlier_files
+        )
+        is_current = is_first or given >= origin.arrived
+        return [fact.time for _, fact in found if fact.given == given and is_current]
+
+    def _by_times(self, times: list[Time], origin: Origin) -> Lateness:
+        in_utc = [time.in_utc(self._zone) for time in times]
+        shown = max(exact or time.roughly for exact, time in zip(in_utc, times, strict=True))
+        if self._due is None:
+            found = self._unknown(Hold.NO_DUE_DATE, BARELY) if origin.late else Lateness()
+            return replace(found, time=shown)
+        possible = list(filter(None, in_utc))
+        if None in in_utc:
+            possible += [time.roughly - offset for time in times for offset in ZONE_OFFSETS]
+        doubt = Hold.ZONE_UNKNOWN if None in in_utc else Hold.TIME_NEEDED
+        return Lateness(tuple(time - self._due for time in possible), doubt, shown)
+
+    def _all_rows(self, work: OwnedWork) -> list[tuple[Listing, RosterRows]]:
+        keys = (key for person in work.people for key in person.keys.items())
+        return [pair for key in keys for pair in self._rows.get(key, ())]
+
+    def _latest_rows(self, work: OwnedWork) -> list[Listing]:
+        """What worksheets say of the last attempt, unless they are older than the work."""
+        if not (said := [(row, table) for row, table in self._all_rows(work) if row.status]):
+            return []
+        latest, _ = max(reversed(said), key=lambda pair: (_dated(pair[0]), pair[1].given))
+        same = [(row, table) for row, table in said if row.modified == latest.modified]
+        first_given = min(t.first_given if latest.modified else _last_given(same) for _, t in same)
+        attempts = len({row.modified for row, _ in said})
+        if _is_outdated(latest, work.origin, first_given, attempts):
+            return []
+        return list({row.key: row for row, _ in same}.values())
+
+    def _by_row(self, row: Listing, extension: timedelta) -> Lateness:
+        """Moodle knows of its own extensions and overrides, so what it calls on time is on time."""
+        if row.status != "late":
+            is_known = row.status == "on time"
+            return Lateness() if is_known else self._unknown(Hold.LATENESS_UNKNOWN, NOT_AT_ALL)
+        stated = tuple(timedelta(seconds=seconds) for seconds in row.seconds_late)
+        if not row.time:
+            return Lateness(stated or (BARELY, VERY), Hold.LATE_WITHOUT_TIME)
+        ours = self._by_times([row.time], Origin(late=True))
+        if not stated or not ours.time:
+            return ours
+        if not self._due:
+            return Lateness(stated, Hold.NO_DUE_DATE, ours.time)
+        delay = ours.time - self._due
+        for there in NOT_AT_ALL, extension:  # the same extension may have been granted in Moodle
+            if stated[0] - MINUTE < delay - there <= stated[1]:
+                seconds = max(stated[0] + there - delay, NOT_AT_ALL)  # the time shows none
+                return Lateness((delay + seconds,), time=ours.time + seconds)
+        if row.is_extended and min(ours.delays) > stated[1]:  # the longer extension counts
+            both = (min(own, by + extension) for own in ours.delays for by in stated)
+            return replace(ours, delays=tuple(both), doubt=Hold.DUE_DATES_DIFFER)
+        if ours.doubt is Hold.ZONE_UNKNOWN and min(ours.delays) <= stated[0] <= max(ours.delays):
+            return replace(ours, delays=stated)
+        return replace(ours, delays=(*ours.delays, *stated), doubt=Hold.DUE_DATES_DIFFER)
+
+
+def _dated(row: Listing) -> str:
+    return row.modified if row.time else ""
+
+
+def _last_given(rows: list[tuple[Listing, RosterRows]]) -> str:
+    return max(table.given for _, table in rows)
+
+
+def _is_outdated(row: Listing, origin: Origin, first_given: str, attempts_shown: int) -> bool:
+    """Whether the row describes an earlier attempt than the one that was taken in last."""
+    # Dates that lie closer than this may only say when two ZIPs were made.
+    slack, saved = 2 * MINUTE, origin.saved and datetime.fromisoformat(origin.saved)
+    earlier = [datetime.fromisoformat(date) for date in origin.earlier_saved]
+    if row.time and saved and earlier and saved - max(earlier) > slack:
+        modified = datetime.fromisoformat(row.modified)
+        if modified >= saved - slack:
+            return False
+        if any(abs(modified - date) <= slack for date in earlier):
+            return True
+    return first_given < origin.arrived and attempts_shown < origin.number

@@ -1,0 +1,91 @@
+"""Say which of the rosters that a class has been given describe each lesson."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from autograder.grading.standing.facts import RosterRows
+from autograder.lms.model import Listing, Origin
+from autograder.lms.spelling import name_key
+from autograder.lms.systems import SYSTEMS
+
+Uploads = dict[str, dict[str, Origin]]  # by lesson, then by student
+
+
+def is_worksheet(table: RosterRows) -> bool:
+    return SYSTEMS[table.lms].roster.is_for_one_assignment
+
+
+def numbering(lms: str, lesson: str) -> str:
+    """A name for the range within which a row's key means one person."""
+    return f"{lms} {lesson}" if SYSTEMS[lms].roster.is_for_one_assignment else lms
+
+
+def worksheet_lessons(table: RosterRows, others: list[RosterRows], uploads: Uploads) -> list[str]:
+    """The lessons that a worksheet may be of. It is used only if there is exactly one."""
+
+    def fits(lesson: str) -> bool:
+        return bool(SYSTEMS[table.lms].place(_from(table.lms, uploads, lesson), list(table.rows)))
+
+    if table.lesson:
+        own = _from(table.lms, uploads, table.lesson).values()
+        if all(origin.stray for origin in own) or fits(table.lesson):
+            return [table.lesson]
+    # Groups are the same from lesson to lesson, but the participants' numbers aren't.
+    named = [other for other in others if other.lesson and is_worksheet(other)]
+    taken = {other.lesson for other in named if _replaces(table, other)}
+    fitting = [lesson for lesson in sorted(uploads) if lesson not in taken and fits(lesson)]
+    known = {other.lesson for other in named if _keys(other) & _keys(table)}
+    return [lesson for lesson in fitting if lesson in known] or fitting
+
+
+class Rosters:
+    def __init__(self, tables: list[RosterRows], uploads: Uploads) -> None:
+        self._uploads, self._groups = uploads, [table for table in tables if table.is_groups]
+        self.tables: defaultdict[str, list[RosterRows]] = defaultdict(list)  # by numbering
+        for table in (table for table in tables if not table.is_groups):
+            lessons = worksheet_lessons(table, tables, uploads) if is_worksheet(table) else [""]
+            if len(lessons) == 1:
+                earlier = self.tables[numbering(table.lms, lessons[0])]
+                earlier[:] = [*(old for old in earlier if not _replaces(table, old)), table]
+
+    def listed(self, numbers: str) -> dict[str, Listing]:
+        """Each person's latest row, by its key. A roster may list only one section of a class."""
+        return {row.key: row for table in self.tables.get(numbers, []) for row in table.rows}
+
+    def rows(self, lms: str, lesson: str) -> list[Listing]:
+        """With the groups that the lesson has."""
+        rows = self.listed(numbering(lms, lesson))
+        for member in self.members(lms, lesson):
+            rows[member.key] = replace(rows.get(member.key, member), group=member.group)
+        return list(rows.values())
+
+    def members(self, lms: str, lesson: str) -> tuple[Listing, ...]:
+        """The last file of groups given for this lesson, or for none, if its groups handed in."""
+        for table in (table for table in reversed(self._groups) if table.lms == lms):
+            if table.lesson == lesson or (not table.lesson and self._agrees(table, lesson)):
+                return table.rows
+        return ()
+
+    def _agrees(self, table: RosterRows, lesson: str) -> bool:
+        """Whether most groups' files came from a member. Another lesson may reuse their names."""
+        placed = SYSTEMS[table.lms].place(_from(table.lms, self._uploads, lesson), list(table.rows))
+        from_member = [own.key in own.members for own in placed.values() if own.members]
+        return 2 * sum(from_member) > len(from_member)
+
+
+def _from(lms: str, uploads: Uploads, lesson: str) -> dict[str, Origin]:
+    return {who: origin for who, origin in uploads.get(lesson, {}).items() if origin.lms == lms}
+
+
+def _keys(table: RosterRows) -> set[str]:
+    return {row.key for row in table.rows}
+
+
+def _replaces(new: RosterRows, old: RosterRows) -> bool:
+    """Whether it corrects the other. Worksheets of one assignment add up to its history."""
+    shared = _keys(new) & _keys(old)
+    if shared and is_worksheet(new):
+        return False
+    names = {name_key(row.name) for row in new.rows} - {""}
+    again = sum(row.key in shared or name_key(row.name) in names for row in old.rows)
+    return 2 * again > len(old.rows)

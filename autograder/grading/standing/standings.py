@@ -1,0 +1,145 @@
+"""Turn a class's facts into the standing of each piece of work."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from functools import cached_property
+
+from autograder.grading.model import Hold, Note
+from autograder.grading.standing.facts import (
+    ClassFacts,
+    DraftRule,
+    Extension,
+    Fact,
+    GivenTime,
+    RosterRows,
+    WorkKey,
+)
+from autograder.grading.standing.lateness import Lateness, LessonLateness
+from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
+from autograder.grading.standing.rosters import Rosters, Uploads
+from autograder.lms.model import Origin, Placement
+
+MISPLACED = Note(
+    "it came in the download of another lesson, so it may be the wrong file", "attention", False
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that is known of a piece of work, apart from its score."""
+
+    origin: Origin = Origin()
+    name: str = ""
+    has_full_name: bool = True
+    placement: Placement = Placement()
+    rows: frozenset[tuple[str, str]] = frozenset()  # whom it counts for: a numbering and a key
+    lateness: Lateness = Lateness()
+    holds: tuple[Hold, ...] = ()  # apart from any that the penalty decides
+    notes: tuple[Note, ...] = ()
+    is_deleted: bool = False
+
+
+class Standings:
+    """Look up a `Standing` by lesson and student. Each depends on the arguments alone.
+
+    `due` is by lesson, in UTC. `zone` is the class's, for the times that name none.
+    """
+
+    def __init__(
+        self, facts: ClassFacts, due: dict[str, datetime | None], zone: tzinfo | None
+    ) -> None:
+        self.facts, self.due, self.zone = facts, due, zone
+        self.uploads: Uploads = defaultdict(dict)
+        for (lesson, student), hand_in in facts.work.items():
+            self.uploads[lesson][student] = hand_in.origin
+        self.tables = [fact for fact in facts.told if isinstance(fact, RosterRows)]
+        self.rosters = Rosters(self.tables, self.uploads)
+        self._ownership = Ownership(facts, self.rosters)
+        self._lateness: dict[str, LessonLateness] = {}
+        self._known: dict[WorkKey, Standing] = {}
+        rules = (fact for fact in facts.told if isinstance(fact, DraftRule))
+        self._drafts_count = {rule.lesson: rule.drafts_count for rule in rules}
+
+    def __getitem__(self, key: WorkKey) -> Standing:
+        if key not in self._known:
+            work = self._ownership.work[key[0]].get(key[1])
+            self._known[key] = self._standing(key[0], work) if work else Standing()
+        return self._known[key]
+
+    def name_of(self, student: str) -> str:
+        """For nbgrader's list of students, which has one name for the whole term."""
+        typed, person = self.facts.students.get(student), self._ownership.people.by_id.get(student)
+        commonest = self._names_in_files[student].most_common(1)
+        return (typed and typed.name) or (person and person.name) or "".join(dict(commonest))
+
+    def meant_by(self, fact: Extension | GivenTime) -> dict[str, list[str]]:
+        """Each student or group that the fact may be for, with the ids of their work."""
+        owners: list[Party] | list[OwnedWork]
+        if isinstance(fact, Extension):
+            owners = self._ownership.called(fact.lesson, fact.who)
+        else:
+            owners = self._lesson(fact.lesson).owners(fact)
+        meant = {}
+        for owner in owners:
+            if isinstance(owner, OwnedWork):
+                meant[owner.student] = [owner.student]
+            else:
+                own = self._counting_work.get((fact.lesson, owner), [])
+                meant[own[0] if own and len(owners) == 1 else self._label(owner)] = own
+        return meant
+
+    @cached_property
+    def _counting_work(self) -> dict[tuple[str, Party], list[str]]:
+        found = defaultdict(list)
+        for lesson, own in self._ownership.work.items():
+            for work in (work for work in own.values() if work.counts_for):
+                for party in work.parties:
+                    found[lesson, party].append(work.student)
+        return found
+
+    def _label(self, party: Party) -> str:
+        ids = (id for id, person in self._ownership.people.by_id.items() if person is party)
+        return next(ids, party.label)
+
+    @cached_property
+    def _names_in_files(self) -> defaultdict[str, Counter[str]]:
+        names: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for (_, student), hand_in in sorted(self.facts.work.items(), reverse=True):
+            names[student].update(filter(None, [hand_in.origin.name]))
+        return names
+
+    def _lesson(self, lesson: str) -> LessonLateness:
+        if lesson not in self._lateness:
+            told: list[Fact] = [fact for fact in self.facts.told if fact.lesson == lesson]
+            self._lateness[lesson] = LessonLateness(
+                lesson, told, self._ownership, self.rosters, self.due.get(lesson), self.zone
+            )
+        return self._lateness[lesson]
+
+    def _standing(self, lesson: str, work: OwnedWork) -> Standing:
+        lateness, origin, party = self._lesson(lesson).of(work), work.origin, work.party
+        holds, notes = [work.hold] if work.hold else [], [MISPLACED] if origin.misplaced else []
+        if lateness.is_draft and not self._drafts_count.get(lesson):
+            holds.append(Hold.DRAFT)
+        if work.hold is Hold.DUPLICATE:
+            rivals = [r.student for r in work.rivals if r.counts_for]
+            notes.append(Note(f"{' and '.join(rivals)} may be the same student's", "remark", False))
+        typed = self.facts.students.get(work.student)
+        if isinstance(party, Group):
+            name = party.label if work.placement.key else (typed and typed.name) or party.label
+        else:
+            name = (typed and typed.name) or party.name or origin.name or self.name_of(work.student)
+        is_from_a_file = name in self._names_in_files[work.student]
+        keys = (key for person in work.counts_for for key in person.keys.items())
+        return Standing(
+            origin,
+            name,
+            not (is_from_a_file and name.islower() and name.isalnum()),
+            work.placement,
+            frozenset(key for key in keys if key[0] in self.rosters.tables),
+            lateness,
+            tuple(holds),
+            tuple(notes),
+            work.hand_in.is_deleted,
+        )

@@ -1,0 +1,1 @@
+"""What each learning management system (LMS) writes and accepts, in a module for each."""
