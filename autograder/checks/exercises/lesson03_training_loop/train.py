@@ -44,6 +44,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
     X, Y = np.ones((3, 1)), draw.one_hot(3, 2)
     yield _run(X, Y, 5.5, 4, about="a step makes the loss rise", extra=True)
     X = Y = np.identity(2)
+    yield _run(X, Y, 48, 3, about="the loss gets very close to 0", name="level", extra=True)
     yield _run(X, Y, 9, 104, about="there are many steps", name="many_steps", extra=True)
 
 

@@ -42,9 +42,10 @@ def _cases(rng: Generator) -> Iterator[Case]:
         "the dollars are integers": [[3, 0, 5], [8], [5]],
         "only a few cents were spent": [[0.03], [0.0, 0.11], [0.07]],
         "one purchase is very large": [[25_000.5], [a], [b]],
-        "there are many classes": [[k + 1.5] * 3 for k in range(12)],
     }.items():
         yield _spending(rng, before, False, about=about, extra=True)
+    many = [[k + 1.5] * 9 for k in range(12)]
+    yield _spending(rng, many, name="many_rows", about="there are many purchases", extra=True)
 
 
 _EARLY, _ADD, _TOTAL = "date < cutoff", "spent[category] += dollars", "sum(spent.values())"

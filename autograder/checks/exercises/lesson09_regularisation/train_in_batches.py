@@ -48,6 +48,8 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield from spread(rng, _one_batch, without=NOT_TELLING, **steps)
     rising = _run(draw, np.ones((3, 1)), np.identity(2)[[0, 0, 1]], 6, 3, 4)
     yield Case(rising, about="the loss goes up", extra=True, **steps)
+    settled = _run(draw, np.identity(2), np.identity(2), 48, 2, 52)
+    yield Case(settled, name="many_passes", about="the loss stays near 0", extra=True, **steps)
 
     shuffling: dict[str, Any] = {"quality": "shuffling", "judged": True}
     # A fair shuffle leaves the same row of 13 for last, 10 times running, once in 10**10 tries.

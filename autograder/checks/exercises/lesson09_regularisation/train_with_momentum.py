@@ -24,10 +24,13 @@ def _input(draw: Draw) -> dict[str, Any]:
 def _cases(rng: Generator) -> Iterator[Case]:
     yield from spread(rng, _input, without=NOT_TELLING, tolerance=TOLERANCE)
     mixed = {"X": np.ones((3, 1)), "Y": np.identity(2)[[0, 0, 1]], "learning_rate": 1.5}
+    apart = {"X": np.identity(2), "Y": np.identity(2)}
     edges: dict[str, dict[str, Any]] = {
         "the momentum is 0": {"momentum": 0},
         "there is one step": {"steps": 1},
         "the loss goes up and down": mixed | {"momentum": 0.995, "steps": 12},
+        "the loss gets very close to 0": apart | {"learning_rate": 48},
+        "there are many steps": apart | {"steps": 104},
     }
     for about, changes in edges.items():
         yield Case(_input(plain(rng)) | changes, tolerance=TOLERANCE, about=about, extra=True)

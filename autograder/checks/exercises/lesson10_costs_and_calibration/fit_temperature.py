@@ -44,6 +44,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
         "the model is always wrong": _saying(0.8, 0, 2, [0.5, 3, 200, 100]),
         "the model is always right": _saying(0.6, 2, 0, [1, 0.05, 0.01]),
         "two losses are very close": _saying(0.8, 4, 1, [1.02, 1, 0.98]),
+        "there are many temperatures": _saying(0.9, 3, 2, [k / 2 for k in range(1, 14)]),
         "there is one temperature": _saying(0.9, 1, 1, [0.001]),
     }.items():
         yield Case(arguments, about=about, extra=True)

@@ -25,7 +25,8 @@ def _case(rng: Generator, chances: Any, K: int, one_in: int, **details: Any) -> 
     place = max((n + 1) // one_in - 1, 0)
     below, bar, above = np.array([0, *chances])[place : place + 3]
     near = np.array([bar, max(bar - 2**-14, 0), below, above - 2**-14, 0.5])
-    P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(5, K))
+    near = np.resize(near, {4: 1, 146: 150}.get(n, 5))
+    P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(len(near), K))
     arguments = {"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in}
     return Case(arguments, facts={"one_off": [P_new >= below, P_new >= above]}, **details)
 
@@ -37,7 +38,9 @@ def _cases(rng: Generator) -> Iterator[Case]:
         ("there are too few rows to promise anything", [8, 16, 48], 3, 10),
         ("`k` is 1", [8, 16, 48], 2, 4),
         ("some held-out probabilities are equal", [8, 8, 16, 16, 24, 24], 3, 2),
-        ("the bar is 0", [0, 0, 32, 64], 2, 2),
+        ("the bar is 0", [0, 0, 0, 32, 64], 2, 2),
+        ("there is one new row", [4, 8, 16, 32], 3, 2),
+        ("there are many classes", [16, 32], 17, 2),
         ("no class reaches the bar", [48, 56, 64], 3, 2),
     ]:
         yield _case(rng, chances, K, one_in, about=about, extra=True)

@@ -13,14 +13,22 @@ def _input(draw: Draw) -> dict[str, Any]:
     X, Y = draw.numbers(draw.n, draw.d), draw.rng.integers(2, size=(draw.n, draw.K))
     Y[-1], Y[0] = 0, 1  # a row with no tag, and one with them all
     steps = 150 if draw.has("long") else int(draw.rng.integers(2, 4))
-    return {"X": X, "Y": Y, "learning_rate": draw.rate(), "steps": steps}
+    rate = 9 if draw.has("tiny") else draw.rate()
+    if draw.has("huge"):  # yet the weights stay large enough to compare
+        X, rate = X / 20, rate / 2500
+    return {
+        "X": X,
+        "Y": Y * 1.0 if draw.has("square") else Y,
+        "learning_rate": rate,
+        "steps": steps,
+    }
 
 
 _P = "expit(X @ W)"
 
 TRAIN_MULTILABEL = Exercise(
     "train_multilabel",
-    lambda rng: spread(rng, _input, without=["huge"]),
+    lambda rng: spread(rng, _input),
     shapes={"X": "n d", "Y": "n K", "result": "d K"},
     example=Case(
         {"X": np.array([[1]]), "Y": np.array([[1, 1, 0]]), "learning_rate": 1, "steps": 2}

@@ -2,12 +2,7 @@
 
 from typing import Any
 
-from autograder.checks.exercises.lesson12_hidden_layer.networks import (
-    EXTREMES,
-    SHAPES,
-    TINY,
-    network,
-)
+from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -25,7 +20,7 @@ _H, _P = "np.maximum(X @ W1, 0)", "softmax(H @ W2, axis=1)"
 
 FORWARD_PASS = Exercise(
     "forward_pass",
-    lambda rng: spread(rng, _input, without=EXTREMES),
+    lambda rng: spread(rng, _input),
     shapes=SHAPES | {"H": "n h", "P": "n K"},
     returns=["H", "P"],
     example=Case(_unlabelled(TINY)),

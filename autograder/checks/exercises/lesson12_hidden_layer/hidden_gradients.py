@@ -8,7 +8,7 @@ _BACK = "pass_back(gaps, W2, H)"
 
 HIDDEN_GRADIENTS = Exercise(
     "hidden_gradients",
-    lambda rng: spread(rng, networks.network, without=networks.EXTREMES),
+    lambda rng: spread(rng, networks.network),
     shapes=networks.SHAPES | {"W1_slopes": "d h", "W2_slopes": "h K"},
     returns=["W1_slopes", "W2_slopes"],
     example=Case(networks.TINY),

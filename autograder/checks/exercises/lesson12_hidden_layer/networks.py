@@ -15,8 +15,6 @@ TINY: dict[str, Any] = {
     "W2": np.array([[1, 0.5, 0], [-1, 1, 0]]),
 }
 SHAPES = {"X": "n d", "Y": "n K", "W1": "d h", "W2": "h K"}
-# Tiny sums lie at ReLU's bend, and no task asks for a softmax that survives huge ones.
-EXTREMES = ["tiny", "huge"]
 WIDEST_SCORES = 4  # or some probabilities would be too near 0 for a wrong one to show
 
 
@@ -29,6 +27,10 @@ def hidden_size(draw: Draw) -> int:
 
 def network(draw: Draw, layers: int = 1) -> dict[str, Any] | None:
     """X, Y and the weights. No unit is at its bend, where either slope would be right."""
+    if draw.has("tiny", "huge"):  # the last layer makes up for it, so that the scores stay modest
+        scale, tables = 1e-3 if draw.has("tiny") else 100, network(plain(draw.rng), layers)
+        last = f"W{layers + 1}"
+        return tables and tables | {"X": tables["X"] * scale, last: tables[last] / scale}
     h = hidden_size(draw)
     sizes = [draw.d, h, h if draw.has("square") else h + 2][: layers + 1]
     X = H = draw.numbers(draw.n, draw.d)

@@ -12,6 +12,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     arguments = networks.network(draw)
     # More features make longer steps. After a wild one, a loss would rest on how 0 is guarded.
     rate = round(draw.rate(0.02, 0.05) / (1 + draw.d // 4), 4)
+    rate = 4e-6 if draw.has("huge") else rate
     return arguments and arguments | {"learning_rate": rate, "steps": steps}
 
 
@@ -21,7 +22,7 @@ _FORWARD = "H, P = forward_pass(X, W1, W2)"
 
 TRAIN_NETWORK = Exercise(
     "train_network",
-    lambda rng: spread(rng, _input, without=[*networks.EXTREMES, "whole"]),
+    lambda rng: spread(rng, _input, without=["whole"]),
     shapes=networks.SHAPES,
     returns=["W1", "W2", "losses"],
     example=Case(networks.TINY | {"learning_rate": 0.1, "steps": 2}),
