@@ -10,12 +10,12 @@ from autograder.grading.model import Hold
 from autograder.lessons import lesson_names
 from tests.classroom.making import Instructor, course
 from tests.grading.making import rows
-from tests.stored.test_format1 import unpack
+from tests.stored.releases import unpack
 
 
 @pytest.fixture
 def instructor(tmp_path, launcher):
-    return Instructor(unpack("class", tmp_path), launcher)
+    return Instructor(unpack(1, "class", tmp_path), launcher)
 
 
 def set_stored_score(instructor, score, student="emile", cell="test_gradient"):

@@ -22,7 +22,8 @@ def test_conda_gets_the_same_ranges_as_pip():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = (s for s in (ROOT / "README.md").read_text("utf-8").split("\n") if "/pytest" in s)
+    lines = (ROOT / "README.md").read_text("utf-8").splitlines()
+    (command,) = (line for line in lines if line.startswith("python3") and "pytest" in line)
     assert command in (ROOT / ".ci" / "run").read_text("utf-8")
 
 

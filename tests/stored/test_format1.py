@@ -1,24 +1,16 @@
 """What users stored with release 0.1.0 opens whole."""
 
-import shutil
-from pathlib import Path
-
 import nbformat
 import pytest
 
 from autograder.authoring.build import execute
 from tests.grading.making import grade, gradebook, hand_in, rows, run
+from tests.stored.releases import unpack
 
-STORED = Path(__file__).with_name("format1")
 POINTS = "student", "lesson", "auto_score", "auto_max", "total", "status", "late", "late_penalty"
 
 # Figures are made as usual. Turning them into pixels would take most of the time.
 NO_PIXELS = "import lib.style; lib.style.FigureCanvasAgg.print_png = lambda *_, **__: None"
-
-
-def unpack(name, folder):
-    shutil.unpack_archive(STORED / f"{name}.tar.xz", folder, filter="data")
-    return folder / name
 
 
 def entered_by_people(classroom):
@@ -47,7 +39,7 @@ def points(classroom):
 
 @pytest.mark.parametrize("download", [[], ["canvas.zip"]], ids=["in place", "same download"])
 def test_the_class_is_regraded_with_nothing_lost(tmp_path, download):
-    classroom = unpack("class", tmp_path)
+    classroom = unpack(1, "class", tmp_path)
     before = entered_by_people(classroom), files(classroom), points(classroom)
     graded = grade(classroom, *(tmp_path / name for name in download))
     assert (entered_by_people(classroom), files(classroom), points(classroom)) == before
@@ -62,7 +54,7 @@ def test_the_class_is_regraded_with_nothing_lost(tmp_path, download):
 
 
 def test_nbgraders_own_commands_still_work_in_the_class(tmp_path):
-    classroom = unpack("class", tmp_path)
+    classroom = unpack(1, "class", tmp_path)
     before = entered_by_people(classroom)
     for command in "autograde", "generate_feedback":
         run("nbgrader", command, "02_gradient", "--student", "hana", "--force", cwd=classroom)
@@ -73,7 +65,7 @@ def test_nbgraders_own_commands_still_work_in_the_class(tmp_path):
 
 @pytest.mark.parametrize("lesson", range(1, 9))
 def test_a_notebook_runs_in_a_real_kernel(tmp_path, lesson):
-    (path,) = unpack("notebooks", tmp_path).glob(f"0{lesson}_*.ipynb")
+    (path,) = unpack(1, "notebooks", tmp_path).glob(f"0{lesson}_*.ipynb")
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(NO_PIXELS))
     cells = execute(notebook).cells
@@ -85,7 +77,7 @@ def test_a_notebook_runs_in_a_real_kernel(tmp_path, lesson):
 
 
 def test_the_notebooks_get_full_marks_in_a_new_class(tmp_path, classroom):
-    for path in unpack("notebooks", tmp_path).iterdir():
+    for path in unpack(1, "notebooks", tmp_path).iterdir():
         hand_in(classroom, path.stem, path.stem, path.read_bytes())
     graded = grade(classroom).values()
     assert len(graded) == 8

@@ -1,19 +1,11 @@
 """What users stored with release 0.2.0 opens whole."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 
 from tests.grading.making import grade, hand_in, rows
+from tests.stored.releases import unpack
 
-STORED = Path(__file__).with_name("format2")
 STANDING = "student", "lesson", "auto_score", "total", "late_penalty", "submitted_utc", "final"
-
-
-def unpack(name, folder):
-    shutil.unpack_archive(STORED / f"{name}.tar.xz", folder, filter="data")
-    return folder / name
 
 
 def standing(classroom):
@@ -22,14 +14,14 @@ def standing(classroom):
 
 @pytest.mark.parametrize("source", ["canvas", "moodle", "others"])
 def test_a_class_keeps_its_grades(tmp_path, source):
-    classroom = unpack("classes", tmp_path) / source / "my-class"
+    classroom = unpack(2, "classes", tmp_path) / source / "my-class"
     before = standing(classroom)
     grade(classroom)
     assert standing(classroom) == before
 
 
 def test_the_notebooks_get_full_marks_in_a_new_class(tmp_path, classroom):
-    for path in unpack("notebooks", tmp_path).iterdir():
+    for path in unpack(2, "notebooks", tmp_path).iterdir():
         hand_in(classroom, path.stem, path.stem, path.read_bytes())
     graded = grade(classroom).values()
     assert len(graded) == 10
