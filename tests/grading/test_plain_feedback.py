@@ -9,7 +9,7 @@ import pytest
 
 from autograder.class_folder import ClassFolder
 from autograder.classroom.create import create_class
-from autograder.grading.explain import faulty_lines
+from autograder.grading.explain import marks
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.limits import Limits
 from autograder.grading.mark_notebook import mark_notebook
@@ -144,9 +144,8 @@ def test_an_edit_that_only_fits_the_tests_is_not_shown(told):
 def test_an_edit_that_passes_only_after_other_trials_is_not_shown(told):
     """The notebook adds to `seen` once, but the search does so at each try."""
     pairs = [("seen = []", "assert seen == []"), ("n = 5", "assert n == 5")]
-    marks = told("seen = list()", "n = seen.append(1) or min(len(seen), 5) * 0", pairs=pairs)
-    assert marks[1].auto_score == 0
-    assert not lines_shown(marks[1])
+    _, mark = told("seen = list()", "n = seen.append(1) or min(len(seen), 5) * 0", pairs=pairs)
+    assert (mark.auto_score, lines_shown(mark)) == (0, [])
 
 
 @searches
@@ -165,7 +164,7 @@ def test_an_endless_or_greedy_edit_costs_neither_score_nor_values(told, harm):
 
 
 def test_a_fault_in_the_search_costs_neither_score_nor_values(told, monkeypatch):
-    monkeypatch.setattr(faulty_lines.LineFinder, "advice", lambda *_: 1 / 0)
+    monkeypatch.setattr(marks, "faulty_lines", lambda *_: 1 / 0)
     [mark] = told(RIGHT.replace("+=", "="))
     assert (mark.auto_score, "mean([1, 3]) is 1.5" in mark.message) == (0, True)
 
@@ -188,7 +187,7 @@ def test_the_model_answer_reaches_no_process_that_runs_a_students_code(told, mon
 
 
 def test_no_edit_runs_unconfined(tmp_path, monkeypatch):
-    monkeypatch.setattr(Replayer, "ask_in_secret", lambda *_, **__: pytest.fail("an edit ran"))
+    monkeypatch.setattr(Replayer, "shares", lambda *_, **__: pytest.fail("an edit ran"))
     assignment, answered = released(tmp_path, notebook_of([(MODEL, TEST)]))
     work = answered({"answer0": RIGHT.replace("+=", "=")})
     [mark] = mark_notebook(work, assignment, {}, Unconfined()).marks

@@ -3,11 +3,13 @@
 import ast
 import builtins
 from collections.abc import Iterator
+from itertools import chain
 
-from autograder.checks.locating import arithmetic, calls, statements, values
+from autograder.checks.locating import kinds, statements
 from autograder.checks.locating.kind import Kind
 from autograder.checks.locating.rules import in_place, is_value, is_whole, name_of, rewriting
 from autograder.checks.locating.scope import Scope
+from autograder.checks.syntax import match
 
 _COMPARISONS = "==", "!=", "<", "<=", ">", ">="
 _COMMON_STEPS = "abs", "int", "len", "list", "sorted", "str", "sum"
@@ -71,15 +73,14 @@ def _indent(scope: Scope) -> str:
 
 
 def empty_input(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """The first item is taken from an argument that may have none."""
-    if isinstance(node, ast.Subscript | ast.Call):
-        name = name_of(node.value if isinstance(node, ast.Subscript) else (node.args or [node])[0])
+    """An item is taken from an argument that may have none."""
+    if (found := match("_a[_]", node) or match("max(_a)", node) or match("min(_a)", node)) and (
+        (name := name_of(found["_a"])) in scope.definition.parameters
+    ):
         first = scope.definition.tree.body[0]
-        if name in scope.definition.parameters:
-            indent = _indent(scope)
-            for result in name, "0", "False":
-                guard = f"if len({name}) == 0: return {result}\n{indent}{scope.code(first)}"
-                yield scope.definition.replaced((first, guard))
+        for result in name, "0", "False":
+            guard = f"if len({name}) == 0: return {result}\n{_indent(scope)}{scope.code(first)}"
+            yield scope.definition.replaced((first, guard))
 
 
 def part_of_item(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -135,51 +136,27 @@ _ADDING = rewriting(
     ("_a += _b", "_a += [_b]", "_a += (_b,)"),
     ("_a + _b", "_a + [_b]", "_a + (_b,)"),
 )
-_CALLING = rewriting(("_a(_b)", "_a[_b]"), ("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
-
+_BRACKETED = rewriting(("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
 
 _LIKELY = [
     Kind("a name", "Where does this name get its value?", unknown_name),
     Kind("a comparison", "Is this the comparison that you need?", in_place(comparison)),
-    Kind("an operator", "Is this the operator that you need?", in_place(arithmetic.operator)),
     Kind("emptiness", "Does this know every kind of empty input?", in_place(_EMPTY)),
     Kind("no return", "What is returned if the function gets past this?", missing_return),
     Kind("no return", "What becomes of this value?", in_place(not_returned)),
     Kind("None", "What does this method return?", in_place(changed_in_place)),
     Kind("not stored", "Does this store anything?", statements.compared),
-    Kind("not stored", "What becomes of this value?", statements.discarded),
-    Kind("a line too many", "Do you need this line?", statements.removed),
-    Kind("a line too many", "Is the loop's work done here?", statements.leaves_early),
-    Kind("indentation", "Is this line in the right block?", statements.out_of_block),
-    Kind("indentation", "Is this line in the right block?", statements.into_loop),
-    Kind("indentation", "Is this line in the right block?", statements.into_condition),
-    Kind(
-        "updating", "Should this replace the value, or build on it?", in_place(arithmetic.updating)
-    ),
-    Kind("off by one", "Is this off by one?", in_place(values.off_by_one)),
-    Kind("a number", "Is this the value that you need?", in_place(values.number)),
-    Kind("a routine", "Is this the routine that you need?", in_place(calls.routine)),
-    Kind("an axis", "Which axis should this work along?", in_place(calls.axis)),
-    Kind("order", "Are these the right way round?", in_place(arithmetic.order)),
-    Kind("a variable", "Is this the variable that you need?", in_place(values.variable)),
-    Kind("a step too many", "Do you need all of this?", in_place(arithmetic.surplus)),
-    Kind("a loop", "What is each turn of this loop handed?", in_place(values.looped_over)),
-    Kind("brackets", "Check the brackets.", in_place(arithmetic.brackets)),
-    Kind("brackets", "Check the brackets.", in_place(_CALLING)),
-    Kind("brackets", "Check the brackets.", in_place(calls.uncalled)),
+    *chain(*kinds.TIERS[:-1]),
+    Kind("brackets", "Does this need its brackets?", in_place(_BRACKETED)),
     Kind("adding", "Does this add one item, or each of its parts?", in_place(_ADDING)),
     Kind("a part", "Do you need the whole item, or a part of it?", in_place(part_of_item)),
-    Kind("a sign", "Is this the wrong way round?", in_place(arithmetic.sign)),
     Kind("a sign", "Is this the wrong way round?", in_place(opposite)),
     Kind("off by one", "Is this off by one?", in_place(one_more_or_less)),
     Kind("a result", "Is this what should be returned?", in_place(returned_value)),
-    Kind("a condition", "Do you need this condition?", statements.special_case),
-    Kind("a copy", "Is this a copy, or the same thing again?", in_place(values.copy)),
-    Kind("earlier or later", "Does this line run at the right time?", statements.reordered),
 ]
 _LAST_RESORT = [
     Kind("an empty input", "Does this work for every size of input?", empty_input),
     Kind("a missing step", "Is a step missing here?", in_place(missing_call)),
-    Kind("a missing step", "Is a step missing here?", in_place(arithmetic.missing_step)),
+    *kinds.TIERS[-1],
 ]
 TIERS = [_LIKELY, _LAST_RESORT]

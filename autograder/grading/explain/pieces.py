@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition
+from autograder.grading.explain.questions import Question
 from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
 
@@ -16,12 +17,13 @@ TOP_LEVEL = "cell"  # the name of the function that stands for code outside any 
 @dataclass(frozen=True)
 class Piece:
     cell: SubmittedCell
+    place: int  # of the cell
     definition: Definition
     above: str = ""
     below: str = ""
     indent: str | None = None  # of a function or method; None for the whole cell
 
-    def scope(self, place: int, model_answers: dict[str, str]) -> Scope:
+    def scope(self, number: int, model_answers: dict[str, str]) -> Scope:
         """A line that was given to the student is sound, unless the model answer changes it too."""
         sound = set()
         if given := self.cell.origin:
@@ -36,17 +38,23 @@ class Piece:
                 start = self.definition.line(node).number - 1
                 end = start + (node.end_lineno or 0) - node.lineno
                 cleared += [node] if sound.issuperset(lines[start : end + 1]) else []
-        return Scope(place, self.definition, cleared=cleared)
+        return Scope(number, self.definition, cleared=cleared)
 
-    def cell_with(self, text: str) -> str:
-        """The cell's code, with this in place of the definition's text."""
+    def version(self, text: str) -> tuple[int, str]:
+        """The cell's place, and its code with this in place of the definition's text."""
         lines = text.split("\n")
         if self.indent is None:
-            return "\n".join(line.removeprefix(" ") for line in lines[1:])
-        return self.above + "\n".join(self.indent + line for line in lines) + self.below
+            return self.place, "\n".join(line.removeprefix(" ") for line in lines[1:])
+        return self.place, self.above + "\n".join(self.indent + line for line in lines) + self.below
 
 
-def pieces_of(cell: SubmittedCell) -> Iterator[Piece]:
+def pieces_of(question: Question) -> Iterator[Piece]:
+    """The nearest to the tests first."""
+    for cell in reversed(question.own_cells):
+        yield from _pieces(cell, question.code.cells.index(cell))
+
+
+def _pieces(cell: SubmittedCell, place: int) -> Iterator[Piece]:
     code = read_code(cell.source)
     if code.error or not (code.python and code.tree.body) or len(code.python) > MOST_CHARACTERS:
         return
@@ -59,6 +67,6 @@ def pieces_of(cell: SubmittedCell) -> Iterator[Piece]:
             indent = lines[start][: node.col_offset]
             text = "\n".join(line.removeprefix(indent) for line in lines[start:end])
             above, below = "\n".join([*lines[:start], ""]), "\n".join(["", *lines[end:]])
-            yield Piece(cell, Definition(dropped + node.lineno, text), above, below, indent)
+            yield Piece(cell, place, Definition(dropped + node.lineno, text), above, below, indent)
     text = "\n".join([f"def {TOP_LEVEL}():", *(f" {line}" for line in lines)])
-    yield Piece(cell, Definition(dropped, text))
+    yield Piece(cell, place, Definition(dropped, text))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.repair.names import names_in
@@ -17,7 +16,7 @@ class Question:
     code: NotebookCode
     answer: SubmittedCell | None
     tests: list[SubmittedCell]
-    failed: list[SubmittedCell]  # those of the tests that lost points
+    failed: dict[str, SubmittedCell]  # the tests that lost points, by grade_id
     subjects: frozenset[str]  # what the model answer defines and the tests use
 
     @property
@@ -43,20 +42,12 @@ class Question:
     def own_cells(self) -> list[SubmittedCell]:
         return [cell for cell in self.cells if cell.is_own and not cell.is_test]
 
-    def python(self, cell: SubmittedCell) -> str:
-        """A cell's code, with stand-ins for any lines that need IPython."""
-        return read_code(self.code.source[cell]).python or ""
-
-    def trial_of(self, cell: SubmittedCell) -> dict[str, Any]:
-        """Where to start, and what to run next, to try another version of this cell."""
-        steps = [
-            (
-                self.python(later),
-                later.origin.points if later.origin and later in self.tests else None,
-            )
-            for later in self.cells[self.cells.index(cell) + 1 :]
-        ]
-        return {"place": self.code.cells.index(cell), "steps": steps}
+    @cached_property
+    def steps(self) -> list[tuple[int, str, float | None]]:
+        """For each of `cells`: its place, its code as plain Python, and any points as a test."""
+        points = {test: test.origin.points for test in self.tests if test.origin}
+        python = {cell: read_code(self.code.source[cell]).python or "" for cell in self.cells}
+        return [(self.code.cells.index(c), python[c], points.get(c)) for c in self.cells]
 
 
 def failed_questions(code: NotebookCode, assignment: Assignment, lost: set[str]) -> list[Question]:
@@ -69,7 +60,7 @@ def failed_questions(code: NotebookCode, assignment: Assignment, lost: set[str])
             tests.setdefault(exercise, {})[test.grade_id] = cells[test.grade_id]
     questions = []
     for exercise, own in tests.items():
-        if failed := [cell for grade_id, cell in own.items() if grade_id in lost]:
+        if failed := {grade_id: cell for grade_id, cell in own.items() if grade_id in lost}:
             answer = None if exercise in own else cells.get(exercise)
             given = answer.origin.source if answer and answer.origin else ""
             defined = names_in(assignment.model_answers.get(exercise, given))

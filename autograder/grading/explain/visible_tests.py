@@ -19,9 +19,10 @@ ALL_HIDDEN = " It is a hidden test."
 
 def failure_messages(
     questions: list[Question], judged: Judged, replayer: Replayer
-) -> Iterator[tuple[SubmittedCell, str]]:
+) -> Iterator[tuple[str, str]]:
+    """Each with the grade_id of its test."""
     cells, errors = judged.code.cells, {}
-    question_of = {test: question for question in questions for test in question.failed}
+    question_of = {test: question for question in questions for test in question.failed.values()}
     last = max(cells.index(question.tests[-1]) for question in questions)
     for cell in cells[: last + 1]:
         source, result = _as_given(cell), judged.results.get(cell)
@@ -36,7 +37,7 @@ def failure_messages(
                 parts.append(errors[cell])
             elif source != cell.origin.full_source and (result.errors or result.stop):
                 parts[-1] += VISIBLE_PART_PASSES if read_code(source).tree.body else ALL_HIDDEN
-            yield cell, "\n\n".join(parts)
+            yield cell.origin.grade_id, "\n\n".join(parts)
 
 
 def _as_given(cell: SubmittedCell) -> str:

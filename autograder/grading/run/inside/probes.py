@@ -1,87 +1,79 @@
 """Further inputs for an answer, made from those of its tests, and its results in comparable form.
 
-Each is a test's input with an item left out, or with a plain value from another test put in. Such
-changes tend to keep what the question promises, as that a list is sorted.
+Each is a test's input with an item left out, or with another plain value put in. Such changes
+tend to keep what the question promises, as that a list is sorted.
 """
 
-import base64
 import functools
 import numbers
-import pickle
 import random
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-MOST_CALLS, MOST_PROBES, MOST_BYTES = 30, 60, 20_000
-SIGNIFICANT_DIGITS, DECIMALS = 5, 9
-Call = tuple[str, tuple[Any, ...], dict[str, Any]]  # a function's name, and its arguments
+from autograder.grading.run.inside.assertions import TEST_FILE
+
+MOST_CALLS, MOST_ITEMS, MOST_CHARACTERS = 30, 8, 2000
+Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
-def recording(function: Callable[..., Any], name: str, calls: list[Call]) -> Callable[..., Any]:
-    """The function, made to add a copy of each call's arguments to `calls`."""
+def recording(function: Callable[..., Any], calls: list[Call]) -> Callable[..., Any]:
+    """The function, made to add to `calls` a copy of each call that a test makes."""
 
     @functools.wraps(function)
     def recorded(*arguments: Any, **named: Any) -> Any:
-        with suppress(Exception):  # not all values can be pickled
-            if (
-                len(calls) < MOST_CALLS
-                and len(kept := pickle.dumps((name, arguments, named))) < MOST_BYTES
-            ):
-                calls.append(pickle.loads(kept))
+        if len(calls) < MOST_CALLS and sys._getframe(1).f_code.co_filename == TEST_FILE:
+            with suppress(Exception):  # not all values can be copied
+                calls.append((function, *deepcopy((arguments, named))))
         return function(*arguments, **named)
 
     return recorded
 
 
-def probes_like(calls: list[Call], variables: list[str]) -> list[str]:
-    """Calls to make and variables to read, pickled so that the grader needn't understand them."""
+def results_like(calls: list[Call]) -> Iterator[str | None]:
+    """The results of varied calls, in the same order in any process. None where one raises."""
     varied = [
-        (name, changed, named)
-        for name, arguments, named in calls
-        for changed in _variations(arguments, [other for n, other, _ in calls if n == name])
+        (function, changed, named)
+        for function, arguments, named in calls
+        for changed in _variations(arguments, [other for f, other, _ in calls if f is function])
     ]
-    tested = set(map(repr, calls))
-    new = list({text: call for call in varied if (text := repr(call)) not in tested}.values())
-    chosen = random.Random(0).sample(new, min(MOST_PROBES, len(new)))
-    probes = [*chosen, *((name, None, None) for name in variables)]
-    return [base64.b64encode(pickle.dumps(probe)).decode() for probe in probes]
+    for function, arguments, named in random.Random(0).sample(varied, len(varied)):
+        text, arguments = None, deepcopy(arguments)
+        with suppress(Exception, SystemExit):
+            result = function(*arguments, **deepcopy(named))
+            text = comparable(arguments if result is None else result)
+        yield text
 
 
 def _variations(arguments: tuple[Any, ...], others: list[Any]) -> Iterator[tuple[Any, ...]]:
     for place, value in enumerate(arguments):
-        for other in (other[place] for other in others if len(other) == len(arguments)):
-            if (
-                isinstance(value, int | float | str)
-                and type(other) is type(value)
-                and other != value
-            ):
+        if isinstance(value, int | float | str):
+            alike = [o[place] for o in others if o[place:] and type(o[place]) is type(value)]
+            alike += [value + 1] if type(value) is int else []
+            for other in sorted({*alike} - {value}):
                 yield (*arguments[:place], other, *arguments[place + 1 :])
     # Lists of one length may belong together, so each loses the same item.
     lengths = [len(value) if isinstance(value, list | tuple) else 0 for value in arguments]
-    for length in sorted(n for n in set(lengths) if n > 1):
-        for item in range(min(length, 8)):
+    for length in sorted({*lengths} - {0, 1}):
+        for item in range(min(length, MOST_ITEMS)):
             pairs = zip(arguments, lengths, strict=True)
             yield tuple(v[:item] + v[item + 1 :] if n == length else v for v, n in pairs)
 
 
-def result_of(probe: str, namespace: dict[str, Any]) -> str:
-    name, arguments, named = pickle.loads(base64.b64decode(probe))
-    result = namespace[name] if arguments is None else namespace[name](*arguments, **named)
-    return repr(_plain(arguments if result is None else result))[:MOST_BYTES]
-
-
-def _plain(value: Any) -> Any:
-    """Alike for results that differ only in rounding, or in the kind of their container."""
+def comparable(value: Any) -> str:
+    """The same text for values that differ only in rounding, or in the kind of their container."""
     if hasattr(value, "__array__"):
         value = np.asarray(value).tolist()
+    if isinstance(value, bool | str):
+        return repr(value)
     if isinstance(value, numbers.Real):
-        return f"{round(float(value), DECIMALS) + 0.0:.{SIGNIFICANT_DIGITS}g}"
+        return f"{round(float(value), 9) + 0.0:.5g}"
     if isinstance(value, Mapping | set | frozenset):
-        items = value.items() if isinstance(value, Mapping) else value
-        return sorted(map(_plain, items), key=repr)
+        value = sorted(map(comparable, value.items() if isinstance(value, Mapping) else value))
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value if isinstance(value, str) else type(value).__name__
+        return f"[{','.join(map(comparable, value[:100]))}]"[:MOST_CHARACTERS]
+    return type(value).__name__

@@ -3,12 +3,11 @@
 import ast
 import gc
 import inspect
-import io
 import linecache
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from types import CodeType
 from typing import Any
 
@@ -16,21 +15,17 @@ import numpy as np
 from matplotlib import pyplot
 
 from autograder.checks.calling.editing import NUMPY
-from autograder.checks.calling.quiet import no_warnings
+from autograder.checks.calling.quiet import quietly
 from autograder.grading.repair.parsing import read_code, unwrapped
-from autograder.grading.run.inside.assertions import WatchedTest
+from autograder.grading.run.inside.assertions import TEST_FILE, WatchedTest
 from autograder.grading.run.inside.capture import without_drawing
-from autograder.grading.run.inside.probes import Call, probes_like, recording, result_of
+from autograder.grading.run.inside.probes import Call, comparable, recording, results_like
 from autograder.grading.run.inside.shell import Shell
 from autograder.grading.run.inside.time_limit import TimeIsUp, time_limit
 
-EDITED = "<edited cell>"
-Step = tuple[str, float | None]  # a cell's code, and its points if it is a test that must pass
-
-
-class _Nowhere(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
+EDITED_FILE = "<edited cell>"
+Step = tuple[int, str, float | None]  # a cell's place, its code, and its points if it is a test
+Version = tuple[int, str]  # a cell's place, and the code to try there
 
 
 class Replay:
@@ -43,104 +38,77 @@ class Replay:
         self._before.append(dict(self._shell.namespace))
         with without_drawing(), time_limit(seconds):
             if watched:
-                with suppress(SyntaxError), self._quietly():  # or else it needs IPython
+                with suppress(SyntaxError), quietly():  # or else it needs IPython
                     return WatchedTest(unwrapped(source)).failure(self._shell.namespace)
             outputs = self._shell.run(unwrapped(source))["outputs"]
         return " ".join(next((o["traceback"] for o in outputs if "traceback" in o), []))
 
-    def try_cells(
-        self, place: int, versions: list[str], steps: list[Step], seconds: float
+    def shares(
+        self, versions: list[Version], steps: list[Step], seconds: float, in_all: float
     ) -> list[tuple[float, float]]:
-        """For each version of a cell, the share of the tests that it gets through, and its time."""
-        results = []
-        with self._quietly():
+        """For each version that there is time for: how much of the tests it passes, and when."""
+        gc.disable()  # a collection would count against whichever edit it fell in
+        results, started = list[tuple[float, float]](), time.thread_time()
+        with quietly(), without_drawing():
             for version in versions:
-                started = time.thread_time()
-                share = self._trial(place, version, steps, seconds)
-                results.append((share, time.thread_time() - started))
+                if time.thread_time() - started < in_all:
+                    share = self._trial(version, steps, seconds, [], [])
+                    results.append((share, time.thread_time() - started))
+        gc.enable()
         return results
-
-    def probes(
-        self, place: int, version: str, steps: list[Step], names: list[str], seconds: float
-    ) -> list[str]:
-        """Probes of these variables, and of these functions with inputs like their tests'."""
-        calls: list[Call] = []
-        with self._quietly():
-            self._trial(place, version, [], seconds)
-            namespace = self._shell.namespace
-            functions = [name for name in names if inspect.isfunction(namespace.get(name))]
-            for name in functions:
-                namespace[name] = recording(namespace[name], name, calls)
-            with suppress(TimeIsUp), time_limit(seconds):
-                self._progress(steps)
-        return probes_like(calls, [name for name in names if name not in functions])
 
     def results(
-        self, place: int, version: str, steps: list[Step], probes: list[str], seconds: float
+        self, version: Version, steps: list[Step], names: list[str], most: int, seconds: float
     ) -> list[str | None]:
-        """What a version gives for each probe, or None where it raises or takes too long."""
-        results: list[str | None] = [None] * len(probes)
-        with self._quietly(), suppress(TimeIsUp):  # one endless probe is enough
-            self._trial(place, version, steps, seconds)
-            for number, probe in enumerate(probes):
-                with suppress(Exception, SystemExit), time_limit(seconds):
-                    results[number] = result_of(probe, self._shell.namespace)
+        """The values of these names, and their results for inputs like those of the tests."""
+        calls, results = list[Call](), list[str | None]()
+        with quietly(), without_drawing(), suppress(TimeIsUp):
+            self._trial(version, steps, seconds, names, calls)
+            with time_limit(seconds):
+                results += (comparable(self._shell.namespace.get(name)) for name in names)
+                results += islice(results_like(calls), most)
         return results
 
-    def _trial(self, place: int, version: str, steps: list[Step], seconds: float) -> float:
-        namespace = self._shell.namespace
+    def _trial(
+        self,
+        version: Version,
+        steps: list[Step],
+        seconds: float,
+        spied: list[str],
+        calls: list[Call],
+    ) -> float:
+        """The share of the tests' statements that run before the first failure."""
+        (place, source), namespace, passed = version, self._shell.namespace, 0
         namespace.clear()
         namespace.update(self._before[place], **{NUMPY: np})
         # A test may read an answer's source.
-        linecache.cache[EDITED] = len(version), None, version.splitlines(keepends=True), EDITED
+        linecache.cache[EDITED_FILE] = len(source), None, source.splitlines(True), EDITED_FILE
         if pyplot.get_fignums():
             pyplot.close("all")
-        with suppress(BaseException):
-            code = compile(version, EDITED, "exec")
-            with time_limit(seconds):
-                with suppress(Exception):  # as in a kernel, the next cell runs all the same
-                    exec(code, namespace)
-                return self._progress(steps)
-        return 0.0
-
-    def _progress(self, steps: list[Step]) -> float:
-        """The share of the tests' statements that run before the first failure."""
-        namespace, passed = self._shell.namespace, 0
-        for source, points in steps:
-            try:
-                value: Any = None
-                for statement in _statements(source):
+        with suppress(BaseException), time_limit(seconds):
+            edited = compile(source, EDITED_FILE, "exec")
+            with suppress(Exception):  # as in a kernel, the next cell runs all the same
+                exec(edited, namespace)
+            for code, points in ((code, points) for at, code, points in steps if at > place):
+                if points is None:
+                    with suppress(Exception):
+                        exec(read_code(code).python or "", namespace)
+                    continue
+                for name in (name for name in spied if inspect.isfunction(namespace.get(name))):
+                    namespace[name] = recording(namespace[name], calls)
+                for statement in (statements := _statements(code)):
                     value = eval(statement, namespace)
-                    passed += points is not None
-                if points and type(value) in (int, float) and value < points:  # partial credit
-                    passed -= 1
-                    break
-            except BaseException as error:
-                if points is not None or not isinstance(error, Exception):
-                    break
-        return passed / (sum(len(_statements(s)) for s, points in steps if points is not None) or 1)
-
-    @contextmanager
-    def _quietly(self) -> Iterator[None]:
-        gc.disable()  # a collection would count against whichever edit it fell in
-        try:
-            nowhere = _Nowhere()
-            with (
-                redirect_stdout(nowhere),
-                redirect_stderr(nowhere),
-                without_drawing(),
-                no_warnings(),
-            ):
-                yield
-        finally:
-            gc.enable()
+                    is_score = statement is statements[-1] and type(value) in (int, float)
+                    passed += not (is_score and 0 <= value < points)
+        tests = (code for _, code, points in steps if points is not None)
+        return passed / (sum(len(_statements(code)) for code in tests) or 1)
 
 
 @cache
 def _statements(source: str) -> list[CodeType]:
     return [
-        compile(ast.Expression(node.value), "<cell>", "eval")
+        compile(ast.Expression(node.value), TEST_FILE, "eval")
         if isinstance(node, ast.Expr)
-        else compile(ast.Module([node], []), "<cell>", "exec")
+        else compile(ast.Module([node], []), TEST_FILE, "exec")
         for node in read_code(source).tree.body
     ]
