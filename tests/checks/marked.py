@@ -26,9 +26,13 @@ class Marked:
     faulty: frozenset[int]
     heading: str
 
+    def ids(self, word):
+        """Those that follow "is" or "not" in the heading."""
+        return set(re.findall(rf"\b{word} (\w+)", self.heading))
+
 
 def marked_answers(path=FILE):
-    text = path.read_text(encoding="utf-8")
+    text = Path(path).read_text(encoding="utf-8")
     for heading, cell in re.findall(r"(?ms)^----([^\n]*)\n(.*?)(?=^----|\Z)", text):
         faulty = {n for n, line in enumerate(cell.splitlines(), 1) if line.endswith(MARK)}
         name = [n for n in re.findall(r"(?m)^def (\w+)", cell) if n in oracles()][-1]
