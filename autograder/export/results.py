@@ -6,7 +6,7 @@ from autograder.errors import CourseError
 from autograder.grading.model import Record
 from autograder.grading.standing.rosters import numbering
 from autograder.grading.standing.standings import Standing, Standings
-from autograder.lms.model import Listing
+from autograder.lms.model import RosterEntry
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class LessonResults:
     results: list[Result]
     standings: Standings
 
-    def rows(self, lms: str) -> list[Listing]:
+    def rows(self, lms: str) -> list[RosterEntry]:
         return self.standings.rosters.rows(lms, self.lesson)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column, listed
-from autograder.lms.model import FileLabel, Hit, Listing, Lms, Origin, Placement, Sender
+from autograder.lms.model import FileLabel, Hit, Lms, Origin, Placement, RosterEntry, Sender
 from autograder.lms.roster import Roster
 from autograder.lms.sheet import Row
 from autograder.lms.spelling import login_key
@@ -54,7 +54,7 @@ def _receipt_sender(hit: Hit) -> Sender | None:
     return None
 
 
-def _place(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     return {student: Placement(login_key(origin.key)) for student, origin in uploads.items()}
 
 

@@ -11,10 +11,10 @@ from autograder.lms.model import (
     TAKE_IN_AGAIN,
     FileLabel,
     Hit,
-    Listing,
     Lms,
     Origin,
     Placement,
+    RosterEntry,
     Sender,
     Undeliverable,
 )
@@ -56,7 +56,7 @@ def _labels(hits: list[Hit]) -> Iterator[FileLabel]:
         )
 
 
-def _place(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     return {student: Placement(origin.key) for student, origin in uploads.items()}
 
 

@@ -18,10 +18,10 @@ from autograder.lms.model import (
     TAKE_IN_AGAIN,
     FileLabel,
     Hit,
-    Listing,
     Lms,
     Origin,
     Placement,
+    RosterEntry,
     Sender,
     Undeliverable,
 )
@@ -90,14 +90,14 @@ def _readings(name: str) -> list[re.Match[str]]:
     return [m for m in matches if first_run.fullmatch(name, matches[0].start(), m.start())]
 
 
-def read_groups(path: Path) -> tuple[Listing, ...] | None:
+def read_groups(path: Path) -> tuple[RosterEntry, ...] | None:
     """The members in the CSV file of a group set. None if the file isn't one."""
     headings = "canvas_user_id", "group_name"
     if not (rows := find_table(path, lambda row: len(row.find(*headings)) == 2)):
         return None
     (user, group), names = rows[0].find(*headings), rows[0].find("name")
     return tuple(
-        Listing(
+        RosterEntry(
             printable(login_key(row[user])),
             printable(first_name_first("".join(row[column] for column in names))),
             group=printable(row[group]),
@@ -107,7 +107,7 @@ def read_groups(path: Path) -> tuple[Listing, ...] | None:
     )
 
 
-def _place(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     """A group hands in one file, which has the group's name and one member's ID."""
     names, titles = {row.key: row.name for row in rows if row.name}, {}
     members: defaultdict[str, list[str]] = defaultdict(list)

@@ -95,7 +95,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Listing:
+class RosterEntry:
     """One person's row in a roster or a file of groups."""
 
     key: str  # as `login_key` spells it
@@ -133,7 +133,7 @@ class Lms:
     file_names: dict[re.Pattern[str], Callable[[list[Hit]], Iterator[FileLabel]]]
     roster: "type[Roster]"
     # Given one lesson's uploads by student id, and that lesson's rows.
-    place: Callable[[dict[str, Origin], list[Listing]], dict[str, Placement]]
+    place: Callable[[dict[str, Origin], list[RosterEntry]], dict[str, Placement]]
     feedback_name: Callable[[Origin], str] | None = None  # None if it takes no bulk upload
     feedback_advice: str = ""
     lists_senders: bool = True  # its roster has the numbers that its downloads have

@@ -19,10 +19,10 @@ from autograder.lms.decimals import is_number, read_number
 from autograder.lms.model import (
     FileLabel,
     Hit,
-    Listing,
     Lms,
     Origin,
     Placement,
+    RosterEntry,
     Sender,
     Undeliverable,
 )
@@ -61,17 +61,17 @@ def _labels(hits: list[Hit]) -> Iterator[FileLabel]:
     return (FileLabel(Sender("moodle", h.match["id"] or "", h.name), h.path) for h in hits)
 
 
-def _place(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     """Only the uploads that fit a row. Another lesson's has another assignment's number."""
     own = {student: origin for student, origin in uploads.items() if not origin.stray}
     rows = _with_groups(rows, {group_key(origin.name) for origin in own.values()} - {""})
     return _by_group(own, rows) if any(row.group for row in rows) else _by_number(own, rows)
 
 
-def _with_groups(rows: list[Listing], senders: set[str]) -> list[Listing]:
+def _with_groups(rows: list[RosterEntry], senders: set[str]) -> list[RosterEntry]:
     """Under foreign headings, the groups are in the column that names the most senders."""
 
-    def cell(row: Listing, column: int) -> str:
+    def cell(row: RosterEntry, column: int) -> str:
         return "".join(row.unlabelled[column : column + 1])
 
     columns = range(max((len(row.unlabelled) for row in rows), default=0))
@@ -82,7 +82,7 @@ def _with_groups(rows: list[Listing], senders: set[str]) -> list[Listing]:
     return [replace(row, group=row.group or cell(row, best)) for row in rows]
 
 
-def _by_number(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _by_number(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     """A group, or another assignment's participant, may have the same number as a student."""
     names = {row.key: row.name for row in rows}
     fits = {student: origin for student, origin in uploads.items() if origin.key in names}
@@ -104,7 +104,7 @@ def _by_number(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Pla
     }
 
 
-def _by_group(uploads: dict[str, Origin], rows: list[Listing]) -> dict[str, Placement]:
+def _by_group(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
     """Two groups whose names differ only in punctuation are told apart only if it survived."""
     groups, numbered, placed = defaultdict(list), {row.key: row for row in rows}, {}
     for row in rows:
@@ -190,10 +190,10 @@ class Worksheet(Roster):
     def key(self, row: Row) -> str:
         return match[2] if (match := PARTICIPANT.fullmatch(row[self.id_column])) else ""
 
-    def listings(self) -> tuple[Listing, ...]:
+    def listings(self) -> tuple[RosterEntry, ...]:
         return tuple(map(self._with_attempt, super().listings(), self.students))
 
-    def _with_attempt(self, listing: Listing, row: Row) -> Listing:
+    def _with_attempt(self, listing: RosterEntry, row: Row) -> RosterEntry:
         statuses = [printable(row[column]) for column in self._status_columns]
         status = " - ".join(statuses).casefold()
         listing = replace(

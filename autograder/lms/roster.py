@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 
 from autograder.lms.columns import Column, choose_column
 from autograder.lms.decimals import decimal_mark
-from autograder.lms.model import Listing, Placement
+from autograder.lms.model import Placement, RosterEntry
 from autograder.lms.sheet import MAX_TITLE_ROWS, Row, join_rows
 from autograder.lms.spelling import login_key, printable
 
@@ -87,17 +87,17 @@ class Roster(ABC):
     def key(self, row: Row) -> str:
         return printable(login_key(row[self.id_column]))
 
-    def listings(self) -> tuple[Listing, ...]:
+    def listings(self) -> tuple[RosterEntry, ...]:
         """What is worth keeping of the rows: who the students are, and none of their grades."""
         columns = self.header.find(*self.login_headings)
         return tuple(self._listing(row, columns) for row in self.students)
 
-    def _listing(self, row: Row, login_columns: list[int]) -> Listing:
+    def _listing(self, row: Row, login_columns: list[int]) -> RosterEntry:
         cells = [row[column] for column in login_columns]
         cells += [row[column] for column, raw in enumerate(row.raw) if "@" in raw]
         logins = (printable(login_key(cell)) for cell in cells if " " not in cell)
         name = printable(self.full_name(row)).strip()
-        return Listing(self.key(row), name, tuple(filter(None, dict.fromkeys(logins))))
+        return RosterEntry(self.key(row), name, tuple(filter(None, dict.fromkeys(logins))))
 
     @cached_property
     def decimal_mark(self) -> str | None:

@@ -56,7 +56,7 @@ def small_lesson(title="Doubling numbers, the long way round"):
 
 
 @contextmanager
-def _no_new_launcher():
+def borrowing_the_launcher():
     """A command that grades borrows the tests' launcher, and leaves it open."""
 
     def borrowed(*_):
@@ -71,7 +71,7 @@ def _no_new_launcher():
 
 
 def course(*arguments, succeeds=True):
-    with _no_new_launcher():
+    with borrowing_the_launcher():
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert succeeds in (None, result.exit_code == 0), result.output
     return result.output
@@ -81,7 +81,7 @@ def nbgrader(*arguments, cwd, succeeds=True):
     """Run an nbgrader command in this process, since importing nbgrader takes seconds."""
     app, log, status = NbGraderApp.instance(), StringIO(), 0
     try:
-        with chdir(cwd), _no_new_launcher(), suppress(NoStart):
+        with chdir(cwd), borrowing_the_launcher(), suppress(NoStart):
             app.initialize(list(map(str, arguments)))
             app.init_logging(logging.StreamHandler, [log], color=False, subapps=True)
             app.start()

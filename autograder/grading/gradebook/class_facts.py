@@ -77,7 +77,7 @@ def gather_facts(
             origin = record.origin
             if key in work and (edit := edited_time(folder, student, lesson, record)):
                 if edit.is_clear:
-                    edits.append(GivenTime(lesson, (student,), _exactly(edit.time)))
+                    edits.append(GivenTime(lesson, (student,), _exactly(edit.time), is_edit=True))
                 else:
                     origin = replace(origin, time=None, has_unclear_time=True)
         elif key in work:

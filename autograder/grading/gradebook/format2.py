@@ -22,7 +22,7 @@ from autograder.grading.standing.facts import Extension, Fact, GivenTime, Roster
 from autograder.grading.standing.log import add_to_log
 from autograder.grading.standing.standings import Standings
 from autograder.lms.canvas import first_name_first
-from autograder.lms.model import Listing
+from autograder.lms.model import RosterEntry
 from autograder.lms.spelling import printable
 from autograder.lms.times import Time, read_utc
 
@@ -47,7 +47,7 @@ def keep_facts_of_format_2(
         facts += [table] if table.rows else []
     for (lesson, student), row in graded.items():
         if row.timestamp and not (folder.submitted / student / lesson).exists():
-            facts.append(GivenTime(lesson, (student,), Time.exactly(row.timestamp)))
+            facts.append(GivenTime(lesson, (student,), Time.exactly(row.timestamp), is_edit=True))
     # A group's own extension came before any of its members' that are still there.
     for row in sorted(extensions, key=lambda row: row.student != row.owner):
         facts.append(Extension(row.lesson, row.student, row.extension / DAY))
@@ -79,31 +79,33 @@ def _members(old: dict[str, Any], student: str) -> list[tuple[str, str, str]]:
     ]
 
 
-def _canvas_groups(old: dict[str, Any], records: dict[str, IntakeRecord]) -> tuple[Listing, ...]:
+def _canvas_groups(
+    old: dict[str, Any], records: dict[str, IntakeRecord]
+) -> tuple[RosterEntry, ...]:
     rows = {}
     for student, record in records.items():
         if later := old["superseded"].get(student):
             for origin in (records[id].origin for id in (student, later[1]) if id in records):
-                rows[origin.key] = Listing(origin.key, group=record.origin.name)
+                rows[origin.key] = RosterEntry(origin.key, group=record.origin.name)
     for student, record in records.items():
         members = _members(old, student)
         for number, name, _ in members:
-            group = record.origin.name if members[1:] else rows.get(number, Listing("")).group
-            rows[number] = Listing(number, first_name_first(name), group=group)
+            group = record.origin.name if members[1:] else rows.get(number, RosterEntry("")).group
+            rows[number] = RosterEntry(number, first_name_first(name), group=group)
     return tuple(rows.values())
 
 
 def _worksheet(
     folder: ClassFolder, lesson: str, old: dict[str, Any], records: dict[str, IntakeRecord]
-) -> tuple[Listing, ...]:
-    rows = [Listing(number) for number, owner in old["participants"].items() if not owner]
+) -> tuple[RosterEntry, ...]:
+    rows = [RosterEntry(number) for number, owner in old["participants"].items() if not owner]
     for student, record in records.items():
         origin, people = record.origin, old["people"].get(student)
         if origin.lms != "moodle" or origin.stray or not people:
             continue
         upload, shown = record.seen.get("moodle"), old["attempts"].get(student, {})
         text = shown.get(upload) or "".join(list(shown.values())[:1])
-        row = Listing("", status="unclear", modified=iso(read_utc(text)) or text)
+        row = RosterEntry("", status="unclear", modified=iso(read_utc(text)) or text)
         if time := read_utc(old["times"].get(student, ("", ""))[1]):
             stamp = folder.submitted / student / lesson / "timestamp.txt"
             if stamp.is_file() and read_utc(stamp.read_text("utf-8-sig", "replace")) == time:

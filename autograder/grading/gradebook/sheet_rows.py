@@ -2,18 +2,11 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Column, String, Table, bindparam, delete, insert, select
+from sqlalchemy import Table, bindparam, delete, insert, select
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.gradebook.tables import METADATA, SHEET_ROWS
-
-SHEETS_OUT = Table(
-    "course_sheet_out_v3",
-    METADATA,
-    Column("answer", String(32), primary_key=True),  # the start of its code
-    Column("worth", String(64), nullable=False),  # a digest of its points and its rubric
-)
+from autograder.grading.gradebook.tables import SHEET_ROWS, SHEETS_OUT
 
 TakenRows = dict[tuple[str, str], str]  # by a row's code and place: a digest of its cells
 

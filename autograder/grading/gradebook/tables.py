@@ -48,6 +48,14 @@ RUBRICS = Table(
     Column("points", JSON, nullable=False),  # the fields of each SeenPoint
 )
 
+# The answers that are out in marking sheets.
+SHEETS_OUT = Table(
+    "course_sheet_out_v3",
+    METADATA,
+    Column("answer", String(32), primary_key=True),  # the start of its code
+    Column("worth", String(64), nullable=False),  # a digest of its points and its rubric
+)
+
 # The rows of marking sheets whose marks have been recorded.
 SHEET_ROWS = Table(
     "course_sheet_row_v2",

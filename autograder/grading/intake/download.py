@@ -258,7 +258,7 @@ def _unowned(entry: Entry) -> FileReport:
 def _download_inside(
     upload: Upload, source: Path, archives: ExitStack
 ) -> tuple[list[Entry], list[list[Upload]]]:
-    """The files and uploads of a loose ZIP that is a whole class's download, and no student's."""
+    """The files and uploads of a loose ZIP that is an LMS's download, and not a student's own."""
     entry, path = upload.entry, source.joinpath(*upload.entry.parts)
     if not (upload.named_for_student and entry.name.lower().endswith(".zip")):
         return [], []
@@ -269,7 +269,9 @@ def _download_inside(
         return [], []
     members = [replace(m, parts=entry.parts + m.parts) for m in zip_entries(archive)]
     batches = lms_downloads([member for member in members if not member.escapes])
-    if len({upload.sender for uploads in batches for upload in uploads}) < 2:
+    senders = {upload.sender for uploads in batches for upload in uploads}
+    # A student's own file, such as lab_2_2027_final.ipynb, can pass for one of Canvas's.
+    if len(senders) < 2 and all(sender.lms == "canvas" for sender in senders):
         archive.close()
         return [], []
     archives.enter_context(archive)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from autograder.grading.model import Student
-from autograder.lms.model import Listing, Origin
+from autograder.lms.model import Origin, RosterEntry
 from autograder.lms.times import Time
 
 WorkKey = tuple[str, str]  # a lesson, and a student's id
@@ -29,6 +29,7 @@ class GivenTime:
     who: tuple[str, ...]  # each name or id that it was given under
     time: Time | None  # None takes the work's time away
     given: str = field(default_factory=now, compare=False)
+    is_edit: bool = False  # of one id's timestamp.txt, so it dates no other work of that student
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class RosterRows:
     """The people in a gradebook, a worksheet or a file of groups."""
 
     lms: str
-    rows: tuple[Listing, ...]
+    rows: tuple[RosterEntry, ...]
     lesson: str = ""  # that it was given for; a gradebook is for all
     is_groups: bool = False
     given: str = field(default_factory=now, compare=False)

@@ -12,7 +12,7 @@ from autograder.grading.model import Hold
 from autograder.grading.standing.facts import Extension, Fact, GivenTime, RosterRows
 from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
 from autograder.grading.standing.rosters import Rosters, is_worksheet, numbering
-from autograder.lms.model import Listing, Origin
+from autograder.lms.model import Origin, RosterEntry
 from autograder.lms.systems import SYSTEMS
 from autograder.lms.times import Time
 
@@ -48,25 +48,20 @@ class LessonLateness:
         self._lesson, self._ownership, self._due, self._zone = lesson, ownership, due, zone
         self._extensions: dict[Party, timedelta] = {}
         self._unclear: dict[frozenset[Party], timedelta] = {}  # extensions that fit several
-        self._times: defaultdict[Party | OwnedWork, list[tuple[int, GivenTime]]] = defaultdict(list)
-        self._rows: defaultdict[tuple[str, str], list[tuple[Listing, RosterRows]]]
+        self._times: defaultdict[Party | str, list[tuple[int, GivenTime]]] = defaultdict(list)
+        self._rows: defaultdict[tuple[str, str], list[tuple[RosterEntry, RosterRows]]]
         self._rows = defaultdict(list)
         for position, fact in enumerate(told):
             if isinstance(fact, Extension):
                 self._extend(fact)
-            elif isinstance(fact, GivenTime) and len(owners := self.owners(fact)) == 1:
-                self._times[owners[0]].append((position, fact))
+            elif isinstance(fact, GivenTime) and fact.is_edit:
+                self._times[fact.who[0]].append((position, fact))
+            elif isinstance(fact, GivenTime) and len(fit := ownership.meant_by(fact)) == 1:
+                self._times[fit[0]].append((position, fact))
         for numbers in (numbering(lms, lesson) for lms in SYSTEMS):
             for table in filter(is_worksheet, rosters.tables.get(numbers, [])):
                 for row in table.rows:
                     self._rows[numbers, row.key].append((row, table))
-
-    def owners(self, fact: GivenTime) -> list[Party] | list[OwnedWork]:
-        """An id stands for that very work, and a name for whichever work of theirs counts."""
-        if own := [work for id in fact.who if (work := self._ownership.work[self._lesson].get(id))]:
-            return own[:1]
-        fits = (self._ownership.called(self._lesson, name) for name in fact.who)
-        return min(filter(None, fits), key=len, default=[])
 
     def of(self, work: OwnedWork) -> Lateness:
         extension = max(self._extensions.get(party, NOT_AT_ALL) for party in work.parties)
@@ -80,7 +75,7 @@ class LessonLateness:
 
     def _extend(self, fact: Extension) -> None:
         """Each replaces the earlier one of its student, and a group's replaces its members' too."""
-        parties, extension = self._ownership.called(self._lesson, fact.who), timedelta(fact.days)
+        parties, extension = self._ownership.meant_by(fact), timedelta(fact.days)
         if parties[1:]:
             self._unclear[frozenset(parties)] = extension
         elif parties:
@@ -122,8 +117,8 @@ class LessonLateness:
 
     def _given(self, work: OwnedWork) -> list[Time | None]:
         """The times in the last table that named it, unless that was of an earlier attempt."""
-        found = [pair for owner in (work, *work.parties) for pair in self._times.get(owner, ())]
-        if not found:
+        owners = work.student, *work.parties
+        if not (found := [pair for owner in owners for pair in self._times.get(owner, ())]):
             return []
         given, origin = max(found, key=lambda pair: pair[0])[1].given, work.origin
         earlier_files = (r for r in work.rivals if r.hold is Hold.SUPERSEDED)
@@ -145,11 +140,11 @@ class LessonLateness:
         doubt = Hold.ZONE_UNKNOWN if None in in_utc else Hold.TIME_NEEDED
         return Lateness(tuple(time - self._due for time in possible), doubt, shown)
 
-    def _all_rows(self, work: OwnedWork) -> list[tuple[Listing, RosterRows]]:
+    def _all_rows(self, work: OwnedWork) -> list[tuple[RosterEntry, RosterRows]]:
         keys = (key for person in work.people for key in person.keys.items())
         return [pair for key in keys for pair in self._rows.get(key, ())]
 
-    def _latest_rows(self, work: OwnedWork) -> list[Listing]:
+    def _latest_rows(self, work: OwnedWork) -> list[RosterEntry]:
         """What worksheets say of the last attempt, unless they are older than the work."""
         if not (said := [(row, table) for row, table in self._all_rows(work) if row.status]):
             return []
@@ -161,7 +156,7 @@ class LessonLateness:
             return []
         return list({row.key: row for row, _ in same}.values())
 
-    def _by_row(self, row: Listing, extension: timedelta) -> Lateness:
+    def _by_row(self, row: RosterEntry, extension: timedelta) -> Lateness:
         """Moodle knows of its own extensions and overrides, so what it calls on time is on time."""
         if row.status != "late":
             is_known = row.status == "on time"
@@ -187,15 +182,15 @@ class LessonLateness:
         return replace(ours, delays=(*ours.delays, *stated), doubt=Hold.DUE_DATES_DIFFER)
 
 
-def _dated(row: Listing) -> str:
+def _dated(row: RosterEntry) -> str:
     return row.modified if row.time else ""
 
 
-def _last_given(rows: list[tuple[Listing, RosterRows]]) -> str:
+def _last_given(rows: list[tuple[RosterEntry, RosterRows]]) -> str:
     return max(table.given for _, table in rows)
 
 
-def _is_outdated(row: Listing, origin: Origin, first_given: str, attempts_shown: int) -> bool:
+def _is_outdated(row: RosterEntry, origin: Origin, first_given: str, attempts_shown: int) -> bool:
     """Whether the row describes an earlier attempt than the one that was taken in last."""
     # Dates that lie closer than this may only say when two ZIPs were made.
     slack, saved = 2 * MINUTE, origin.saved and datetime.fromisoformat(origin.saved)

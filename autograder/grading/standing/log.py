@@ -9,11 +9,11 @@ from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.grading.standing.facts import Fact, with_facts
-from autograder.lms.model import Listing
+from autograder.lms.model import RosterEntry
 from autograder.lms.times import Time
 
 _KINDS = {kind.__name__: kind for kind in get_args(Fact)}
-_BLANK_ROW = vars(Listing("")) | {"key": None}
+_BLANK_ROW = vars(RosterEntry("")) | {"key": None}
 
 
 def read_log(folder: ClassFolder) -> list[Fact]:
@@ -39,7 +39,7 @@ def _path(folder: ClassFolder) -> Path:
 
 
 def _line(fact: Fact) -> str:
-    def filled(row: Listing) -> dict[str, Any]:
+    def filled(row: RosterEntry) -> dict[str, Any]:
         return {name: value for name, value in vars(row).items() if value != _BLANK_ROW[name]}
 
     return json.dumps({"kind": type(fact).__name__} | vars(fact), default=filled)
@@ -49,7 +49,7 @@ def _line(fact: Fact) -> str:
 def _fact(line: bytes) -> Fact:
     fields = _restored(json.loads(line))
     if "rows" in fields:
-        fields["rows"] = tuple(Listing(**_restored(row)) for row in fields["rows"])
+        fields["rows"] = tuple(RosterEntry(**_restored(row)) for row in fields["rows"])
     return _KINDS[fields.pop("kind")](**fields)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from autograder.grading.intake.folder_names import without_labels
 from autograder.grading.model import Hold, Student
-from autograder.grading.standing.facts import ClassFacts, HandIn, WorkKey
+from autograder.grading.standing.facts import ClassFacts, Extension, GivenTime, HandIn, WorkKey
 from autograder.grading.standing.people import Mention, People, Person
 from autograder.grading.standing.rosters import Rosters, numbering
-from autograder.lms.model import Listing, Origin, Placement
+from autograder.lms.model import Origin, Placement, RosterEntry
 from autograder.lms.moodle import BLIND_NAME
 from autograder.lms.spelling import group_key
 from autograder.lms.systems import SYSTEMS
@@ -75,8 +75,13 @@ class Ownership:
         for own in self.work.values():
             _decide_what_counts(list(own.values()))
 
-    def called(self, lesson: str, text: str) -> list[Party]:
-        """Whom an instructor may mean by this id, name, login or address."""
+    def meant_by(self, fact: Extension | GivenTime) -> list[Party]:
+        """Whom the instructor may mean. Of several names for one student, the clearest counts."""
+        names = [fact.who] if isinstance(fact, Extension) else fact.who
+        fits = (self._called(fact.lesson, name) for name in names)
+        return min(filter(None, fits), key=len, default=[])
+
+    def _called(self, lesson: str, text: str) -> list[Party]:
         if work := self.work[lesson].get(text):
             return [work.party]
         if group := self._groups.get((lesson, group_key(text))):
@@ -92,7 +97,7 @@ class Ownership:
                 found = namesakes or found
         return list(found)
 
-    def _list(self, numbers: str, rows: list[Listing]) -> None:
+    def _list(self, numbers: str, rows: list[RosterEntry]) -> None:
         mentions = [Mention(numbers, row.key, "", row.logins, (row.name,)) for row in rows]
         for row, person in zip(rows, self.people.add(mentions), strict=True):
             person.name = row.name if row.name and "\ufffd" not in row.name else person.name

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from autograder.grading.standing.facts import RosterRows
-from autograder.lms.model import Listing, Origin
+from autograder.lms.model import Origin, RosterEntry
 from autograder.lms.spelling import name_key
 from autograder.lms.systems import SYSTEMS
 
@@ -48,18 +48,18 @@ class Rosters:
                 earlier = self.tables[numbering(table.lms, lessons[0])]
                 earlier[:] = [*(old for old in earlier if not _replaces(table, old)), table]
 
-    def listed(self, numbers: str) -> dict[str, Listing]:
+    def listed(self, numbers: str) -> dict[str, RosterEntry]:
         """Each person's latest row, by its key. A roster may list only one section of a class."""
         return {row.key: row for table in self.tables.get(numbers, []) for row in table.rows}
 
-    def rows(self, lms: str, lesson: str) -> list[Listing]:
+    def rows(self, lms: str, lesson: str) -> list[RosterEntry]:
         """With the groups that the lesson has."""
         rows = self.listed(numbering(lms, lesson))
         for member in self.members(lms, lesson):
             rows[member.key] = replace(rows.get(member.key, member), group=member.group)
         return list(rows.values())
 
-    def members(self, lms: str, lesson: str) -> tuple[Listing, ...]:
+    def members(self, lms: str, lesson: str) -> tuple[RosterEntry, ...]:
         """The last file of groups given for this lesson, or for none, if its groups handed in."""
         for table in (table for table in reversed(self._groups) if table.lms == lms):
             if table.lesson == lesson or (not table.lesson and self._agrees(table, lesson)):

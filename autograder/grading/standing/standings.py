@@ -75,18 +75,10 @@ class Standings:
 
     def meant_by(self, fact: Extension | GivenTime) -> dict[str, list[str]]:
         """Each student or group that the fact may be for, with the ids of their work."""
-        owners: list[Party] | list[OwnedWork]
-        if isinstance(fact, Extension):
-            owners = self._ownership.called(fact.lesson, fact.who)
-        else:
-            owners = self._lesson(fact.lesson).owners(fact)
-        meant = {}
-        for owner in owners:
-            if isinstance(owner, OwnedWork):
-                meant[owner.student] = [owner.student]
-            else:
-                own = self._counting_work.get((fact.lesson, owner), [])
-                meant[own[0] if own and len(owners) == 1 else self._label(owner)] = own
+        parties, meant = self._ownership.meant_by(fact), {}
+        for party in parties:
+            own = self._counting_work.get((fact.lesson, party), [])
+            meant[own[0] if own and len(parties) == 1 else self._label(party)] = own
         return meant
 
     @cached_property
