@@ -1,0 +1,1 @@
+from tests.classroom.conftest import instructor  # noqa: F401
