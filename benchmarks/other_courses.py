@@ -6,6 +6,7 @@ Stock nbgrader runs them with your own rights, so read them first.
 import random
 import shutil
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -45,7 +46,8 @@ def _grade_with_stock(
         for student, notebook in copies.items():
             hand_in(stock / "submitted", student, lesson, notebook)
     shutil.copytree(stock / "submitted", ours / "submitted", dirs_exist_ok=True)
-    timed(["nbgrader", "autograde", "*", "--Execute.shutdown_kernel=immediate"], cwd=stock)
+    with suppress(RuntimeError):  # it grades the rest when one notebook makes it fail
+        timed(["nbgrader", "autograde", "*", "--Execute.shutdown_kernel=immediate"], cwd=stock)
 
 
 def _compare(stock: Path, ours: Path, notebooks: tuple[Path, ...]) -> None:
@@ -56,7 +58,9 @@ def _compare(stock: Path, ours: Path, notebooks: tuple[Path, ...]) -> None:
             lesson, student = record.lesson, record.student.id
             for mark in (mark for mark in record.marks if not mark.written):
                 theirs = gradebook.find_grade(mark.cell, lesson, lesson, student).auto_score
-                if mark.score is None:
+                if theirs is None:
+                    result = "stock gave no grade"
+                elif mark.score is None:
                     result = "held, and stock gave " + ("points" if theirs else "0")
                 elif mark.score == theirs:
                     result = "equal"

@@ -89,7 +89,9 @@ def grade(
         check_source(source, folder)
     os.environ["OMP_NUM_THREADS"] = "1"  # there is already a worker on every core
     # The launcher comes first, so that it warms up while nbgrader is being imported.
-    with closing(Unconfined() if no_sandbox else Confined([folder.root, *files])) as launcher:
+    has_lessons = not folder.is_class() or not set(folder.lessons()).isdisjoint(lesson_names())
+    launcher = Unconfined() if no_sandbox else Confined([folder.root, *files], has_lessons)
+    with closing(launcher):
         with _quick_imports():
             from autograder.classroom.grade import grade_class
             from autograder.classroom.summary import short_summary

@@ -8,15 +8,15 @@ from autograder.grading.limits import EXCESSES
 # Each follows the name of an exercise.
 WORDS = {
     "check": ("can't be checked, because of a fault in {}", "can't be checked"),
-    "module": ("needs the module {}, which the grader doesn't have", "needs a missing module"),
     "path": (
         "needs {}, which confinement keeps it from opening",
         "needs a file or a folder that confinement keeps it from opening",
     ),
+    "module": ("needs the module {}, which the grader doesn't have", "needs a missing module"),
     "process": ("", "starts another process or program, which confinement doesn't allow"),
     "network": ("", "needs the network, which can't be reached while grading"),
-    "confinement": ("", "does something that confinement doesn't allow, such as multiprocessing"),
-    "memory": ("needed more than the grader's {} of memory", ""),
+    "confinement": ("", "does something that confinement doesn't allow"),
+    "memory": ("needed more than the grader's {} of memory", "may need more memory"),
     "quota": ("{}, which the grader doesn't allow", ""),
     "crash": ("", "made Python crash, as a library may when it meets the grader's limits"),
     "shell": (
@@ -26,8 +26,9 @@ WORDS = {
     "file": ("needs the file {}, which the grader doesn't have", "needs a missing file"),
     "input": ("", "calls input(), and nobody can type while it is graded"),
     "variable": ("", "reads an environment variable, and the grader passes on none of those"),
+    "kernel": ("", "uses a part of Jupyter that the grader lacks, such as a magic"),
     "versions": (
-        "uses {}, which the grader's versions of the libraries don't have",
+        "uses {}, which is misspelt or isn't in the grader's versions of the libraries",
         "may be right with other versions of the libraries than the grader's",
     ),
     "model": ("", "has a test that the model answer also fails in the grader"),
@@ -38,12 +39,17 @@ WORDS = {
 class Cause:
     kind: str
     subject: str = ""  # such as the name of a module
+    is_private: bool = False  # the subject could have come from a hidden test
 
     @property
     def id(self) -> str:
         """What the instructor types to settle it."""
         is_short = self.subject and self.kind not in ("check", "memory")
         return f"{self.kind}:{self.subject}" if is_short else self.kind
+
+    @property
+    def for_student(self) -> str:
+        return str(Cause(self.kind) if self.is_private else self)
 
     def __str__(self) -> str:
         named, unnamed = WORDS[self.kind]

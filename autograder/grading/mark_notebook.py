@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from autograder.grading.answer_digests import answer_digests
+from autograder.grading.causes import Cause
 from autograder.grading.explain.marks import explained
 from autograder.grading.judge.cell_marks import marks_of, notes_for_a_marker
 from autograder.grading.judge.holds import held_tests
@@ -27,6 +28,7 @@ class Marked:
     notes: tuple[Note, ...]
     blank: frozenset[str] = frozenset()  # answers for a marker that were left as they were given
     answers: dict[str, str] = field(default_factory=dict)  # by grade_id: a digest of its answer
+    held: dict[str, Cause] = field(default_factory=dict)  # by grade_id
 
 
 def mark_notebook(
@@ -53,9 +55,10 @@ def mark_notebook(
     blank = frozenset(c.grade_id for c in unchanged if c.is_answer and c.is_marked_by_hand)
     marks = marks_of(judged, held, repaired, assignment)
     marks = explained(marks, judged, assignment, surroundings)
-    notes = *repaired.notes, *notes_on(judged, shown, assignment), *notes_for_a_marker(marks, blank)
+    notes = [*repaired.notes, *notes_on(judged, shown, assignment)]
+    notes += notes_for_a_marker(marks, held, blank)
     cells, digests = marked_cells(shown, judged, marks), answer_digests(shown, files)
-    return Marked(cells, tuple(marks), tuple(dict.fromkeys(notes)), blank, digests)
+    return Marked(cells, tuple(marks), tuple(dict.fromkeys(notes)), blank, digests, held)
 
 
 def _to_unpack(files: dict[str, bytes], assignment: Assignment) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.checks.catalogue import class_checks, draw_cases, find_exercise
 from autograder.checks.model import BrokenCheck
 from autograder.grading.causes import Cause
-from autograder.grading.mark_notebook import mark_notebook
+from autograder.grading.mark_notebook import Marked, mark_notebook
 from autograder.grading.model import NOT_ATTEMPTED, Cell, Mark
 from autograder.grading.repair.assignment import Assignment, LessonCell, model_answers_in
 from autograder.grading.repair.parsing import read_code
@@ -44,7 +44,7 @@ def _failures(
     except OutOfTime as cause:
         return dict.fromkeys(tests, str(cause))
     return {
-        mark.cell: _why(mark, marked.cells)
+        mark.cell: _why(mark, marked)
         for mark in marked.marks
         if mark.cell in tests
         and mark.auto_score != mark.max_score
@@ -84,9 +84,11 @@ def _was_written(mark: Mark, assignment: Assignment, answers: dict[str, str]) ->
     return mark.mistake != NOT_ATTEMPTED and not is_blank
 
 
-def _why(mark: Mark, cells: list[Cell]) -> str:
+def _why(mark: Mark, marked: Marked) -> str:
     if mark.held_for:
-        return f"it {mark.label}"
-    (test,) = (c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == mark.cell)
+        return f"it {marked.held[mark.cell]}"
+    (test,) = (
+        c for c in marked.cells if c["metadata"].get("nbgrader", {}).get("grade_id") == mark.cell
+    )
     errors = [f"{o['ename']}: {o['evalue']}" for o in test["outputs"] if "ename" in o]
     return (errors[0] if errors else mark.message).strip().partition("\n")[0].rstrip(": ")[:200]

@@ -36,7 +36,7 @@ def test_one_step_settles_every_hold_of_one_cause_and_no_other(instructor):
         instructor.hand_in(student, instructor.answered(code))
     assert "module:only_mine" in instructor.grade()
     assert (instructor.standing("ada"), instructor.standing("di")) == (HELD, (0, 5))
-    for path in "grades.csv", "report.html", f"feedback/ada/{LESSON}/{LESSON}.html":
+    for path in "grades.csv", "scores.csv", "report.html", f"feedback/ada/{LESSON}/{LESSON}.html":
         assert "only_mine" in (instructor.root / path).read_text("utf-8"), path
     assert "module:another" in instructor.run("settle", "module:typo", "--credit=1", succeeds=False)
     instructor.run("settle", "module:only_mine")

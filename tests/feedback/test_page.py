@@ -98,6 +98,7 @@ def test_a_note_for_the_instructor_stays_off_the_page():
 def test_every_hold_is_explained_to_the_student_in_their_own_words(hold):
     marks = {Hold.UNMARKED: WAITING, Hold.OUTDATED_MARK: replace(RIGHT, outdated=True)}
     marks[Hold.QUESTION_ADDED] = replace(WAITING, mistake=NOT_GIVEN)
+    marks[Hold.SURROUNDINGS] = replace(WAITING, mistake="held:process")
     status = "not_graded" if hold == Hold.NOT_GRADED else "graded"
     page = read(record("ann", marks.get(hold, RIGHT), status=status, other_holds=(hold,))).text
     assert HOLDS[hold] in page and "course grade" not in page

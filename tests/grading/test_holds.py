@@ -23,7 +23,7 @@ OBSTACLES = [
     ),
     ("import string\none# = string.NEWER", "versions:NEWER"),
     ("one# = int(open('HOME/data/one').read())", "path:HOME/data/one"),
-    ("import glob\none# = len(glob.glob('HOME/data/*'))", "path:HOME/data"),
+    ("import glob\none# = len(glob.glob('HOME/data/o*'))", "path:HOME/data"),
     ("one# = int(open('mine.txt').read())", "file:mine.txt"),
     ("!mkdir out#\none# = open('out#/a', 'w').write('x')", "shell:mkdir"),
     ("lines# = !echo a\none# = len(lines#)", "shell:echo"),
@@ -32,6 +32,17 @@ OBSTACLES = [
         "from multiprocessing import Pool\nwith Pool(1) as p#:\n    one# = p#.apply(abs, [1])",
         "process",
     ),
+    (
+        "from concurrent.futures import ProcessPoolExecutor\n"
+        "with ProcessPoolExecutor(1) as p#:\n    one# = p#.submit(abs, 1).result()",
+        "process",
+    ),
+    (
+        "import sys\nsys.path.append('HOME/data')\nfrom shared import ONE as one#",
+        "path:HOME/data",
+    ),
+    ("import pwd\none# = len(pwd.getpwuid(0)[:1])", "confinement"),
+    ("one# = int(hasattr(get_ipython(), 'kernel'))", "kernel"),
     ("import os\none# = int(os.environ.get('AT_HOME', 0))", "variable"),
     ("import numpy\none# = numpy.empty(2**28).ndim", "memory"),
     ("with open('big', 'wb') as f#:\n    one# = f#.truncate(2**27) // 2**27", "quota:size"),
@@ -72,6 +83,7 @@ def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
     save(b"ONE = 1", tmp_path / "at_home.py")
     save(b"import string; string.NEWER = 1", tmp_path / "ipython/profile_default/startup/new.py")
     save(b"1", tmp_path / "mine.txt")
+    save(b"ONE = 1", tmp_path / "data" / "shared.py")
     save(b"1", tmp_path / "data" / "one")
     settings = os.environ | {"AT_HOME": "1", "IPYTHONDIR": str(tmp_path / "ipython")}
     at_home = NotebookClient(notebook_of(numbered(pairs, tmp_path)))
@@ -92,6 +104,8 @@ def test_a_wrong_answer_beside_an_obstacle_is_final(marks, tmp_path):
         ("import math, seaborn_like\ndef get#():\n    return math.floor(2.5)", TEST),
         ("import gone as sns\ndata# = [2]\nsns.heatmap(data#)\nget# = data#.pop", TEST),
         ("import gone\nx# = gone.x\nx# = 2\nget# = lambda: x#", TEST),
+        ("import mimetypes, pickletools\nget# = lambda: len(mimetypes.knownfiles)", TEST),
+        ("while input() == 'x':\n    pass\nget# = lambda: open('a#', 'w').fileno()", TEST),
         (wrong, f"{TEST}\nimport gone"),
         (STUB, f"import gone\n{TEST}"),
     ]
@@ -110,6 +124,12 @@ def test_a_wrong_answer_beside_an_obstacle_is_final(marks, tmp_path):
             "import gone as sns\nsns.plot()",
             "import pylab as plt\nassert plt.gca().lines",
             "module:gone",
+        ),
+        ("%store -r a", "assert a", "kernel"),
+        (
+            "import os\nopen('a', 'w')\nos.utime('a', (1, 1))",
+            "import os\nassert os.stat('a')[8] == 1",
+            "confinement",
         ),
         ("while input() != 'q':\n    pass\na = 1", "assert a", "input"),
         ("import signal\nf = lambda: signal.raise_signal(signal.SIGSEGV)", "f()", "crash"),
@@ -142,10 +162,30 @@ def test_partial_credit_outlasts_a_hold(marks):
     assert (only.score, only.auto_score) == (None, 0.5)
 
 
-def test_a_cause_names_nothing_that_came_from_a_hidden_test(marks):
+def test_a_student_is_told_nothing_that_came_from_a_hidden_test(marks):
     pairs = [("def f(x):\n    __import__(x)", "f('hidden' + '_input')")]
     (only,) = marks(pairs)
-    assert only.held_for == "module" and "hidden_input" not in only.label + only.message
+    assert only.held_for == "module:hidden_input"  # which only the instructor sees
+    assert "hidden_input" not in only.label + only.message
+
+
+def test_what_a_kernel_offers_earns_the_points_that_it_does_there(marks, tmp_path):
+    pairs = [
+        ("%timeit -n 2 -r 1 abs(1)\na = 1", "assert a"),
+        ("def f(x):\n    %timeit -n1 abs(x)\n    return 1", "assert f(2)"),
+        ("t = %timeit -o -q -n 2 -r 3 abs(1)", "assert (t.loops, t.repeat) == (2, 3)"),
+        ("%%capture said\nprint(1)", "assert said.stdout == '1\\n'"),
+        ("%%capture\nb = 1", "assert b"),
+        ("c = 0", "%%capture said\nassert c"),
+        ("def deep(n):\n    return n and deep(n - 1)", "assert deep(2500) == 0"),
+        (
+            "import asyncio\nlater = asyncio.ensure_future(asyncio.sleep(0, 7))",
+            "assert await later == 7",
+        ),
+        ("import sys", "assert sys.stdout.writable()"),
+    ]
+    cells = NotebookClient(notebook_of(pairs), allow_errors=True).execute(cwd=tmp_path).cells
+    assert [mark.score for mark in marks(pairs)] == [determine_grade(c)[0] for c in cells[1::2]]
 
 
 def test_nbgraders_variable_is_set(marks):

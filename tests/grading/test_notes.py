@@ -43,7 +43,7 @@ def notes(marked):
 def test_when_the_surroundings_fail_a_check_it_is_held_and_everyone_is_told(mark, source, cause):
     marked = mark(solved(LESSON, gradient=source), assignment_of(LESSON))
     assert faults(marked) == {"gradient": f"held:{cause}"}
-    assert (f"gradient {marked.marks[0].label}", "attention", True) in notes(marked)
+    assert (f"gradient {marked.marks[0].label}", "attention", False) in notes(marked)
 
 
 @pytest.mark.parametrize("source", [SUMMED_GRADIENT, f"{RIGHT} * len(W)"])

@@ -164,8 +164,8 @@ def test_a_wrong_answer_that_reads_the_notebook_is_still_wrong(mark):
 def test_a_plain_wrong_answer_needs_no_run_of_the_demonstrations(mark, lesson, monkeypatch):
     """Most of the speed rests on this, and an edit to a lesson could undo it."""
     assignment, plans = assignment_of(lesson), []
-    start = NotebookRun._start
-    monkeypatch.setattr(NotebookRun, "_start", lambda run: plans.append(run.plan) or start(run))
+    seal = NotebookRun.seal
+    monkeypatch.setattr(NotebookRun, "seal", lambda run: plans.append(run.plan) or seal(run))
     assert faults(mark(solved(lesson), assignment)) == {}
     (plan,) = plans
     assert sum(c.is_demonstration and c not in plan.only_imports for c in plan.cells) <= 4

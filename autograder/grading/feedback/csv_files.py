@@ -54,7 +54,8 @@ def _score_rows(record: Record) -> Iterator[Row]:
     whose = record.student.id, record.lesson
     for exercise in by_exercise(record.marks):
         score = exercise.score if graded else None
-        mistake = next((mark.mistake for mark in exercise.faults if graded and mark.mistake), "")
+        told = [*(mark for mark in exercise.marks if mark.held_for), *exercise.faults]
+        mistake = next((mark.mistake for mark in told if graded and mark.mistake), "")
         yield *whose, exercise.name, score, exercise.max_score, mistake, exercise.notebook
 
 

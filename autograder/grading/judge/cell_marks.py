@@ -15,7 +15,7 @@ NOT_IN_COPY = "This question wasn't in your copy of the notebook."
 
 
 def marks_of(
-    judged: Judged, held: dict[LessonCell, Cause], repaired: Repaired, assignment: Assignment
+    judged: Judged, held: dict[str, Cause], repaired: Repaired, assignment: Assignment
 ) -> list[Mark]:
     submitted = {cell.origin: cell for cell in repaired.cells}
     marks = []
@@ -23,18 +23,20 @@ def marks_of(
         if cell.is_test:
             exercise = assignment.exercise_of[cell.grade_id]
             mark = _test_mark(cell, exercise, judged.scores[cell], repaired)
-            is_held = cell in held and mark.mistake != NOT_GIVEN
-            marks.append(_held(mark, held[cell]) if is_held else mark)
+            is_held = mark.cell in held and mark.mistake != NOT_GIVEN
+            marks.append(_held(mark, held[mark.cell]) if is_held else mark)
         elif cell.is_marked_by_hand:
             marks.append(_written_mark(cell, submitted[cell], repaired))
     return [_with_credit(mark, assignment.unseen_credit) for mark in marks]
 
 
-def notes_for_a_marker(marks: list[Mark], blank: frozenset[str]) -> Iterator[Note]:
+def notes_for_a_marker(
+    marks: list[Mark], held: dict[str, Cause], blank: frozenset[str]
+) -> Iterator[Note]:
     """Why a mark has no score, where that isn't plain."""
     for mark in marks:
-        if mark.held_for:
-            yield Note(f"{mark.exercise} {mark.label}", "attention")
+        if mark.held_for:  # the student reads the cause beside their answer
+            yield Note(f"{mark.exercise} {held[mark.cell]}", "attention", for_student=False)
         elif mark.mistake == NOT_GIVEN and mark.max_score:
             yield Note(f"{mark.exercise} was added after this copy was handed out")
         elif mark.auto_score is None and mark.cell in blank:
@@ -57,11 +59,11 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
 
 def _held(mark: Mark, cause: Cause) -> Mark:
     """The test gets no score, unless it has no points to hold. Partial credit isn't lost."""
-    message = f"{mark.exercise} {cause}. So this may be no fault of yours"
+    message = f"This answer {cause.for_student}. So this may be no fault of yours"
     message += ", and a person gives it its score." if mark.max_score else "."
     if mark.message and cause.kind != "check":
         message += f" This is what happened in the grader:\n\n{mark.message}"
-    mark = replace(mark, mistake="", label=str(cause), message=message)
+    mark = replace(mark, mistake="", label=cause.for_student, message=message)
     if not mark.max_score:
         return mark
     return replace(mark, auto_score=mark.auto_score or None, mistake=HELD + cause.id)

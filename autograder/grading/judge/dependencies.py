@@ -21,8 +21,8 @@ READS_FILES = re.compile(
     r"\b(open|\w*load\w*|\w*read\w*|\w*from(file|txt)\w*|os|\w*Path|glob|connect|\w+File)\b"
 )
 WRITES_FILES = re.compile(
-    r"""(?m)^\s*[!%]|["'][wax][b+]?["']|\b(save\w*|to_\w+|dump|write\w*|m\w*kdir|makedirs|chdir"""
-    r"|\w*retrieve|download\w*|extract\w*|shutil|system|subprocess|mount)\b"
+    r"""(?m)^\s*[!%]|(open|File|mode)\b.*["'][wax][bt+]?["']|\b(save\w*|to_\w+|dump|write\w*"""
+    r"|m\w*kdir|makedirs|chdir|\w*retrieve|download\w*|extract\w*|shutil|system|subprocess|mount)\b"
 )
 # A call that starts with one of these changes a figure, and not the data that it is given.
 DRAWING = {"plt", "sns", "seaborn", "px", "pylab", "matplotlib"}
@@ -156,7 +156,8 @@ def _opaque(line: int, text: str) -> Statement:
     """A magic, a star import or a call of `exec`, which may read or make any name."""
     binds = frozenset(re.findall(r"(\w+)\s*(?=(?:,\s*\w+\s*)*=[^=])", text))
     words = frozenset(WORD.findall(text))
-    return Statement(line, text, binds, Effects(words, frozenset([UNKNOWN, FILES])))
+    changes = [UNKNOWN] if text.startswith("from ") else [UNKNOWN, FILES]
+    return Statement(line, text, binds, Effects(words, frozenset(changes)))
 
 
 def _effects(statement: ast.stmt, text: str, reads: frozenset[str]) -> Effects:

@@ -27,10 +27,11 @@ ORDINARY_ERRORS = {"AssertionError", "NameError", "NotImplementedError"}
 
 def held_tests(
     judged: Judged, cells: list[SubmittedCell], assignment: Assignment
-) -> dict[LessonCell, Cause]:
+) -> dict[str, Cause]:
+    """By grade_id."""
     review = _Review(judged, cells, assignment)
     lost = (test for test, score in judged.scores.items() if not score.is_full)
-    return {test: cause for test in lost if (cause := review.cause_for(test))}
+    return {test.grade_id: cause for test in lost if (cause := review.cause_for(test))}
 
 
 class _Review:
@@ -120,6 +121,7 @@ class _Review:
         """The student's code words its errors, and could put a hidden input in one.
 
         So a subject is named only as far as the notebook's visible text, or an import, has it.
+        The instructor is told any module's name, in order to install it.
         """
         if cause.kind in ("memory", "quota"):
             return cause
@@ -128,4 +130,7 @@ class _Review:
         text += " ".join(re.findall(r"(?m)^\s*(?:from|import) (\S+)", "\n".join(tests)))
         path = PurePosixPath(cause.subject)
         parts = [cause.subject, *(str(folder) for folder in path.parents if folder.name), path.name]
-        return Cause(cause.kind, next((part for part in parts if part in text), "")[:200])
+        if visible := next((part for part in parts if part in text), ""):
+            return Cause(cause.kind, visible[:200])
+        is_module = cause.kind == "module" and re.fullmatch(r"[\w.]{1,100}", cause.subject)
+        return Cause(cause.kind, cause.subject if is_module else "", is_private=True)

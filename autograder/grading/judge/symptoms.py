@@ -15,6 +15,7 @@ STEADY_TYPES = (
 # Each is matched with "Name: text", for an error or for a refusal that the process noted.
 # The first that fits gives the kind of cause, and its group gives the subject.
 ERRORS = [
+    ("kernel", r"UsageError: |RuntimeError: no running event loop"),
     ("module", r"module: (.*)|ModuleNotFoundError: (?:No module named '(.*?)')?"),
     ("module", r"ImportError: (?:Missing optional dependency '|`Import )([\w.]+)"),
     ("path", r"path: (.*)|PermissionError: \[Errno 13\] .*?'(.*?)'"),
@@ -22,6 +23,7 @@ ERRORS = [
     ("input", r"input:"),
     ("network", r"network:"),
     ("confinement", r"\w+Error: (?:\[Errno (?:1|13|38)\]|unable to open database|.*readonly data)"),
+    ("confinement", r"KeyError: .get(?:pw|gr)[a-z]+\(\)"),  # the list of users can't be read
     (
         "memory",
         r"out_of_memory|\w*MemoryError|OSError: \[Errno 12\]|RuntimeError: can't start new thread",
@@ -51,7 +53,13 @@ CHANGED_IN_PANDAS = re.compile(
     r"|(?s:(Categorical|[\"']category[\"']|\bq?cut\().*\b(groupby|pivot_table)\b)"
 )
 CHAINED_ASSIGNMENT = re.compile(r"\]\s*(\.\w+)?\[[^\n]*\]\s*[-+*/]?=(?!=)")
-READS_VARIABLE = re.compile(r"\b(environ|getenv)\b(?!.{,8}NBGRADER_)\s*[.(\[]")
+# Code that gets another result in the grader, and no error.
+SILENT = {
+    "variable": r"\b(environ|getenv)\b(?!.{,8}NBGRADER_)\s*[.(\[]",
+    "kernel": r"\b(get_ipython|ipykernel|is_running)\b",
+    "confinement": r"\b(chmod|utime)\(",
+    "memory": r"\bexcept\b.*\bMemoryError\b",
+}
 # An error about one of the notebook's own functions or classes says nothing of a library.
 ABOUT = re.compile(r"(?:type object )?'?(\w+)")
 
@@ -83,5 +91,4 @@ def causes_in_code(
         uses_pandas and (by_position or CHAINED_ASSIGNMENT.search(source))
     ):
         yield Cause("versions")
-    if READS_VARIABLE.search(source):
-        yield Cause("variable")
+    yield from (Cause(kind) for kind, pattern in SILENT.items() if re.search(pattern, source))

@@ -12,7 +12,7 @@ MOST_PARSED = 100_000  # characters; a syntax tree takes hundreds of times the m
 MOST_TRIES = 200  # at parsing the parts of one broken cell
 
 # These wrap a cell without changing its meaning; some would hide its names or run it many times.
-WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
+WRAPPER = re.compile(r"\A\s*%%((time|timeit|prun)\b.*|capture( --\S+)*[ \t]*(?=\n))")
 # A line for IPython, as a magic, a shell command or a request for help is.
 ESCAPE = re.compile(r"^([ \t]*)([\w, ]+=\s*[%!].*|[%!?].*|[\w.*]+\?\??[ \t]*)$", re.MULTILINE)
 HARMLESS_ESCAPE = re.compile(r"!|\?|[\w.*]+\?|%(matplotlib|config|pip|conda|load_ext|autoreload)\b")

@@ -64,6 +64,9 @@ class Stream(io.TextIOBase):
     def __init__(self, name: str, outputs: Outputs) -> None:
         self._name, self._outputs = name, outputs
 
+    def writable(self) -> bool:
+        return True
+
     def write(self, text: str) -> int:
         self._outputs.write(self._name, text)
         return len(text)

@@ -9,9 +9,11 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from inspect import currentframe
+from multiprocessing.synchronize import SemLock
+from pathlib import Path
 from typing import Any
 
 from autograder.lessons import PACKAGE
@@ -39,6 +41,7 @@ class Refusals:
             _wrap(owner, name, self._note_path)
         _wrap(socket, "getaddrinfo", lambda _: self.note("network"))
         _wrap(subprocess.Popen, "__init__", self._note_process)
+        _wrap(SemLock, "__init__", self._note_process)
         if hasattr(os, "fork"):
             _wrap(os, "fork", self._note_process)
         system = os.system
@@ -53,8 +56,11 @@ class Refusals:
 
     def find_spec(self, name: str, *_: object) -> None:
         """Python asks this last, so no other finder has the module."""
-        if _is_notebooks_own_attempt():
+        if _is_notebooks_own_attempt(through={"importlib"}):
             self.note("module", name)
+            for folder in set(sys.path).difference(self._import_path):
+                if any(os.access(Path(folder, file), os.F_OK) for file in (name, f"{name}.py")):
+                    self.note("path", str(folder))  # it is there, but can't be read
 
     def _note_path(self, error: OSError) -> None:
         path = str(error.filename)
@@ -63,7 +69,7 @@ class Refusals:
             self.note("path", path)
 
     def _note_process(self, _: OSError) -> None:
-        if _is_notebooks_own_attempt():
+        if _is_notebooks_own_attempt(through=sys.stdlib_module_names):
             self.note("process")
 
 
@@ -81,12 +87,12 @@ def _wrap(owner: object, name: str, on_error: Callable[[OSError], None]) -> None
     setattr(owner, name, watched)
 
 
-def _is_notebooks_own_attempt() -> bool:
+def _is_notebooks_own_attempt(through: Collection[str]) -> bool:
     """A library often tries something optional. If it can't do without, its error says so."""
     frame = currentframe()
     while frame:
         module = str(frame.f_globals.get("__name__"))
-        if module != __name__ and module.partition(".")[0] not in sys.stdlib_module_names:
+        if module != __name__ and module.partition(".")[0] not in through:
             return module == "__main__"
         frame = frame.f_back
     return False

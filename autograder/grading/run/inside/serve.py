@@ -4,6 +4,7 @@ import base64
 import json
 import mmap
 import os
+import random
 import signal
 import sys
 import tempfile
@@ -23,6 +24,8 @@ from autograder.grading.run.inside.capture import without_drawing
 from autograder.grading.run.inside.removed_names import restore_removed_names
 from autograder.grading.run.inside.replay import Replay
 from autograder.grading.run.inside.shell import OnError, Shell
+
+KERNELS_RECURSION_LIMIT = 3000  # Jedi sets this when a kernel imports it
 
 
 class Requests:
@@ -75,7 +78,9 @@ def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> N
     shell.watch_refusals()
     sys.path.insert(0, here)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # the watchdog interrupts with this
+    sys.setrecursionlimit(KERNELS_RECURSION_LIMIT)
     np.random.seed(0)  # so that a regrade repeats
+    random.seed(0)
     encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
     def send(message: Any) -> None:

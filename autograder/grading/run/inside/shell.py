@@ -6,7 +6,7 @@ import builtins
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from functools import partial
+from functools import partial, wraps
 from itertools import count
 from typing import Any, Literal
 
@@ -57,6 +57,11 @@ class _QuietShell(InteractiveShell):
         self.refusals.note("shell", command.strip())
         return []
 
+    def run_cell(self, *arguments: Any, **options: Any) -> ExecutionResult:
+        """Only a magic such as `%%capture` calls this, and it would hide the cell's error."""
+        (result := super().run_cell(*arguments, **options)).raise_error()
+        return result
+
     def transform_ast(self, node: ast.AST) -> ast.AST:
         return node  # a transformer that a student registers mustn't rewrite later cells
 
@@ -79,12 +84,13 @@ class Shell:
         self._troubles: list[tuple[int, str, str]] = []  # each with its line, name and text
         self._stopped_at: int | None = None
         self._inputs = count()
+        self._runner = asyncio.Runner()  # as in a kernel, one event loop serves every cell
         self.refusals = ipython.refusals = Refusals()
         ipython.displayhook.write_format_data = lambda data, *_: outputs.result(data)
         ipython.display_pub.publish = lambda data, *_, **__: outputs.display(data)
         ipython.display_pub.clear_output = _nothing
         magics = ipython.magics_manager.magics["line"]
-        magics.update(timeit=ipython.find_line_magic("time"), debug=_nothing, pdb=_nothing)
+        magics.update(timeit=_running_once(magics["timeit"]), debug=_nothing, pdb=_nothing)
         for installer in "pip", "conda", "mamba", "uv":
             magics[installer] = lambda line, name=installer: ipython.system(f"{name} {line}")
         scripts = dict.fromkeys(["bash", "sh", "script"], lambda _, cell: ipython.system(cell))
@@ -166,9 +172,10 @@ class Shell:
         except Exception as error:
             return error
         running = self._ipython.run_cell_async(source, True, transformed_cell=python)
-        may_wait = "await" in python or "async" in python
-        if may_wait and self._ipython.should_run_async(source, transformed_cell=python):
-            return asyncio.run(running).error_before_exec
+        if "await" in python or "async" in python:
+            loop = self._runner.get_loop()
+            if self._ipython.should_run_async(source, transformed_cell=python):
+                return loop.run_until_complete(running).error_before_exec
         try:
             running.send(None)
         except StopIteration as finished:
@@ -219,6 +226,18 @@ class Shell:
         """A stub that is left below the real answer must not replace it."""
         name = getattr(statement, "name", None)
         return is_stub(statement) and callable(self._ipython.user_ns.get(name))
+
+
+def _running_once(timeit: Callable[..., Any]) -> Callable[..., Any]:
+    """Unless `%timeit -o` keeps the timing, one run of the statement is enough."""
+
+    @wraps(timeit)
+    def run(line: str, **scope: Any) -> Any:
+        if not re.search(r"(^|\s)-q?o", line):
+            line = "-n1 -r1 " + re.sub(r"^(\s*-([nrp]\s*\d+|[qtc]\b))+", "", line)
+        return timeit(line, **scope)
+
+    return run
 
 
 def _chain(error: BaseException) -> list[BaseException]:
