@@ -105,7 +105,6 @@ def test_a_wrong_answer_beside_an_obstacle_is_final(marks, tmp_path):
         ("import gone as sns\ndata# = [2]\nsns.heatmap(data#)\nget# = data#.pop", TEST),
         ("import gone\nx# = gone.x\nx# = 2\nget# = lambda: x#", TEST),
         ("import mimetypes, pickletools\nget# = lambda: len(mimetypes.knownfiles)", TEST),
-        ("while input() == 'x':\n    pass\nget# = lambda: open('a#', 'w').fileno()", TEST),
         (wrong, f"{TEST}\nimport gone"),
         (STUB, f"import gone\n{TEST}"),
     ]
@@ -125,6 +124,7 @@ def test_a_wrong_answer_beside_an_obstacle_is_final(marks, tmp_path):
             "import pylab as plt\nassert plt.gca().lines",
             "module:gone",
         ),
+        ("while input() == 'x':\n    pass\na = open('a', 'w').name", "assert a == 'b'", ""),
         ("%store -r a", "assert a", "kernel"),
         (
             "import os\nopen('a', 'w')\nos.utime('a', (1, 1))",
@@ -177,7 +177,6 @@ def test_what_a_kernel_offers_earns_the_points_that_it_does_there(marks, tmp_pat
         ("%%capture said\nprint(1)", "assert said.stdout == '1\\n'"),
         ("%%capture\nb = 1", "assert b"),
         ("c = 0", "%%capture said\nassert c"),
-        ("def deep(n):\n    return n and deep(n - 1)", "assert deep(2500) == 0"),
         (
             "import asyncio\nlater = asyncio.ensure_future(asyncio.sleep(0, 7))",
             "assert await later == 7",
@@ -186,6 +185,10 @@ def test_what_a_kernel_offers_earns_the_points_that_it_does_there(marks, tmp_pat
     ]
     cells = NotebookClient(notebook_of(pairs), allow_errors=True).execute(cwd=tmp_path).cells
     assert [mark.score for mark in marks(pairs)] == [determine_grade(c)[0] for c in cells[1::2]]
+
+
+def test_recursion_goes_as_deep_as_in_a_kernel_that_has_completed_a_name(marks):
+    assert marks([("def deep(n):\n    return n and deep(n - 1)", "assert not deep(2500)")])[0].score
 
 
 def test_nbgraders_variable_is_set(marks):

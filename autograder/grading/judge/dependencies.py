@@ -21,8 +21,9 @@ READS_FILES = re.compile(
     r"\b(open|\w*load\w*|\w*read\w*|\w*from(file|txt)\w*|os|\w*Path|glob|connect|\w+File)\b"
 )
 WRITES_FILES = re.compile(
-    r"""(?m)^\s*[!%]|(open|File|mode)\b.*["'][wax][bt+]?["']|\b(save\w*|to_\w+|dump|write\w*"""
-    r"|m\w*kdir|makedirs|chdir|\w*retrieve|download\w*|extract\w*|shutil|system|subprocess|mount)\b"
+    r"""(?m)^\s*[!%]|(open|File|mode)\b.*["'][wax][bt+]?["']|\bos\.(?!path|environ|get|listdir)"""
+    r"|\b(save\w*|to_\w+|dump|write\w*|m\w*kdir|makedirs|chdir|chmod|touch|\w*retrieve"
+    r"|download\w*|extract\w*|shutil|system|subprocess|mount)\b"
 )
 # A call that starts with one of these changes a figure, and not the data that it is given.
 DRAWING = {"plt", "sns", "seaborn", "px", "pylab", "matplotlib"}

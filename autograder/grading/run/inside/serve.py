@@ -25,7 +25,7 @@ from autograder.grading.run.inside.removed_names import restore_removed_names
 from autograder.grading.run.inside.replay import Replay
 from autograder.grading.run.inside.shell import OnError, Shell
 
-KERNELS_RECURSION_LIMIT = 3000  # Jedi sets this when a kernel imports it
+KERNELS_RECURSION_LIMIT = 3000  # in a student's kernel, the first Tab completion sets this
 
 
 class Requests:

@@ -90,7 +90,8 @@ class Shell:
         ipython.display_pub.publish = lambda data, *_, **__: outputs.display(data)
         ipython.display_pub.clear_output = _nothing
         magics = ipython.magics_manager.magics["line"]
-        magics.update(timeit=_running_once(magics["timeit"]), debug=_nothing, pdb=_nothing)
+        timeit = _running_once(ipython.find_line_magic("timeit"))
+        magics.update(timeit=timeit, debug=_nothing, pdb=_nothing)
         for installer in "pip", "conda", "mamba", "uv":
             magics[installer] = lambda line, name=installer: ipython.system(f"{name} {line}")
         scripts = dict.fromkeys(["bash", "sh", "script"], lambda _, cell: ipython.system(cell))
