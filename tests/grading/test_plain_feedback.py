@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -131,6 +132,46 @@ def test_the_faulty_line_is_shown_and_the_score_stays(told, model, test, answer,
     [mark] = told(answer, pairs=[(model, test)])
     assert mark.auto_score == 0
     assert lines_shown(mark) == lines
+
+
+@searches
+def test_each_edit_starts_from_the_variables_as_they_were(told):
+    pairs = [("seen = [1]", "assert seen"), ("seen.append(5)", "assert seen == [1, 5]")]
+    assert lines_shown(told("seen = [1] * 1", "seen.append(4)", pairs=pairs)[1]) == [1]
+
+
+@searches
+def test_a_slip_that_fails_later_answers_too_is_shown_for_each(told):
+    twice = "def twice(xs):\n    return 2 * mean(xs)"
+    pairs = [(MODEL, TEST), (twice, "assert twice([1, 5]) == 6")]
+    found = told(RIGHT.replace("+=", "="), twice, pairs=pairs)
+    assert [lines_shown(mark) for mark in found] == [[4], [4]]
+
+
+def test_a_held_test_is_explained_and_stays_held(told):
+    [mark] = told("def mean(numbers):\n    import no_such_module")
+    assert mark.held_for and mark.auto_score is None
+    assert "assert mean([1, 3]) == 2" in mark.message
+
+
+def slips(rng, count):
+    """Right answers, each with one word or sign replaced by another of its own."""
+    words = list(re.finditer(r"[\w+=/]+", RIGHT))[3:]
+    for word, other in (rng.sample(words, 2) for _ in range(count)):
+        yield RIGHT[: word.start()] + other[0] + RIGHT[word.end() :]
+
+
+def test_explaining_changes_no_score_and_tells_no_secret(mark, tmp_path, monkeypatch):
+    test = TEST.replace("assert mean([1, 3]) == 2", "assert mean([2]) == 2")
+    source = notebook_of([(MODEL, test), (MODEL.replace("mean", "again"), TEST)])
+    assignment, answered = released(tmp_path, source, limits=Limits(seconds=1))
+    works = [answered({"answer0": slip, "answer1": slip}) for slip in slips(random.Random(0), 15)]
+    explained = [each for work in works for each in mark(work, assignment).marks]
+    monkeypatch.setattr(marks, "failed_questions", lambda *_: [])
+    bare = [each for work in works for each in mark(work, assignment).marks]
+    assert explained != bare
+    assert [replace(m, message="") for m in explained] == [replace(m, message="") for m in bare]
+    assert [m.message for m in explained if SECRETS.search(m.message)] == []
 
 
 @searches

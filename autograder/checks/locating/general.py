@@ -3,42 +3,35 @@
 import ast
 import builtins
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 from autograder.checks.locating import kinds, statements
 from autograder.checks.locating.kind import Kind
 from autograder.checks.locating.rules import in_place, is_value, is_whole, name_of, rewriting
 from autograder.checks.locating.scope import Scope
+from autograder.checks.source import names_in
 from autograder.checks.syntax import match
 
-_COMPARISONS = "==", "!=", "<", "<=", ">", ">="
+_COMPARISONS = ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE
 _COMMON_STEPS = "abs", "int", "len", "list", "sorted", "str", "sum"
 _SIMPLEST = "0", "1", "True", "False"
 
 
-def comparison(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """Any other comparison, in any link of a chain."""
-    if isinstance(node, ast.Compare):
-        operands = [scope.operand(each) for each in (node.left, *node.comparators)]
-        symbols = [ast.unparse(ast.Compare(ast.Name(""), [op], [ast.Name("")])) for op in node.ops]
-        for link, old in enumerate(symbols):
-            for new in _COMPARISONS if old.strip() in _COMPARISONS else ():
-                links = [*symbols[:link], f" {new} ", *symbols[link + 1 :], ""]
-                yield "".join(a + b for a, b in zip(operands, links, strict=True))
-
-
-def _outside_names(scope: Scope) -> list[str]:
-    """Names that are read as data but never set: the notebook's variables, or misspellings."""
-    names = (node for node in scope.sites if isinstance(node, ast.Name))
-    data = (name.id for name in names if name is not getattr(scope.parent(name), "func", None))
-    return [n for n in dict.fromkeys(data) if n not in scope.variables and not hasattr(builtins, n)]
+def operator(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """Any other arithmetic on the same operands, or another comparison in any link of a chain."""
+    if isinstance(node, ast.BinOp):
+        yield from (f"({scope.operand(node.left)} {s} {scope.operand(node.right)})" for s in "+-*/")
+    elif isinstance(node, ast.Compare):
+        for link, new in product(range(len(node.ops)), _COMPARISONS):
+            ops = [*node.ops[:link], new(), *node.ops[link + 1 :]]
+            yield ast.unparse(ast.Compare(node.left, ops, node.comparators))
 
 
 def unknown_name(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """Replace every use of such a name."""
-    if isinstance(node, ast.Name) and node.id not in scope.variables:
+    """Replace every use of a name that is read as data but never set, as a misspelling is."""
+    if isinstance(node, ast.Name) and not (node.id in scope.variables or node.id in vars(builtins)):
         uses = [use for use in scope.sites if isinstance(use, ast.Name) and use.id == node.id]
-        if node is uses[0] and node.id in _outside_names(scope):
+        if node is uses[0] and node is not getattr(scope.parent(node), "func", None):
             for new in scope.variables:
                 yield scope.definition.replaced(*((use, new) for use in uses))
 
@@ -55,16 +48,10 @@ def returned_value(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def missing_return(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The function can reach its end, where it returns None."""
-    if scope.parent(node) is scope.definition.tree and node is _last_statement(scope):
-        indent = _indent(scope)
+    last = next(s for s in reversed(scope.definition.tree.body) if s in scope.sites)
+    if node is last and not isinstance(last, ast.Return):
         for result in _results(scope):
-            yield f"{scope.definition.text}\n{indent}return {result}"
-
-
-def _last_statement(scope: Scope) -> ast.AST | None:
-    """None if the function ends with `return`."""
-    last = [statement for statement in scope.definition.tree.body if statement in scope.sites][-1]
-    return None if isinstance(last, ast.Return) else last
+            yield f"{scope.definition.text}\n{_indent(scope)}return {result}"
 
 
 def _indent(scope: Scope) -> str:
@@ -121,12 +108,19 @@ def changed_in_place(node: ast.AST, scope: Scope) -> Iterator[str]:
                     yield f"{scope.code(call)}; {kept}"
 
 
-def missing_call(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """A value lacks a common step, or a call of a function that was passed in."""
+def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """A value lacks a common call, a call of a function that was passed in, or a factor."""
     if is_value(node, scope) and not isinstance(scope.parent(node), ast.Attribute):
         for step in (*_COMMON_STEPS, *scope.definition.parameters):
             yield f"{step}({scope.code(node)})"
         yield from (f"({scope.operand(node)} {step})" for step in ("/ 2", "* 2", "** 2"))
+
+
+def missing_operand(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """A variable is never used."""
+    if is_value(node, scope):
+        unused = sorted({*scope.variables} - {*names_in(scope.definition.tree, ast.Load)})
+        yield from (f"({scope.operand(node)} {s} {n})" for n, s in product(unused, "+-*/"))
 
 
 _EMPTY = rewriting(
@@ -140,7 +134,7 @@ _BRACKETED = rewriting(("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
 
 _LIKELY = [
     Kind("a name", "Where does this name get its value?", unknown_name),
-    Kind("a comparison", "Is this the comparison that you need?", in_place(comparison)),
+    Kind("an operator", "Is this the operation that you need?", in_place(operator)),
     Kind("emptiness", "Does this know every kind of empty input?", in_place(_EMPTY)),
     Kind("no return", "What is returned if the function gets past this?", missing_return),
     Kind("no return", "What becomes of this value?", in_place(not_returned)),
@@ -156,7 +150,8 @@ _LIKELY = [
 ]
 _LAST_RESORT = [
     Kind("an empty input", "Does this work for every size of input?", empty_input),
-    Kind("a missing step", "Is a step missing here?", in_place(missing_call)),
+    Kind("a missing step", "Is a step missing here?", in_place(missing_step)),
+    Kind("a value left out", "Does another variable play a part here?", in_place(missing_operand)),
     *kinds.TIERS[-1],
 ]
 TIERS = [_LIKELY, _LAST_RESORT]

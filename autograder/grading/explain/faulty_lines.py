@@ -57,7 +57,8 @@ def _cured(
     (place, source), cells = version, list(judged.code.cells)
     cells[place] = replace(cells[place], source=source)
     del cells[max(cells.index(question.tests[-1]) for question in questions) + 1 :]
-    tests = [test for test in judged.scores if any(cell.origin is test for cell in cells)]
+    above = {cell.origin for cell in cells}
+    tests = [test for test in judged.scores if test in above and not test.checks]
     tries = runs(cells, surroundings, Allowance(assignment.limits, patient=False))
     with suppress(NeedsMoreTime, OutOfTime), closing(tries):
         scores = judge(tries, tests).scores

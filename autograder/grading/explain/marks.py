@@ -19,16 +19,20 @@ from autograder.grading.run.process import Stopped
 def explained(
     marks: list[Mark], judged: Judged, assignment: Assignment, surroundings: Surroundings
 ) -> list[Mark]:
-    lost = {mark.cell for mark in marks if mark.message and not (mark.mistake or mark.label)}
-    questions = failed_questions(judged.code, assignment, lost)
+    """A held test is explained too, unless the model answer fails it as well."""
+    lost = {m.cell for m in marks if m.message and (m.held_for or not m.mistake)}
+    questions = failed_questions(judged.code, assignment, lost - (assignment.shortfalls or set()))
     blank = {name for question in questions if question.is_unattempted for name in question.failed}
     attempted = [question for question in questions if not question.is_unattempted]
     messages = _messages(attempted, judged, assignment, surroundings) if attempted else {}
+    briefly = {test.grade_id: score.plain_message for test, score in judged.scores.items()}
     return [
-        replace(mark, mistake=NOT_ATTEMPTED, label="not attempted", message="")
-        if mark.cell in blank
-        else replace(mark, message=messages.get(mark.cell, mark.message))
-        for mark in marks
+        replace(m, message=m.message.removesuffix(briefly[m.cell]) + messages[m.cell])
+        if m.cell in messages
+        else replace(m, mistake=NOT_ATTEMPTED, label="not attempted", message="")
+        if m.cell in blank and not m.held_for
+        else m
+        for m in marks
     ]
 
 

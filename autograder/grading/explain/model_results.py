@@ -38,7 +38,7 @@ def model_results(assignment: Assignment, surroundings: Surroundings) -> dict[st
     with closing(process), suppress(Stopped):
         replayer = Replayer(process, assignment.limits)
         for cell in code.cells:
-            replayer.run(cell.source)
+            replayer.run(cell.source, editable=bool(cell.origin and cell.origin.is_answer))
         for question in failed_questions(code, assignment, set(assignment.exercise_of)):
             for place, python, _ in question.steps:
                 if code.cells[place] is question.answer:

@@ -10,8 +10,7 @@ from autograder.grading.explain.questions import Question
 from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
 
-MOST_CHARACTERS = 10_000
-TOP_LEVEL = "cell"  # the name of the function that stands for code outside any function
+MOST_CHARACTERS, MOST_NEARBY_NAMES = 10_000, 3
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,16 @@ class Piece:
 def pieces_of(question: Question) -> Iterator[Piece]:
     """The nearest to the tests first."""
     for cell in reversed(question.own_cells):
-        yield from _pieces(cell, question.code.cells.index(cell))
+        place = question.code.cells.index(cell)
+        above = [question.code.names[other] for other in question.code.cells[:place]]
+        made = [name for names in above for name in sorted(names.binds - names.imports)]
+        used = question.code.names[cell].reads
+        nearby = {*made[-MOST_NEARBY_NAMES:], *used.intersection(made)}
+        yield from _pieces(cell, place, sorted(filter(str.isidentifier, nearby)))
 
 
-def _pieces(cell: SubmittedCell, place: int) -> Iterator[Piece]:
+def _pieces(cell: SubmittedCell, place: int, nearby: list[str]) -> Iterator[Piece]:
+    """Code outside any function becomes one, whose parameters are the notebook's nearby names."""
     code = read_code(cell.source)
     if code.error or not (code.python and code.tree.body) or len(code.python) > MOST_CHARACTERS:
         return
@@ -68,5 +73,5 @@ def _pieces(cell: SubmittedCell, place: int) -> Iterator[Piece]:
             text = "\n".join(line.removeprefix(indent) for line in lines[start:end])
             above, below = "\n".join([*lines[:start], ""]), "\n".join(["", *lines[end:]])
             yield Piece(cell, place, Definition(dropped + node.lineno, text), above, below, indent)
-    text = "\n".join([f"def {TOP_LEVEL}():", *(f" {line}" for line in lines)])
+    text = "\n".join([f"def cell({', '.join(nearby)}):", *(f" {line}" for line in lines)])
     yield Piece(cell, place, Definition(dropped, text))

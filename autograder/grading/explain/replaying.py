@@ -16,11 +16,11 @@ class Replayer:
         self._process, self._limits = process, limits
         self._has_seen_hidden_tests = False
 
-    def run(self, source: str, watched: bool = False, seconds: float | None = None) -> str:
+    def run(self, source: str, **options: bool | float | None) -> str:
         """Run the next cell, and return what went wrong. The student may be shown that."""
         if self._has_seen_hidden_tests:
             raise RuntimeError("a process that has seen hidden tests can't be quoted")
-        reply = self._ask(self._limits, "run", source=source, watched=watched, seconds=seconds)
+        reply = self._ask(self._limits, "run", source=source, **options)
         return str(reply)[:MOST_CHARACTERS].encode(errors="replace").decode()
 
     def shares(

@@ -27,7 +27,9 @@ def failure_messages(
     for cell in cells[: last + 1]:
         source, result = _as_given(cell), judged.results.get(cell)
         seconds = STOPPED_SECONDS if result and result.stop else None
-        errors[cell] = replayer.run(source, cell in question_of, seconds)
+        errors[cell] = replayer.run(
+            source, editable=cell.is_own, watched=cell in question_of, seconds=seconds
+        )
         if cell.origin and result and (question := question_of.get(cell)):
             broken = (errors[c] for c in question.own_cells if errors.get(c))
             parts = [f"A cell of yours stopped early. {error}" for error in broken][:1]

@@ -6,6 +6,7 @@ import inspect
 import linecache
 import time
 from contextlib import suppress
+from copy import deepcopy
 from functools import cache
 from itertools import islice
 from types import CodeType
@@ -15,7 +16,9 @@ import numpy as np
 from matplotlib import pyplot
 
 from autograder.checks.calling.editing import NUMPY
+from autograder.checks.calling.isolating import is_changeable
 from autograder.checks.calling.quiet import quietly
+from autograder.grading.repair.names import WORD
 from autograder.grading.repair.parsing import read_code, unwrapped
 from autograder.grading.run.inside.assertions import TEST_FILE, WatchedTest
 from autograder.grading.run.inside.capture import without_drawing
@@ -33,9 +36,11 @@ class Replay:
         self._shell = shell
         self._before: list[dict[str, Any]] = []  # the notebook's variables, before each cell
 
-    def run(self, source: str, watched: bool, seconds: float | None) -> str:
+    def run(
+        self, source: str, editable: bool, watched: bool = False, seconds: float | None = None
+    ) -> str:
         """Run the next cell. Return what went wrong, in words for the student."""
-        self._before.append(dict(self._shell.namespace))
+        self._before.append(_with_copies(self._shell.namespace, source if editable else ""))
         with without_drawing(), time_limit(seconds):
             if watched:
                 with suppress(SyntaxError), quietly():  # or else it needs IPython
@@ -80,7 +85,7 @@ class Replay:
         """The share of the tests' statements that run before the first failure."""
         (place, source), namespace, passed = version, self._shell.namespace, 0
         namespace.clear()
-        namespace.update(self._before[place], **{NUMPY: np})
+        namespace.update(_with_copies(self._before[place], source), **{NUMPY: np})
         # A test may read an answer's source.
         linecache.cache[EDITED_FILE] = len(source), None, source.splitlines(True), EDITED_FILE
         if pyplot.get_fignums():
@@ -102,6 +107,14 @@ class Replay:
                     passed += not (is_score and 0 <= value < points)
         tests = (code for _, code, points in steps if points is not None)
         return passed / (sum(len(_statements(code)) for code in tests) or 1)
+
+
+def _with_copies(variables: dict[str, Any], source: str) -> dict[str, Any]:
+    """The variables, with a copy of each that this code mentions and could change."""
+    used = {name: variables.get(name) for name in WORD.findall(source)}
+    with suppress(Exception):  # not all values can be copied
+        return variables | deepcopy({n: value for n, value in used.items() if is_changeable(value)})
+    return dict(variables)
 
 
 @cache
