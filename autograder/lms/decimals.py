@@ -1,6 +1,7 @@
 """Read and write numbers with the roster's own decimal mark."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
@@ -16,7 +17,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def read_number(cell: str, mark: str | None = None) -> float | None:
     """None for text, and for `1,000` unless the file's decimal mark is given."""
-    digits = re.sub(r"[' \xa0\u202f]", "", cell)
+    digits = re.sub(r"[' ]", "", unicodedata.normalize("NFKC", cell))
     if re.fullmatch(r"\d([.,]\d+)?[eE][+-]?\d\d?", digits):
         return float(digits.replace(",", "."))
     mark = decimal_mark([digits]) or mark or ""

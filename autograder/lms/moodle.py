@@ -194,7 +194,7 @@ class Worksheet(Roster):
         return tuple(map(self._with_attempt, super().listings(), self.students))
 
     def _with_attempt(self, listing: RosterEntry, row: Row) -> RosterEntry:
-        statuses = [printable(row[column]) for column in self._status_columns]
+        statuses = [printable(" ".join(row[column].split())) for column in self._status_columns]
         status = " - ".join(statuses).casefold()
         listing = replace(
             listing,

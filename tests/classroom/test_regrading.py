@@ -17,6 +17,7 @@ from tests.grading.making import (
     gradebook,
     hand_in,
     lost,
+    rows,
     save,
     solved,
     untouched,
@@ -115,7 +116,8 @@ def test_an_instructor_changes_points_and_tests_without_losing_marks(classroom):
     find(source, "test_gradient")["metadata"]["nbgrader"]["points"] = 1
     save(source, path)
     ada = grade(classroom)["ada"]
-    assert float(ada["total"]) == float(ada["auto_score"]) + 1 and "maximum" in ada["note"]
+    earned = {(r["student"], r["exercise"]): r["score"] for r in rows(classroom / "scores.csv")}
+    assert earned["ada", "gradient"] == "1" and "maximum" in ada["note"]
     scores = auto_scores(classroom)
 
     source["cells"].remove(find(source, "test_gradient"))

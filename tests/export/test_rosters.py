@@ -112,6 +112,7 @@ def test_marks_penalties_and_a_true_zero(export):
         ("1,000", ".", 1000),
         ("1,000", ",", 1),
         ("1 000", None, 1000),
+        ("１２.５", None, 12.5),
         ("nan", ".", None),
         ("2,00E+01", None, 20),
     ],

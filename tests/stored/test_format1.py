@@ -4,33 +4,13 @@ import nbformat
 import pytest
 
 from autograder.authoring.build import execute
-from tests.grading.making import grade, gradebook, hand_in, rows, run
-from tests.stored.releases import unpack
+from tests.grading.making import grade, hand_in, rows, run
+from tests.stored.releases import entered_by_people, files, unpack
 
 POINTS = "student", "lesson", "auto_score", "auto_max", "total", "status", "late", "late_penalty"
 
 # Figures are made as usual. Turning them into pixels would take most of the time.
 NO_PIXELS = "import lib.style; lib.style.FigureCanvasAgg.print_png = lambda *_, **__: None"
-
-
-def entered_by_people(classroom):
-    with gradebook(classroom) as book:
-        return {
-            (student.id, submission.name): (
-                submission.timestamp,
-                submission.extension,
-                submission.assignment.duedate,
-                {g.name: (g.manual_score, g.extra_credit) for g in submission.notebooks[0].grades},
-                {c.name: c.manual_comment for c in submission.notebooks[0].comments},
-            )
-            for student in book.students
-            for submission in student.submissions
-        }
-
-
-def files(classroom):
-    kept = [*classroom.glob("source/**/*.ipynb"), *classroom.glob("submitted/**/*.*")]
-    return {path: path.read_bytes() for path in [*kept, *classroom.glob("intake/**/*.ipynb")]}
 
 
 def points(classroom):

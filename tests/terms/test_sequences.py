@@ -31,7 +31,7 @@ HEADINGS = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submi
 ADA_IN_MOODLE = "Ada Roy_1_assignsubmission_file/sums.ipynb"
 NAMES = "Lab 2.zip", "Lab 2 (1).zip"
 ON_TIME = "Submitted for grading", "2027-02-05 11:00"
-DAY_LATE = "Submitted for grading - 23 hours late", "2027-02-06 11:00"
+DAY_LATE = "Submitted for grading - 23 hours\N{NO-BREAK SPACE}late", "2027-02-06 11:00"
 
 
 @pytest.fixture(autouse=True)

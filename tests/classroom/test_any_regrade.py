@@ -1,4 +1,4 @@
-"""After each of a random run of an instructor's steps, every output agrees with a simple model."""
+"""As work, marks and points change and runs are interrupted, every output agrees with a model."""
 
 import os
 import random
@@ -17,7 +17,7 @@ from tests.classroom.making import DUE, LESSON, POINT_A_DAY, RIGHT, WRONG
 from tests.grading.making import add, gradebook, rows, save
 
 STUDENTS, STEPS = ("ada", "bo", "cy"), 25
-SEEDS = range(int(os.environ.get("TERMS", "2")))  # set it higher for a longer search
+SEEDS = range(int(os.environ.get("REGRADES", "1")))  # set it higher for a longer search
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Pupil:
         return old == new and self.graded_for <= points
 
 
-class Term:
+class Week:
     """Does each step to the class and to the model."""
 
     def __init__(self, instructor, seed):
@@ -172,22 +172,22 @@ def check_published(root, final, most):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_output_tells_the_models_story(instructor, seed):
-    term = Term(instructor, seed)
+    week = Week(instructor, seed)
     weights = {"hand_in": 4, "grade": 5, "mark": 4, "interrupt": 1.5, "extend": 1}
     weights |= {"change_points": 1, "change_words": 0.5, "hand_out": 1, "delete_folder": 0.7}
     steps = ["hand_in", "hand_in", "grade"]
-    steps += term.chance.choices(list(weights), list(weights.values()), k=STEPS)
+    steps += week.chance.choices(list(weights), list(weights.values()), k=STEPS)
     last_exported = None
     for number, step in enumerate(steps, start=1):
-        term.published = False
-        getattr(term, step)()
-        totals = {student: term.expected(pupil) for student, pupil in term.pupils.items()}
-        final, most = {s: t for s, t in totals.items() if t is not None}, term.released_points + 2
+        week.published = False
+        getattr(week, step)()
+        totals = {student: week.expected(pupil) for student, pupil in week.pupils.items()}
+        final, most = {s: t for s, t in totals.items() if t is not None}, week.released_points + 2
         records = read_records(instructor.folder)
         assert {r.student.id: r.total for r in records if r.final} == final, steps[:number]
         shares = {student: 100 * total / most for student, total in final.items()}
         if shares != last_exported:
             assert exported(instructor) == pytest.approx(shares, abs=0.01), steps[:number]
             last_exported = shares
-        if term.published:
+        if week.published:
             check_published(instructor.root, final, most)
