@@ -53,7 +53,7 @@ def _prepare(scratch: Path, name: str, size: int, seed: int) -> str:
         write_plain_class(scratch / "inbox", scratch / "plain", PLAIN, size, seed)
         return PLAIN
     write_class(scratch / "inbox", lesson := find_lesson(name, lesson_names()), size, seed)
-    timed(["course", "init", "fresh"], cwd=scratch)
+    timed(["course", "init", "fresh", "--lesson", lesson], cwd=scratch)
     return lesson
 
 

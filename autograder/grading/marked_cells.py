@@ -23,7 +23,7 @@ def marked_cells(cells: list[SubmittedCell], judged: Judged, marks: list[Mark]) 
             shown.append(_as_dict(cell, _test_source(test), outputs))
         else:
             shown.append(_as_dict(cell, cell.source, _best_outputs(cell, judged)))
-            if cell.origin and (title := _title(cell, judged, marks)):
+            if cell.origin and cell.origin.is_answer and (title := _title(cell, judged, marks)):
                 shown[-1]["metadata"]["course"]["title"] = title
     return shown
 

@@ -26,7 +26,7 @@ class LessonCell:
     full_source: str  # with any hidden tests
     nbgrader: dict[str, Any]
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return str(self.nbgrader.get("grade_id", ""))
 
@@ -34,15 +34,15 @@ class LessonCell:
     def points(self) -> float:
         return float(self.nbgrader.get("points", 0))
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.nbgrader.get("solution"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return bool(self.nbgrader.get("grade")) and not self.is_answer and self.cell_type == "code"
 
-    @property
+    @cached_property
     def is_marked_by_hand(self) -> bool:
         return bool(self.nbgrader.get("grade") or self.nbgrader.get("task")) and not self.is_test
 

@@ -16,7 +16,7 @@ from typing import IO
 from platformdirs import user_cache_path
 
 from autograder.errors import CourseError
-from autograder.grading.limits import Limits
+from autograder.grading.limits import MB, Limits
 from autograder.grading.run.process import StartFailed, StudentProcess, UnconfinedProcess
 from autograder.lessons import PACKAGE
 
@@ -44,6 +44,9 @@ def _environment() -> dict[str, str]:
         "IPYTHONDIR": str(cache / "ipython"),
         "OMP_NUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "2",
+        # Or else every figure and array would have its pages cleared anew by the kernel.
+        "MALLOC_MMAP_THRESHOLD_": str(32 * MB),
+        "MALLOC_TRIM_THRESHOLD_": str(32 * MB),
         "JOBLIB_MULTIPROCESSING": "0",
     }
 
