@@ -16,7 +16,7 @@ from autograder.lessons import find_lesson
 def verify(wanted: tuple[str, ...], class_dir: Path) -> None:
     """Try your checks on your model answers, and on wrong answers made from them."""
     from autograder.checks.catalogue import class_checks, use_class_checks
-    from autograder.verify.model_answers import checked_in, failures
+    from autograder.verify.real_kernel import checked_in, failures
     from autograder.verify.review import review
 
     folder = ClassFolder(class_dir.resolve())
