@@ -1,88 +1,135 @@
-"""Habits that turn up in more than one exercise."""
-
-from autograder.checks.model import Mistake
+"""Habits that turn up in more than one exercise: for each, its label and its message."""
 
 # What the exercises that write a training loop mustn't call.
 CLASSIFIERS = ("sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier")
 
-_CLASS_NUMBERS = (
-    "class_numbers",
-    "Y used as class numbers",
-    "You use `Y` as if it held a class number for each example, as the labels do in many "
-    "tutorials. Here it is one-hot already: a table of zeros and ones, with shape ({n}, {K}).",
+# Softmax
+WHOLE_TABLE = (
+    "the whole table adds up to 1",
+    "All your probabilities together add up to 1, but each row's should by themselves. Does every "
+    "example get a total of its own?",
 )
-Y_AS_CLASS_NUMBERS = [
-    Mistake(
-        *_CLASS_NUMBERS,
-        raises="IndexError|indices must be|only integer scalar arrays|arrays can be converted",
-        code=[
-            f"_[{row}{column}]"
-            for row in ("", "_, ")
-            for column in ("Y", "Y[_]", "Y.astype(int)", "int(Y[_])", "list(Y)", "Y.ravel()")
-        ],
-    ),
-    Mistake(
-        *_CLASS_NUMBERS,
-        mended_by=[
-            (count, "Y.shape[1]")
-            for count in ("len(_.unique(Y))", "_.unique(Y).size", "_.max(Y) + 1", "Y.max() + 1")
-        ],
-    ),
-]
-
-_STAR = (
-    "elementwise",
-    "an elementwise product instead of a matrix product",
-    "`*` multiplies two tables entry by entry, so their shapes would have to match. Two tables "
-    "side by side in a formula mean a matrix product, which is `@`.",
+COLUMN_TOTALS = (
+    "the columns add up to 1",
+    "Your probabilities add up to 1 down each column, but it is a row that holds one example's. "
+    "Which axis runs along a row?",
 )
-# A `*` is sound beside a plain number, so either `@` must cure it or both sides must be tables.
-STAR_FOR_MATRIX_PRODUCT = [
-    Mistake(*_STAR, raises="could not be broadcast", mended_by=[("_a * _b", "_a @ _b")]),
-    Mistake(
-        *_STAR,
-        raises="could not be broadcast",
-        code=[
-            f"{left} * {right}"
-            for left in ("X", "X.T", "X.transpose()", "_.transpose(X)", "_ * X.T")
-            for right in ("W", "X", "X.T", "Y", "(_ - Y)", "(Y - _)")
-        ],
-    ),
-]
-
-UPHILL = (
-    "steps uphill",
-    "These weights climb the loss instead of descending it. Which way does your step go, and "
-    "which way round is your gap?",
+NO_KEEPDIMS = (
+    "a row's sum or maximum lost its axis",
+    "These results come of lining up one number for each row with the columns, as NumPy does when "
+    "their shape is ({n},). How can you keep them as a column, ({n}, 1)?",
 )
-
-# A shift that is too large breaks the exponentials as surely as no shift does.
+HALF_SHIFTED = (
+    "only one part of the formula shifted",
+    "These results come of shifting the scores in just one part of the formula, where the shift "
+    "can't cancel. Do both parts use the same scores?",
+)
 NO_SHIFT = (
-    "no_shift",
     "breaks down on large scores",
     "It is right for ordinary scores, but not for ones in the thousands. The exponential of 1000 "
     "is too large to store, and that of -1000 comes out as 0. Subtracting one number from a whole "
     "row leaves its probabilities alone. Which number makes the exponentials safe?",
 )
 GLOBAL_SHIFT = (
-    "global_shift",
     "one shift for the whole matrix",
     "It copes when all the rows are high, or all are low, but not with both in one table. No one "
     "shift suits them all, so each row needs its own.",
 )
-
-NUMBERS_ONE_HOT = Mistake(
-    "numbers_one_hot",
-    "a column of numbers is one-hot encoded",
-    "A column of numbers goes to an encoder, which takes each value for a category of its own and "
-    "then meets new ones. Only words should be encoded.",
-    raises=r"Found unknown categories \[(np\.\w+\()?\d",
+SOFTMAX_AXIS = (
+    "softmax not taken along the rows",
+    "These results come of probabilities that add up to 1 over the whole table, or down each "
+    "column. Which `axis` makes each example's row add up to 1?",
+)
+RAW_SCORES = (
+    "scores used as probabilities",
+    "These results have the scores where the probabilities belong. What turns one into the other?",
+)
+LOGISTIC = (
+    "the logistic function instead of softmax",
+    "These results come of squashing each score by itself, as for a yes/no question. In softmax, "
+    "what do the exponentials of a row share?",
 )
 
-# Edits that show an array to have taken on the integers of an argument.
-ASK_FOR_FLOATS = [
-    ("_a.zeros_like(_b)", "_a.zeros_like(_b, dtype=float)"),
-    ("_a.empty_like(_b)", "_a.empty_like(_b, dtype=float)"),
-    ("_a.copy()", "_a.astype(float)"),
-    ("_a.copy(_b)", "_b.astype(float)"),
-]
+# The loss
+NO_MINUS = (
+    "no minus sign",
+    "Your loss is negative, as the log of a probability is. What does the formula put in front of "
+    "the log?",
+)
+LOSS_SUMMED = (
+    "the loss summed instead of averaged",
+    "Your loss is exactly {n} times too big, and there are {n} examples. Is it their total, or "
+    "their average?",
+)
+OVER_CLASSES = (
+    "the loss averaged over the classes too",
+    "Your loss is exactly {K} times too small, and there are {K} classes. How many numbers does a "
+    "mean over the whole table count?",
+)
+BINARY_FORMULA = (
+    "the yes/no formula for the loss",
+    "Your loss also charges for each wrong class, with log(1 - p), as in a yes/no question. Which "
+    "class's probability counts here?",
+)
+EVERY_CLASS = (
+    "every class counted in the loss",
+    "Your loss takes the log of every probability. Which one counts in each row, and which "
+    "argument says so?",
+)
+ONE_EXAMPLE = (
+    "only one example used",
+    "This comes from just the first or the last example. Does each of the {n} add to the total?",
+)
+
+# Slopes and steps
+SLOPES_SUMMED = (
+    "summed instead of averaging",
+    "These results come of slopes that are {n} times too big, and there are {n} examples. Is the "
+    "gradient their total, or their average?",
+)
+GAP_REVERSED = (
+    "true minus predicted",
+    "The loss's slopes have the opposite sign. The minus that goes downhill comes later, in the "
+    "step. Which way round is the gap?",
+)
+SLOPES_ONCE = (
+    "gradient computed only once",
+    "Every step is the same as the first. The slopes change as the weights do: which weights are "
+    "yours worked out from?",
+)
+UPHILL = (
+    "steps uphill",
+    "These weights climb the loss instead of descending it. A slope points uphill, so which way "
+    "does your step go? And is your gap predicted minus true?",
+)
+
+# Picking a class
+POSITIONS = (
+    "positions instead of labels",
+    "These are the numbers of the winning columns. Which label does each stand for?",
+)
+SORTED_CLASSES = (
+    "classes sorted instead of in the given order",
+    "These results take the classes in sorted order, as `sorted`, `np.unique`, `np.searchsorted` "
+    "and `pd.crosstab` do. Is `classes` always sorted?",
+)
+PERCENTAGES = (
+    "percentages instead of shares",
+    "Your result is out of 100. Give shares from 0 to 1, such as 0.75 for 75%.",
+)
+
+# Pipelines
+STEPS_IN_A_LIST = (
+    "steps given in the wrong form",
+    "`make_pipeline` takes its steps one after another, with no list round them and no names. It "
+    "is `Pipeline` that takes a list, of (name, step) pairs.",
+)
+NOT_A_MODEL = (
+    "doesn't return a model",
+    "What you return isn't one model. Return the pipeline itself, rather than its steps, its "
+    "predictions, its score or one of its methods.",
+)
+NO_CLASSIFIER = (
+    "no classifier at the end",
+    "What you return can prepare the columns, but can't predict. Which step must come last?",
+)

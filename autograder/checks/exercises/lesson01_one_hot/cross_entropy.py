@@ -1,16 +1,14 @@
 """The check for `cross_entropy`."""
 
-import ast
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import has_nan_or_inf
-from autograder.checks.exercises.habits import Y_AS_CLASS_NUMBERS
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.source import Source
 
 
 def _case(P: np.ndarray, Y: np.ndarray, about: str = "", name: str = "") -> Case:
@@ -36,20 +34,15 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield _case(np.where(Y, 1e-30, 0.5), Y, "the true classes are very unlikely", "unlikely")
 
 
-def _unmasked_log_of_zeros(source: Source) -> ast.AST | None:
-    """Such a log does no harm if only the true classes' entries are then kept."""
-    masked = {n for mask in source.find_all("Y * _", "_ * Y", "_[_]") for n in ast.walk(mask)}
-    logs = [f"_.log({table}{more})" for table in ("Y", "P * Y", "Y * P") for more in ("", " + _")]
-    return next((log for log in source.find_all(*logs) if log not in masked), None)
-
-
 def _returning(*results: str) -> list[dict[str, str]]:
     """Each result in place of the mean loss, where `p` is the true classes' probabilities."""
     old = "-np.log(true_class_probability).mean()"
     return [{old: result, "true_class_probability": "p"} for result in results]
 
 
-_YES_NO = "-np.log(1 - abs(Y - P) + 1e-12)"
+_YES_NO = [f"-np.log(1 - abs(Y - P) + 1e-12){total}.mean()" for total in ("", ".sum(1)")]
+_EVERY = ["-np.log(P).mean()", "-np.log(P).sum(1).mean()"]
+_ONE = [f"-np.log(p[{row}]) / {n}" for row in (0, -1) for n in (1, "len(Y)")]
 _LOG_OF_ZERO = (
     "log_of_zero",
     "nan from 0 × log 0",
@@ -69,41 +62,16 @@ CROSS_ENTROPY = Exercise(
     ),
     forbidden=["sklearn.metrics:log_loss"],
     mistakes=[
-        *Y_AS_CLASS_NUMBERS,
-        Mistake(
-            "no_minus",
-            "no minus sign",
-            "Your loss is negative, as the log of a probability is. What does the formula put in "
-            "front of the log?",
-            like="wrong_sign",
-        ),
-        Mistake(
-            "summed",
-            "summed instead of averaging",
-            "Your loss is exactly {n} times too big, and there are {n} examples. Is it their "
-            "total, or their average?",
-            like="times_n",
-        ),
-        Mistake(
-            "averaged_over_classes",
-            "averaged over the classes too",
-            "Your loss is exactly {K} times too small, and there are {K} classes. How many "
-            "numbers does a mean over the whole table count?",
-            like="over_K",
-        ),
+        Mistake("no_minus", *habits.NO_MINUS, like="wrong_sign"),
+        Mistake("summed", *habits.LOSS_SUMMED, like="times_n"),
+        Mistake("averaged_over_classes", *habits.OVER_CLASSES, like="over_K"),
         Mistake(
             "log_base",
             "log to base 2 or 10",
             "This is the loss with a log to base 2 or 10. Which function is the natural log?",
             wrong=[{"np.log": "np.log2"}, {"np.log": "np.log10"}],
         ),
-        Mistake(
-            "binary_formula",
-            "the yes/no formula",
-            "This loss also charges for each wrong class, with log(1 - p), as in a yes/no "
-            "question. Which class's probability counts here?",
-            wrong=_returning(f"{_YES_NO}.mean()", f"{_YES_NO}.sum(1).mean()"),
-        ),
+        Mistake("binary_formula", *habits.BINARY_FORMULA, wrong=_returning(*_YES_NO)),
         Mistake(
             "not_averaged",
             "many losses instead of one",
@@ -121,28 +89,11 @@ CROSS_ENTROPY = Exercise(
             wrong=_returning("-p.mean()", "p.mean()"),
         ),
         Mistake(
-            "squared_error",
-            "squared error instead of cross-entropy",
-            "This is the average squared gap between `P` and `Y`, which is another loss. What "
-            "does cross-entropy do with the true class's probability?",
-            wrong=_returning("np.mean((P - Y) ** 2)", "np.sum((P - Y) ** 2) / len(Y)"),
-        ),
-        Mistake(
             "log_of_average",
             "the log taken after averaging",
             "This is one log, of all the examples' probabilities combined. Which comes first, "
             "the log or the average?",
             wrong=_returning("-np.log(p.mean())", "-np.log(p.sum())", "-np.log(p.sum()) / len(Y)"),
-        ),
-        Mistake(
-            "picked_wrongly",
-            "the true class's probability picked out wrongly",
-            "This loss comes of a row's average in `P * Y`, or of a column's total. How do you "
-            "get the one number that is left in each row?",
-            wrong=[
-                {".sum(axis=1)": ".mean(axis=1)"},
-                *_returning("-np.log(p @ Y).mean()", "-np.log(p @ Y).sum() / len(Y)"),
-            ],
         ),
         Mistake(
             "whole_columns",
@@ -158,35 +109,8 @@ CROSS_ENTROPY = Exercise(
             "it. With only the true classes' probabilities picked out, do you need to add any?",
             wrong=_returning(*(f"-np.log(p + {10.0**-k}).mean()" for k in range(5))),
         ),
-        Mistake(
-            "every_class",
-            "every class counted",
-            "This loss takes the log of every probability. Which one counts in each row, and "
-            "which argument says so?",
-            wrong=_returning("-np.log(P).mean()", "-np.log(P).sum(1).mean()"),
-        ),
-        Mistake(
-            "predicted_class",
-            "the likeliest class instead of the true one",
-            "This loss comes from each row's highest probability. Is the true class always the "
-            "model's favourite?",
-            wrong={"(P * Y).sum": "P.max"},
-        ),
-        Mistake(
-            "one_example",
-            "only one example used",
-            "This is the loss of just the first or the last example. Where do the others come in?",
-            wrong=_returning(*(f"-np.log(p[{i}]) / {n}" for i in (0, -1) for n in (1, "len(Y)"))),
-        ),
-        Mistake(
-            "log_of_labels",
-            "the log of the labels' zeros",
-            "This line takes the log of zeros: those in `Y`, or those that it leaves in `P * Y`. "
-            "Can you get down to one number for each row first?",
-            observed=lambda a: a.value.dtype == float and (abs(a.value) > a.case.expected).all(),
-            code=_unmasked_log_of_zeros,
-            on=["plain"],
-        ),
+        Mistake("every_class", *habits.EVERY_CLASS, wrong=_returning(*_EVERY)),
+        Mistake("one_example", *habits.ONE_EXAMPLE, wrong=_returning(*_ONE)),
         Mistake(*_LOG_OF_ZERO, observed=has_nan_or_inf, on=["zeros"], right_on=["plain"]),
         Mistake(
             *_LOG_OF_ZERO,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT, Y_AS_CLASS_NUMBERS
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -12,10 +12,12 @@ def _examples(draw: Draw) -> dict[str, np.ndarray]:
     return {"X": draw.numbers(n, draw.d), "P": draw.probabilities(n, K), "Y": draw.one_hot(n, K)}
 
 
-_GAP, _SUM, _MEAN = "(P - Y)", "X.T @ (P - Y)", " / len(X)"
+_SUM, _MEAN = "X.T @ (P - Y)", " / len(X)"
+_NOT_GAPS = "P", "Y", "P * Y", "abs(P - Y)", "(P - Y) ** 2", "(P - Y) * Y", "(P - Y) * P * (1 - P)"
 
 
-def _averaged_or_not(*totals: str) -> list[dict[str, str]]:
+def _total(*totals: str) -> list[dict[str, str]]:
+    """Each in place of the sum over the examples, whether it is then averaged or not."""
     return [{_SUM: total, _MEAN: mean} for total in totals for mean in (_MEAN, "")]
 
 
@@ -28,21 +30,8 @@ GRADIENT = Exercise(
         about="there is only one row",
     ),
     mistakes=[
-        *Y_AS_CLASS_NUMBERS,
-        Mistake(
-            "true_minus_predicted",
-            "true minus predicted",
-            "Every slope has the opposite sign. The minus that goes downhill comes later, in the "
-            "step. Which way round is the gap?",
-            like="wrong_sign",
-        ),
-        Mistake(
-            "summed",
-            "summed instead of averaging",
-            "Your slopes are exactly {n} times too big, and there are {n} examples. Are they the "
-            "examples' total, or their average?",
-            like="times_n",
-        ),
+        Mistake("true_minus_predicted", *habits.GAP_REVERSED, like="wrong_sign"),
+        Mistake("summed", *habits.SLOPES_SUMMED, like="times_n"),
         Mistake(
             "transposed",
             "transposed",
@@ -55,74 +44,29 @@ GRADIENT = Exercise(
             "an elementwise product instead of a matrix product",
             "These results pair each feature with just one class, as `*` does. Which product "
             "lets every feature meet every class's gap?",
-            wrong=_averaged_or_not(
-                *("X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)")
-            ),
+            wrong=_total("X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)"),
         ),
-        *STAR_FOR_MATRIX_PRODUCT,
         Mistake(
             "not_transposed",
             "X not transposed",
             "A product adds over the columns on its left and the rows on its right. Both must be "
             "the examples. Are they, for `X` as it comes?",
-            wrong=_averaged_or_not("X @ (P - Y)"),
+            wrong=_total("X @ (P - Y)"),
         ),
         Mistake(
             "not_averaged",
             "a table of slopes for each example",
             "This is a table of slopes for each of the {n} examples. How do they become one?",
-            wrong=_averaged_or_not("X[:, :, None] * (P - Y)[:, None]"),
+            wrong=_total("X[:, :, None] * (P - Y)[:, None]"),
         ),
-        Mistake(
-            "first_example_only",
-            "only the first example used",
-            "These slopes come from the first example alone. Do all {n} get a say?",
-            wrong=_averaged_or_not("X[:1].T @ (P - Y)[:1]"),
-        ),
-        Mistake(
-            "last_example_only",
-            "only the last example used",
-            "These slopes come from the last example alone. Does each example add to the total, "
-            "or replace it?",
-            wrong=_averaged_or_not("X[-1:].T @ (P - Y)[-1:]"),
-        ),
-        Mistake(
-            "example_skipped",
-            "one example left out",
-            "These slopes leave out the first or the last example. Which rows do you go through?",
-            wrong=[{_SUM: f"X[{rows}].T @ (P - Y)[{rows}]"} for rows in ("1:", ":-1")],
-        ),
+        Mistake("first_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[:1].T @ (P - Y)[:1]")),
+        Mistake("last_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[-1:].T @ (P - Y)[-1:]")),
         Mistake(
             "no_gap",
             "not the gap between predicted and true",
             "These slopes come of multiplying the features by something other than the gap. Is "
             "yours predicted minus true, for every class, with its sign?",
-            wrong=[
-                {_GAP: f"({table})"}
-                for table in (
-                    *("P", "Y", "P + Y", "P * Y", "abs(P - Y)", "(P - Y) ** 2", "(P - Y) * Y"),
-                    "(P - Y) * P * (1 - P)",
-                )
-            ],
-        ),
-        Mistake(
-            "rounded_gap",
-            "the gaps rounded",
-            "These slopes come from rounded gaps. The lesson rounded only to keep the printout "
-            "tidy.",
-            wrong=[{_GAP: f"(P - Y).round({decimals})"} for decimals in (2, 3, 4)],
-        ),
-        Mistake(
-            "gap_without_brackets",
-            "brackets missing round the gap",
-            "In these slopes `P` and `Y` get different treatment. Which does Python work out "
-            "first: `@` and `/`, or `-`?",
-            wrong=[
-                lambda X, P, Y: X.T @ P - Y / len(X),
-                lambda X, P, Y: X.T @ P / len(X) - Y,
-                lambda X, P, Y: (X.T @ P - Y) / len(X),
-                lambda X, P, Y: X.T @ (P - Y / len(X)),
-            ],
+            wrong=[{"(P - Y)": f"({table})"} for table in _NOT_GAPS],
         ),
         Mistake(
             "averaged_too_early",

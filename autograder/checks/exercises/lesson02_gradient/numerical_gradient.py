@@ -1,16 +1,13 @@
 """The check for `numerical_gradient`."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.source import Source
 
 
 def _hill(draw: Draw) -> Case:
@@ -22,11 +19,6 @@ def _hill(draw: Draw) -> Case:
     if draw.has("huge"):  # yet not so large that a small nudge is lost
         W, tilt = W / 40, tilt * 40
     return Case({"loss": "a smooth function", "W": W}, options={"tilt": tilt})
-
-
-def _cases(rng: Generator) -> Iterator[Case]:
-    # The tolerance is wide enough for a one-sided difference with a step of 0.01.
-    return spread(rng, _hill, tolerance=8e-3)
 
 
 def _nudges_left_in(value: Any, case: Case) -> str:
@@ -70,21 +62,6 @@ def _at_zero(all_weights: bool, case: Case) -> dict[str, np.ndarray]:
     }
 
 
-def _has_one_index(source: Source) -> bool:
-    """Whether it counts through all the weights with one number, and never flattens them."""
-    flattens = source.uses("flat", "flatten", "ravel", "reshape", "unravel_index", "divmod")
-    flattens = flattens or source.find("_ // _", "_ % _")
-    return not flattens and bool(source.find("range(_.size)", "_.diag(_)", "_.eye(len(_))"))
-
-
-_INTEGER_WEIGHTS = (
-    "integer_weights",
-    "fails when W holds integers",
-    "It is right for decimals, but an array of integers cuts off a small nudge, or a "
-    "slope, when you store it. Work with floats, as `W.astype(float)` gives.",
-)
-
-
 def _lost_decimals(attempt: Attempt) -> bool:
     """Whether the nudges, or the slopes, came out as whole numbers."""
     report = attempt.value
@@ -98,7 +75,7 @@ def _nudges_several(attempt: Attempt) -> bool:
 
 NUMERICAL_GRADIENT = Exercise(
     "numerical_gradient",
-    _cases,
+    lambda rng: spread(rng, _hill, tolerance=8e-3),  # room for a one-sided step of 0.01
     shapes={"W": "d K", "slopes": "d K"},
     probe=f"{__package__}.numerical_gradient_probe:measure",
     returns=["slopes"],
@@ -111,29 +88,6 @@ NUMERICAL_GRADIENT = Exercise(
     ],
     mistakes=[
         Mistake(
-            "slopes_in_weights",
-            "the slopes are written into W",
-            "What you return is `W` itself, with the slopes written over the weights. Giving "
-            "`W` a second name doesn't copy it. Make a new array for the slopes.",
-            observed=lambda attempt: attempt.value["is_W"] and bool(attempt.changed),
-            on=["plain"],
-        ),
-        Mistake(
-            "flat_weights",
-            "written for a flat list of weights",
-            "You count through the weights with one number, as for a flat list. `W` is a table, "
-            "so one number picks a whole row. Each weight needs both a row and a column.",
-            raises="^IndexError|broadcast",
-            code=_has_one_index,
-        ),
-        Mistake(
-            "loss_of_part",
-            "loss is given something other than the whole table",
-            "`loss` takes the whole table of weights, in the shape of `W`, and yours gave it "
-            "another shape. Nudge one entry of a copy, and pass that whole copy.",
-            raises="loss takes weights of shape",
-        ),
-        Mistake(
             "not_restored",
             "a nudged weight isn't put back",
             "A weight stays nudged after its slope is measured. Put it back before the next "
@@ -142,14 +96,14 @@ NUMERICAL_GRADIENT = Exercise(
             observed=_is_not_restored,
             on=["plain"],
         ),
-        Mistake(*_INTEGER_WEIGHTS, observed=_lost_decimals, on=["whole"], right_on=["plain"]),
-        Mistake(*_INTEGER_WEIGHTS, raises="Cannot cast", on=["whole"], right_on=["plain"]),
         Mistake(
             "integer_weights",
-            "weights turned into integers",
-            "The weights lose their decimals before `loss` sees them. Work with floats, as "
-            "`W.astype(float)` gives.",
-            mended_by=[("_a.astype(int)", "_a.astype(float)")],
+            "fails when W holds integers",
+            "It is right for decimals, but an array of integers cuts off a small nudge, or a "
+            "slope, when you store it. Work with floats, as `W.astype(float)` gives.",
+            observed=_lost_decimals,
+            on=["whole"],
+            right_on=["plain"],
         ),
         Mistake(
             "measured_at_zero",
@@ -165,29 +119,6 @@ NUMERICAL_GRADIENT = Exercise(
             "You nudge several weights together, which mixes their slopes. Nudge one weight at a "
             "time, picked by both its row and its column.",
             observed=_nudges_several,
-            on=["plain"],
-        ),
-        Mistake(
-            "not_a_difference",
-            "a whole loss divided by the step",
-            "Only one of your two losses is divided by the step, as `/` is worked out before "
-            "`-`. Subtract one loss from the other first, in brackets, and then divide.",
-            mended_by=[("_a - _b / _c", "(_a - _b) / _c")],
-        ),
-        Mistake(
-            "step_without_brackets",
-            "brackets missing round the step",
-            "Python reads `/ 2 * h` as dividing by 2 and then multiplying by `h`. Put all that "
-            "you divide by in brackets.",
-            mended_by=[("_a / 2 * _h", "_a / (2 * _h)")],
-        ),
-        Mistake(
-            "one_sided",
-            "the second nudge only undoes the first",
-            "Your slopes are half the right size. Your second nudge only takes the weight back to "
-            "where it started, so the two points are one nudge apart, and not two.",
-            observed=_is_one_sided,
-            mended_by=[("_a -= _h", "_a -= 2 * _h")],
             on=["plain"],
         ),
         Mistake(

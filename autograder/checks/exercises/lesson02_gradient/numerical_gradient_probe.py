@@ -29,5 +29,4 @@ def measure(answer: Callable[..., Any], _: str, W: np.ndarray, tilt: np.ndarray)
         "nudge": nudge,
         "farthest": max(distances, default=0.0),
         "one_sided": len(directions) == 1,
-        "is_W": slopes is W,
     }

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import STAR_FOR_MATRIX_PRODUCT
+from autograder.checks.exercises import habits
+from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed
 from autograder.checks.inputs import Draw, plain, spread
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Case, Exercise, Mistake
 
 
 def _scored(draw: Draw) -> Case | None:
@@ -47,22 +47,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
             yield Case({"X": X, "W": W, "classes": draw.classes(2)}, extra=True)
 
 
-def _breaks_ties(labels: Any, case: Case) -> str:
-    allowed = case.facts.get("allowed")
-    if allowed is None:
-        return ""
-    labels = np.asarray(labels).tolist()
-    if len(labels) == len(allowed) and all(map(list.__contains__, allowed, labels)):
-        return ""
-    return "When scores tie, each row still needs exactly one label: any with the highest score."
-
-
-def _picks_one_of_two(attempt: Attempt) -> bool:
-    said, case = attempt.value, attempt.case
-    return said.size == len(case["X"]) and set(said.flat) <= {*case["classes"][:2], 0, 1}
-
-
-_WINNERS = "scores.argmax(axis=1)"
 _LABELS = "[classes[position] for position in scores.argmax(axis=1)]"
 
 PREDICT = Exercise(
@@ -70,15 +54,9 @@ PREDICT = Exercise(
     _cases,
     shapes={"X": "n d", "W": "d K", "result": "n"},
     returns=["result"],
-    judge=_breaks_ties,
+    judge=any_allowed,
     mistakes=[
-        *STAR_FOR_MATRIX_PRODUCT,
-        Mistake(
-            "indices",
-            "positions instead of labels",
-            "These are the numbers of the winning columns. Which label does each stand for?",
-            wrong=[{"classes[position]": "position"}, {"classes[position]": "position + 1"}],
-        ),
+        Mistake("indices", *habits.POSITIONS, wrong={"classes[position]": "position"}),
         Mistake(
             "wrong_axis",
             "the maximum taken along the wrong axis",
@@ -97,33 +75,7 @@ PREDICT = Exercise(
             "winner of its own?",
             wrong=[{_LABELS: "classes[scores.argmax()]"}, {_LABELS: "scores.argmax()"}],
         ),
-        Mistake(
-            "softmax_axis",
-            "softmax taken down the columns",
-            "These are the winners after a softmax down each column, which changes the order "
-            "within a row. Do you need softmax to find the highest score?",
-            wrong={"X @ W": "np.exp(X @ W) / np.exp(X @ W).sum(axis=0)"},
-        ),
-        Mistake(
-            "position_off_by_one",
-            "the class next to the winner",
-            "Each label is the one just before or after the winner. Does `argmax` count from 0, "
-            "as a list does, or from 1?",
-            wrong=[{"[position]": "[position - 1]"}, {"[position]": "[position + 1]"}],
-        ),
-        Mistake(
-            "lowest_score",
-            "the lowest score wins",
-            "These are the classes with the lowest scores. Which score is the likeliest class's?",
-            wrong={"argmax": "argmin"},
-        ),
-        Mistake(
-            "sorted_classes",
-            "classes sorted",
-            "These labels come from a sorted copy of `classes`. In which order are the columns "
-            "of `W`?",
-            wrong={"classes[": "sorted(classes)["},
-        ),
+        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "scores_returned",
             "scores instead of labels",
@@ -136,42 +88,11 @@ PREDICT = Exercise(
             ],
         ),
         Mistake(
-            "one_hot_result",
-            "one-hot rows instead of labels",
-            "Each row's winner is marked with a 1. Which label does its column stand for?",
-            wrong={_LABELS: f"np.identity(len(classes))[{_WINNERS}]"},
-        ),
-        Mistake(
-            "two_classes_only",
-            "written for two classes",
-            "Your results only ever name two classes, and this line compares with 0.5. With {K} "
-            "classes, which one wins?",
-            observed=_picks_one_of_two,
-            code=[f"_ {sign} 0.5" for sign in ("<", "<=", ">", ">=")],
-            on=["plain"],
-        ),
-        Mistake(
             "needs_a_majority",
             "a class wins only with a probability over a half",
             "Where no class has a probability over a half, the first is named. Must the likeliest "
             "of {K} classes reach a half?",
             wrong={"X @ W": "np.exp(X @ W) > np.exp(X @ W).sum(1, keepdims=True) / 2"},
-        ),
-        Mistake(
-            "negative_scores",
-            "negative scores mishandled",
-            "These labels come of dropping the scores' signs, or of searching upwards from 0. "
-            "Which class wins when all of a row's scores are negative?",
-            wrong=[{"X @ W": "abs(X @ W)"}, {"X @ W": "(X @ W).clip(0)"}],
-        ),
-        Mistake(
-            "high_scores_tie",
-            "high scores tie",
-            "It is right for modest scores, but when all are high, one class always wins. Does "
-            "anything make high scores equal, as a sigmoid or a clip would?",
-            observed=lambda a: a.value.shape == (3,) and len(set(a.value)) == 1,
-            on=["high"],
-            right_on=["plain"],
         ),
         Mistake(
             "labels_cut_short",
@@ -180,6 +101,7 @@ PREDICT = Exercise(
             "for just one. Would a list do?",
             gives=lambda case: np.array(case.expected).astype("U1"),
         ),
+        EVERY_TIED_LABEL,
     ],
     hints=[
         "Start from the scores: a row for each example and a column for each class. Softmax "

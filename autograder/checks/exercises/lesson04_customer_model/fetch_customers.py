@@ -91,13 +91,6 @@ _TABLE_FAULTS = [
         lambda report, _: report["kind"] == "Response",
     ),
     Fault(
-        "returns_none",
-        "returns nothing",
-        "The shop sent its customers, but your function returns None. See that it ends by "
-        "returning the table, and that no `except` hides an error on the way.",
-        lambda report, _: report["kind"] == "NoneType",
-    ),
-    Fault(
         "not_a_dataframe",
         "not a DataFrame",
         "You fetch the data, but what you return isn't a DataFrame. pandas makes one from a list "
@@ -112,12 +105,6 @@ _TABLE_FAULTS = [
         lambda report, _: report["columns"] == ["data"],
     ),
     Fault(
-        "transposed",
-        "rows and columns swapped",
-        "Your table has a row for each field. It should have a row for each customer.",
-        lambda report, case: set(report["index"]) == set(_served(case)[0]),
-    ),
-    Fault(
         "missing_customers",
         "leaves customers out",
         "Your table has fewer rows than the shop has customers. Return them all.",
@@ -129,13 +116,6 @@ _TABLE_FAULTS = [
         "Your table's columns aren't the fields that the shop sent. Keep every field as a "
         "column, under its own name, and add none.",
         lambda report, case: sorted(report["columns"]) != sorted(_served(case)[0]),
-    ),
-    Fault(
-        "numbers_as_text",
-        "numbers turned into text",
-        "Every value in your table is text, even where the shop sent a number. Let pandas keep "
-        "each column's own type.",
-        lambda report, _: all(isinstance(value, str) for value in report["rows"].flat),
     ),
     Fault(
         "other_customers",

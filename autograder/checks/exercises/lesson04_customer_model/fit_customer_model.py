@@ -1,16 +1,14 @@
 """The check for `fit_customer_model`."""
 
-import ast
 import re
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
-from autograder.checks.locating.rules import name_of
 from autograder.checks.model import Case, Exercise, Mistake
-from autograder.checks.source import Source
 
 _FEATURES = ["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]
 _FEATURES += ["apparel_views", "home_views"]
@@ -72,25 +70,11 @@ def _is_another_model(report: Any, case: Case) -> bool:
 
 _MODEL_FAULTS = [
     Fault(
-        "separate_steps",
-        "returns several things, not one pipeline",
-        "You return several things. Return one pipeline, which holds both steps and can predict.",
-        lambda report, _: report["steps"] in (["tuple"], ["list"], ["dict"]),
-    ),
-    Fault(
         "no_classifier",
-        "no classifier at the end",
-        "What you return can scale features, but can't predict. Softmax regression should be the "
-        "pipeline's last step.",
+        *habits.NO_CLASSIFIER,
         lambda report, _: "result" in report and _has_step(report, "Scaler"),
     ),
-    Fault(
-        "not_a_model",
-        "returns a result instead of the model",
-        "What you return has no `predict`. Return the fitted pipeline itself, rather than its "
-        "predictions, its score or one of its methods.",
-        lambda report, _: "result" in report,
-    ),
+    Fault("not_a_model", *habits.NOT_A_MODEL, lambda report, _: "result" in report),
     Fault(
         "not_fitted",
         "not fitted",
@@ -193,12 +177,6 @@ def _judge_model(report: Any, case: Case) -> str:
     return ""
 
 
-def _step_without_brackets(source: Source) -> bool:
-    called = {node.func for node in source.walk() if isinstance(node, ast.Call)}
-    kinds = (n for n in source.walk() if re.search("(Scaler|Regression)$", name_of(n)))
-    return not source.definitions or any(kind not in called for kind in kinds)
-
-
 FIT_CUSTOMER_MODEL = Exercise(
     "fit_customer_model",
     lambda rng: [_training_case()],
@@ -214,20 +192,8 @@ FIT_CUSTOMER_MODEL = Exercise(
     ],
     mistakes=[
         Mistake(
-            "steps_not_made",
-            "a step without its brackets",
-            "A step is missing its round brackets. `StandardScaler` is a kind of thing, and "
-            "`StandardScaler()` makes one. The same goes for the regression.",
-            # In scikit-learn 1.6, the data ends up as `self`, and lacks what a step would have.
-            raises="instance instead of|estimator instance|argument: 'self'"
-            r"|'(DataFrame|numpy.ndarray)' object has no attribute '(fit|_validate_params)'",
-            code=_step_without_brackets,
-        ),
-        Mistake(
             "steps_in_a_list",
-            "steps given in the wrong form",
-            "`make_pipeline` takes its steps one after another, with no list round them and no "
-            "names. It is `Pipeline` that takes a list, of (name, step) pairs.",
+            *habits.STEPS_IN_A_LIST,
             raises=r"(Last|intermediate) step.*'[\[(]|unpack non-iterable|Pipeline.__init__",
             code=["make_pipeline(...)", "Pipeline(...)", "_.fit(...)"],
         ),
@@ -253,20 +219,6 @@ FIT_CUSTOMER_MODEL = Exercise(
             "steps inside the function, and fit them on the arguments.",
             raises="feature names|features, but",
             code=lambda source: source.definitions and not source.uses("fit"),
-        ),
-        Mistake(
-            "no_labels",
-            "fitted without the labels",
-            "You call `fit` without the labels. The regression needs the right answers to learn.",
-            raises="requires y to be passed",
-        ),
-        Mistake(
-            "not_a_table",
-            "fit is given a column instead of the features",
-            "`fit` got a single column where it needs the table of features. It takes all the "
-            "features first, and the labels second.",
-            raises="Expected (a 2-dim|2D array)",
-            code="_.fit(...)",
         ),
         Mistake(
             "picks_columns",

@@ -1,12 +1,11 @@
 """The check for `majority_baseline`."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -27,14 +26,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
     # The commonest has no outright majority, and is at neither end of the list or the alphabet.
     yield Case({"labels": list("bdaecdebadedaed")}, name="plain")
     yield Case({"labels": [1, 0, 0, 2, 0]}, about="the commonest label is 0", extra=True)
-
-
-def _commonest(labels: Any) -> Any:
-    return Counter(labels.tolist()).most_common(1)[0][0]
-
-
-def _share_of(pick: Callable[[list[Any]], Any]) -> Callable[[Any], float]:
-    return lambda labels: np.mean(labels == pick(labels.tolist()))
 
 
 MAJORITY_BASELINE = Exercise(
@@ -61,41 +52,16 @@ MAJORITY_BASELINE = Exercise(
             "returns_label",
             "the label instead of its accuracy",
             "This is the commonest label itself. How often would guessing it be right?",
-            wrong=_commonest,
+            wrong={"counts.max() / len(labels)": "counts.idxmax()"},
             on=["plain"],
         ),
-        Mistake(
-            "label_and_share",
-            "returns the label as well",
-            "There are two things in your result. Return just the accuracy.",
-            observed=lambda a: a.value.shape == (2,) and a.value.dtype.kind == "U",
-            on=["plain"],
-        ),
-        Mistake(
-            "percentage",
-            "a percentage instead of a share",
-            "Your result is a percentage. Give a share from 0 to 1, such as 0.75 for 75%.",
-            gives=lambda case: 100 * case.expected,
-        ),
+        Mistake("percentage", *habits.PERCENTAGES, gives=lambda case: 100 * case.expected),
         Mistake(
             "blind_guess",
             "one over the number of classes",
             "This is 1 over the number of classes, which a random guess scores. How often is "
             "always guessing the commonest class right?",
             wrong=[lambda labels: 1 / len(set(labels)), lambda _: 1 / 3],
-        ),
-        Mistake(
-            "divided_by_classes",
-            "divided by the number of classes",
-            "This is the largest count over the number of different labels. How many guesses are "
-            "made in all?",
-            wrong={"len(labels)": "len(counts)"},
-        ),
-        Mistake(
-            "count_off_by_one",
-            "the count is off by one",
-            "This is the share for a count that is off by one. Where does your tally start?",
-            wrong=[{"counts.max()": f"(counts.max() {sign} 1)"} for sign in "+-"],
         ),
         Mistake(
             "position_as_label",
@@ -114,37 +80,11 @@ MAJORITY_BASELINE = Exercise(
             right_on=["shuffled_integers"],
         ),
         Mistake(
-            "every_share",
-            "every class's share",
-            "These are the shares of all the classes. Which one of them is the baseline?",
-            observed=lambda a: a.value.size > 1 and np.isclose(a.value.max(), a.case.expected),
-            on=["plain"],
-        ),
-        Mistake(
-            "fixed_label",
-            "always guesses apparel",
-            'This is the share of "apparel", the commonest class in our shop. Is it the commonest '
-            "in every list?",
-            wrong=[{"counts.max()": "counts['apparel']"}, {".max()": ".get('apparel', 0)"}],
-        ),
-        Mistake(
-            "rarest_label",
-            "the rarest label's share",
-            "This is the share of the rarest label. Which guess would be right most often?",
-            wrong={".max()": ".min()"},
-        ),
-        Mistake(
-            "first_label",
-            "the first label's share",
-            "This is the share of whichever label comes first. Must that be the commonest?",
-            wrong=_share_of(lambda labels: labels[0]),
-        ),
-        Mistake(
             "alphabetical_label",
             "picks the label by alphabet, not by count",
             "This is the share of the label that comes first or last in the alphabet. Are you "
             "comparing the labels themselves, or their counts?",
-            wrong=[_share_of(max), _share_of(min)],
+            wrong=[{"counts.max()": f"counts[{end}(labels)]"} for end in ("max", "min")],
         ),
     ],
 )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
@@ -24,7 +25,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield _case(counts * [0, 1, 1], about="a class is never predicted")
     yield _case(counts * np.outer([1, 0, 1], [1, 0, 1]), about="a class never turns up")
     yield _case([[1, 0, 0], [0, 0, 2], [0, 3, 4]], about="one class is always right and one never")
-    yield _case(counts.astype(float), name="plain")  # which tells an array like it from zeros
 
 
 def _where_empty(test: Callable[[np.ndarray], Any], attempt: Attempt) -> bool:
@@ -69,97 +69,18 @@ def _mistakes(axis: int) -> list[Mistake]:
             wrong={rates: "counts.trace() / counts.sum()"},
         ),
         Mistake(
-            "whole_diagonal",
-            "the whole diagonal for every class",
-            f"These have the whole diagonal's total on top, as `np.trace` gives. {rule}",
-            wrong=returning(f"counts.trace() / {totals}"),
-        ),
-        Mistake(
-            "averaged",
-            "one number for all the classes",
-            f"This is the total or the average of the classes' {measure}s. How many numbers does "
-            "the task ask for?",
-            like="collapsed",
-            wrong={rates: f"np.nanmean({rates})"},
-        ),
-        Mistake(
-            "not_divided",
-            "counts instead of shares",
-            f"These are the diagonal's counts, not divided by anything. {rule}",
-            wrong={rates: hits},
-        ),
-        Mistake(
-            "upside_down",
-            "the fraction upside down",
-            f"These fractions are upside down, so they come out above 1. {rule}",
-            wrong=returning(f"{totals} / {hits}"),
-        ),
-        Mistake(
-            "mistakes_only_below",
-            "right answers left out of the total",
-            f"These are divided by the {line}'s mistakes alone. What else is in its total?",
-            wrong=returning(f"{hits} / ({totals} - {hits})"),
-        ),
-        Mistake(
-            "diagonal_twice",
-            "right answers counted twice in the total",
-            f"These have the diagonal entry added to the {line}'s total. Is it there already?",
-            wrong=returning(f"{hits} / ({totals} + {hits})"),
-        ),
-        Mistake(
-            "row_and_column",
-            "divided by both the row and the column",
-            f"These totals take in the {other_line} as well as the {line}. {rule}",
-            wrong=returning(
-                *(f"{k} * {hits} / ({totals} + {others})" for k in (1, 2)),
-                f"{hits} / ({totals} + {others} - {hits})",
-            ),
-        ),
-        Mistake(
             "padded_total",
             "adds 1 to every total",
             "These have 1 added to every total. That avoids dividing by 0, but what does it do to "
             "the classes that aren't empty?",
             wrong={totals: f"({totals} + 1)"},
         ),
-        Mistake(
-            "other_classes",
-            "a rate for the other classes",
-            f"These say how often the model is right about what is not in each class. {rule}",
-            wrong={rates: f"1 - ({others} - {hits}) / (counts.sum() - {totals})"},
-        ),
-        Mistake(
-            "percentage",
-            "percentages instead of shares",
-            "Your numbers are percentages. Give shares from 0 to 1, such as 0.75 for 75%.",
-            wrong=returning(*(f"(100 * {rates}).round({decimals})" for decimals in (9, 2, 1))),
-        ),
-        Mistake(
-            "stored_as_integers",
-            "shares stored in an array of integers",
-            "Your shares lose their decimals. An array made from `counts`, as by `np.zeros_like` "
-            "or `.copy()`, holds only integers if `counts` does. What does `np.zeros` hold?",
-            wrong={rates: f"np.nan_to_num({rates}).astype(counts.dtype)"},
-        ),
+        Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
         Mistake(
             "whole_matrix",
             "divides the whole matrix",
             f"Here every entry of the matrix is divided, not only the diagonal. {rule}",
             wrong=returning(f"counts / {totals}", f"counts / {totals}[:, None]"),
-        ),
-        Mistake(
-            "broadcast",
-            "every hit divided by every total",
-            "This square comes of dividing a flat array by a column, where NumPy pairs every entry "
-            "with every total. Are both of yours flat?",
-            wrong=returning(f"{rates}[:, None]"),
-        ),
-        Mistake(
-            "not_the_diagonal",
-            "another entry instead of the diagonal",
-            f"These have the first or the largest entry of each {line} on top. Where in the "
-            "matrix are the right answers?",
-            wrong=returning(f"counts.take(0, {axis}) / {totals}", f"counts.max({axis}) / {totals}"),
         ),
         Mistake(
             "nan_for_zero",
@@ -169,30 +90,10 @@ def _mistakes(axis: int) -> list[Mistake]:
             observed=lambda a: same(np.nan_to_num(a.value), np.nan_to_num(a.case.expected)),
         ),
         Mistake(
-            "empty_class_dropped",
-            "drops a class with nothing to divide by",
-            f"{nothing}, there is no number, so the later ones shift out of place. Give 0 or nan.",
-            wrong={rates: f"({rates})[{totals} > 0]"},
-        ),
-        Mistake(
             "empty_class_crashes",
             "divides by zero",
             f"Your function divides by 0 when some counts are 0. {nothing}, give 0 or nan.",
             raises="^ZeroDivisionError",
-            right_on=["plain"],
-        ),
-        Mistake(
-            "empty_class_none",
-            "None for an empty class",
-            f"{nothing}, you give None, which isn't a number. Give 0 or `np.nan` there.",
-            malformed=lambda a: np.iterable(a.value) and any(rate is None for rate in a.value),
-            right_on=["plain"],
-        ),
-        Mistake(
-            "empty_class_text",
-            "text for an empty class",
-            f"{nothing}, you give text, which isn't a number. Give 0 or `np.nan`, with no quotes.",
-            observed=lambda a: a.value.dtype.kind == "U",
             right_on=["plain"],
         ),
         Mistake(

@@ -89,6 +89,7 @@ FIT_ONE_VS_REST = Exercise(
             "A model is trained on answers other than True and False, or 1 and 0. How would anyone "
             "tell which column of its `predict_proba` means yes?",
             malformed=_form("other answers", "labels"),
+            on=["plain"],
         ),
         Mistake(
             "other_rows",
@@ -98,29 +99,11 @@ FIT_ONE_VS_REST = Exercise(
             malformed=_form("other rows"),
         ),
         Mistake(
-            "one_model",
-            "returns one model",
-            "You return a single model. Where are all of them collected?",
-            malformed=_form("one model"),
-        ),
-        Mistake(
             "not_a_list",
             "not a list of models",
             "Return a plain list that holds the trained models themselves and nothing else, one "
             "for each class.",
-            malformed=_form("not a list", "not models"),
-        ),
-        Mistake(
-            "empty_list",
-            "an empty list",
-            "Your list is empty. Is each model appended to it once it is trained?",
-            observed=lambda attempt: attempt.value["answers"].size == 0,
-        ),
-        Mistake(
-            "yes_no_swapped",
-            "yes and no swapped",
-            f"Each model is taught yes for the rest, and no for its own class. {_EXPLAINED}",
-            wrong={"==": "!="},
+            malformed=_form("not a list"),
         ),
         Mistake(
             "class_order",
@@ -130,24 +113,10 @@ FIT_ONE_VS_REST = Exercise(
             wrong=[{"in classes": f"in {x}"} for x in ("sorted(classes)", "dict.fromkeys(labels)")],
         ),
         Mistake(
-            "position_for_label",
-            "labels compared with positions",
-            "These answers come of comparing the labels with 0, 1, 2 and so on. Which class is at "
-            f"each of those positions? {_EXPLAINED}",
-            wrong={"in classes": "in range(len(classes))"},
-            on=["plain", "shuffled_integers"],
-        ),
-        Mistake(
             "fixed_class",
             "the same answers for every model",
             f"Every model is taught the same answers. Which rows are its own class's? {_EXPLAINED}",
             observed=_are_taught_alike,
-        ),
-        Mistake(
-            "model_per_label",
-            "a model for each row",
-            "There is a model for each of the {n} labels. How many classes are there?",
-            wrong={"in classes": "in labels"},
         ),
     ],
 )

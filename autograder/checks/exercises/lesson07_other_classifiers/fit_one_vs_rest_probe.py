@@ -37,10 +37,10 @@ def training(answer: Callable[..., Any], _: str, X: Any, labels: Any, classes: A
     """What each returned model was taught about each row, or why that can't be told."""
     rows = X.tolist()
     models = answer(_recorder(), X, labels, classes)
-    if not isinstance(models, list | tuple | np.ndarray):
-        return {"form": "one model" if hasattr(models, "fit") else "not a list"}
-    if not all(hasattr(model, "fit") for model in models):
-        return {"form": "not models"}
+    if not (
+        isinstance(models, list | tuple | np.ndarray) and all(hasattr(m, "fit") for m in models)
+    ):
+        return {"form": "not a list"}
     if any(type(model) is not _recorder() for model in models):
         return {"form": "classes" if isinstance(models[0], type) else "other models"}
     if len(set(map(id, models))) < len(models):

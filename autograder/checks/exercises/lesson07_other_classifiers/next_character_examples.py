@@ -1,6 +1,5 @@
 """The check for `next_character_examples`."""
 
-import ast
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +8,6 @@ from numpy.random import Generator
 from autograder.checks.comparing import same
 from autograder.checks.inputs import plain
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
-from autograder.checks.source import Source
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
@@ -32,25 +30,6 @@ def _is_pairs(attempt: Attempt) -> bool:
     return same(attempt.value, np.transpose(list(attempt.case.expected.values())))
 
 
-def _has_the_last_run(attempt: Attempt) -> bool:
-    """Whether the contexts go on to the run at the very end, which nothing follows."""
-    case = attempt.case
-    beyond = attempt.value["contexts"].ravel()[len(case.expected["contexts"]) :]
-    return beyond[:1].tolist() == [case["text"][-case["width"] :]]
-
-
-def _picks_a_character(source: Source) -> ast.AST | None:
-    """From the text itself, as running past the end of a context is another mistake."""
-    picks = (node for node in source.find_all("text[_]") if isinstance(node, ast.Subscript))
-    return next((node for node in picks if not isinstance(node.slice, ast.Slice)), None)
-
-
-_OFF_THE_END = (
-    "runs_off_the_end",
-    "runs past the end of the text",
-    "It reaches past the end of the text. The last target is the text's last character: where does "
-    "its context start?",
-)
 _STARTS = "range(len(text) - width)"
 _CONTEXT, _TARGET = "text[start : start + width]", "text[start + width]"
 
@@ -97,19 +76,6 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             wrong={_TARGET: "text[start + width + 1]", _STARTS: "range(len(text) - width - 1)"},
         ),
         Mistake(
-            "target_after_start",
-            "the target ignores the width",
-            "Each target is the character after its context's first. How far on from the start is "
-            "the one after its last?",
-            wrong={_TARGET: "text[start + 1]"},
-        ),
-        Mistake(
-            "target_is_a_window",
-            "each target is a whole window",
-            "Each target is the next context. How many characters does the model predict?",
-            wrong={_TARGET: "text[start + 1 : start + width + 1]"},
-        ),
-        Mistake(
             "slice_ends_at_width",
             "the slice's end doesn't move",
             "The contexts shrink, and all stop at position `width`. Is a slice's second number a "
@@ -117,51 +83,12 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             wrong={_CONTEXT: "text[start:width]"},
         ),
         Mistake(
-            "contexts_as_lists",
-            "contexts are lists of characters",
-            "Each context is a list of characters. What is each one in the task's example?",
-            wrong={_CONTEXT: f"list({_CONTEXT})"},
-        ),
-        Mistake(
-            "contexts_split",
-            "each context is split into characters",
-            "The contexts are split into single characters, all in one list, as `+=` and `extend` "
-            "leave a string. Which method adds it whole?",
-            wrong={"contexts.append": "contexts.extend"},
-        ),
-        Mistake(
-            "short_contexts",
-            "contexts one character short",
-            "The contexts are one character short. Does a slice take in its end position?",
-            wrong={_CONTEXT: "text[start : start + width - 1]"},
-        ),
-        Mistake(
-            "last_example_missing",
-            "the last example is missing",
-            "The text's last character is a target too, but it is missing. Where does `range(n)` "
-            "stop?",
-            wrong={_STARTS: f"{_STARTS}[:-1]"},
-        ),
-        Mistake(
-            "first_example_missing",
-            "the first example is missing",
-            "The first example is missing. At which position does its context start?",
-            wrong={_STARTS: f"{_STARTS}[1:]"},
-        ),
-        Mistake(
-            "window_jumps",
-            "the window jumps",
-            "The window jumps several characters at a time. How far should it slide, for every "
-            "character after the first context to be a target?",
-            wrong=[{_STARTS: f"{_STARTS}[::{step}]"} for step in ("width", "width + 1", 2, 3, 5)],
-        ),
-        Mistake(*_OFF_THE_END, raises="string index out of range", code=_picks_a_character),
-        Mistake(*_OFF_THE_END, observed=_has_the_last_run),
-        Mistake(
-            "targets_as_string",
-            "the targets are one string",
-            "The targets are the right characters, but in one string. How do you make it a list?",
-            wrong={"return contexts, targets": "return contexts, text[width:]"},
+            "runs_off_the_end",
+            "runs past the end of the text",
+            "It reaches past the end of the text. The last target is the text's last character: "
+            "where does its context start?",
+            raises="string index out of range",
+            code="text[_ + width]",
         ),
         Mistake(
             "text_altered",
@@ -172,13 +99,6 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
                 {"[], []": f"[], []; text = text{cleaning}"}
                 for cleaning in (".strip()", ".lower()", ".lower().strip()")
             ],
-        ),
-        Mistake(
-            "finds_first_occurrence",
-            "a repeated context gets its first target",
-            "Where a context occurs again, it gets the target of its first occurrence, which is "
-            "the one that `index` and `find` report. Does your loop already know the position?",
-            wrong={_TARGET: "text[text.index(contexts[-1]) + width]"},
         ),
         Mistake(
             "repeats_dropped",

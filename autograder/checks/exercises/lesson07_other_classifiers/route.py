@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.comparing import same
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed, tied
 from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -39,11 +39,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
     yield tied(arguments | {"threshold": 0.45}, [teams[:2], ["person"]])
 
 
-def _past_the_threshold(end: int) -> dict[str, str]:
-    return {"row.argmax()": f"(row >= threshold).nonzero()[0][{end}]"}
-
-
-_NAME, _SURE, _OTHERWISE = "classes[row.argmax()]", "row.max() >= threshold", ' else "person"'
+_NAME, _SURE = "classes[row.argmax()]", "row.max() >= threshold"
 
 ROUTE = Exercise(
     "route",
@@ -69,13 +65,6 @@ ROUTE = Exercise(
             wrong={">=": ">"},
         ),
         Mistake(
-            "comparison_reversed",
-            "the sure ones sent to a person",
-            "The doubtful messages go to a class, and the sure ones to a person. Which way round "
-            "is the comparison?",
-            wrong=[{">=": "<"}, {">=": "<="}],
-        ),
-        Mistake(
             "whole_table_max",
             "one decision for the whole table",
             "One sure message lets every other through, as when the largest number in all of `P` "
@@ -88,80 +77,14 @@ ROUTE = Exercise(
                 ),
             ],
         ),
-        Mistake(
-            "ignores_threshold",
-            "nothing sent to a person",
-            "Every message goes to its likeliest class, however unsure the model is. Is each row's "
-            "own largest probability compared with the threshold?",
-            wrong={_SURE: "True"},
-        ),
-        Mistake(
-            "rounded_first",
-            "rounded before comparing",
-            "A probability just short of the threshold gets through, as it does once it is "
-            "rounded. Is it compared just as it is?",
-            wrong=[{"row.max()": f"row.max().round({decimals})"} for decimals in (1, 2, 3, 4)],
-        ),
-        Mistake(
-            "positions",
-            "positions instead of labels",
-            "These are the positions of the likeliest classes. Where are their names?",
-            wrong={_NAME: "row.argmax()"},
-        ),
-        Mistake(
-            "position_compared",
-            "the position compared with the threshold",
-            "These results come of comparing the winner's position with the threshold. Which of "
-            "`max` and `argmax` says how large it is?",
-            wrong={"row.max()": "row.argmax()"},
-        ),
-        Mistake(
-            "sorted_classes",
-            "the classes taken in sorted order",
-            "These names come of looking the winners up in alphabetical order. Which order do the "
-            "columns of `P` follow?",
-            wrong={"classes[": "sorted(classes)["},
-        ),
+        Mistake("positions", *habits.POSITIONS, wrong={_NAME: "row.argmax()"}),
+        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "any_class_past_threshold",
             "not the likeliest class",
             "With a low threshold, several classes can reach it, and these are the first or last "
             "of those. Which of them should get the message?",
-            wrong=[_past_the_threshold(0), _past_the_threshold(-1)],
-        ),
-        Mistake(
-            "probability_for_name",
-            "probabilities instead of labels",
-            "These are the largest probabilities themselves. Which class does each belong to?",
-            wrong={_NAME: "row.max()"},
-        ),
-        Mistake(
-            "person_misspelt",
-            '"person" is spelled differently',
-            "The doubtful messages get another word. Which exact string does the task ask for?",
-            wrong=[{'"person" for': f"{word!r} for"} for word in ("Person", "human", "a person")],
-        ),
-        Mistake(
-            "class_for_person",
-            'the last class instead of "person"',
-            'The doubtful messages all get the last name in `classes`, instead of "person". If '
-            "they are marked with -1, which item of a list is at that position?",
-            wrong={_OTHERWISE: " else classes[-1]"},
-        ),
-        Mistake(
-            "none_for_person",
-            'None instead of "person"',
-            "Some of your entries are None. Which string does a doubtful message need?",
-            malformed=lambda a: (
-                isinstance(a.value, list)
-                and same(["person" if name is None else name for name in a.value], a.case.expected)
-            ),
-        ),
-        Mistake(
-            "person_always_added",
-            '"person" added for every row',
-            'There is a "person" even after a class has been chosen. Is that line under an `else`?',
-            gives=lambda c: [x for name in c.expected for x in dict.fromkeys([name, "person"])],
+            wrong=[{"row.argmax()": f"(row >= threshold).nonzero()[0][{end}]"} for end in (0, -1)],
         ),
         Mistake(
             "doubtful_dropped",

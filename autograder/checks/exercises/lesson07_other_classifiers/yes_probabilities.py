@@ -43,20 +43,10 @@ YES_PROBABILITIES = Exercise(
             wrong={_YES: "model.predict(X)"},
         ),
         Mistake(
-            "scores_returned",
-            "scores instead of probabilities",
-            "These are each model's scores, as `decision_function` gives them. Which method gives "
-            "probabilities?",
-            wrong={_YES: "model.decision_function(X)"},
-        ),
-        Mistake(
             "both_columns",
             "both no and yes kept",
             "Both of each model's columns are here. Which one is for yes?",
-            wrong=[
-                {"[:, 1]": "", _JOIN: join}
-                for join in (_JOIN, "np.array", "np.vstack", "np.transpose")
-            ],
+            wrong=[{"[:, 1]": "", _JOIN: join} for join in (_JOIN, "np.array", "np.transpose")],
         ),
         Mistake(
             "row_for_column",
@@ -66,54 +56,12 @@ YES_PROBABILITIES = Exercise(
             wrong=[{"[:, 1]": "[1]", _JOIN: join} for join in (_JOIN, "np.array")],
         ),
         Mistake(
-            "first_row_only",
-            "only the start of X",
-            "These are the probabilities for only the start of `X`. Does each model get all of it, "
-            "and is every row of its reply kept?",
-            gives=[lambda c: c.expected[0], lambda c: c.expected[:1], lambda c: c.expected[:3]],
-        ),
-        Mistake(
-            "row_not_table",
-            "one flat row given to predict_proba",
-            "`predict_proba` takes a table, even for one visitor. Can you give it all of `X`?",
-            raises=r"needs a 2D table of rows, not shape \(\d+,\)",
-        ),
-        Mistake(
             "notebook_model",
             "asks a model from the notebook",
             "You ask a model from elsewhere in the notebook, such as `home_model`. Which argument "
             "holds the models to ask?",
             # The stand-ins never raise scikit-learn's complaint.
             raises=r"is expecting \d+ features",
-        ),
-        Mistake(
-            "larger_probability",
-            "the larger of no and yes",
-            "These are whichever of no and yes is larger. Can you still tell a sure no from a sure "
-            "yes?",
-            wrong={"[:, 1]": ".max(axis=1)"},
-        ),
-        Mistake(
-            "normalised",
-            "rows rescaled to add up to 1",
-            "Each row has been divided by its total. Are these the numbers that the models gave?",
-            gives=lambda case: case.expected / case.expected.sum(axis=1, keepdims=True),
-        ),
-        Mistake(
-            "end_to_end",
-            "columns joined end to end",
-            "The models' probabilities follow each other in one long list. Which routine stands "
-            "them side by side?",
-            wrong={_JOIN: "np.hstack"},
-        ),
-        Mistake(
-            "one_model",
-            "only one model is asked",
-            "These are only one model's probabilities. Where are the other models' columns?",
-            gives=[
-                lambda case, kept=kept: case.expected[:, kept]  # type: ignore[misc]
-                for kept in (0, -1, [0], [-1])
-            ],
         ),
     ],
 )

@@ -52,12 +52,6 @@ HEAD_TO_HEAD = Exercise(
     returns=["result"],  # one pair, which may come as a tuple, a list or an array
     mistakes=[
         Mistake(
-            "swapped",
-            "wins and losses swapped",
-            "The counts are the wrong way round. Whose wins come first?",
-            wrong={"return wins, losses": "return losses, wins"},
-        ),
-        Mistake(
             "both_right_counted",
             "those that both get right counted",
             "These counts take in households that both get right. What must the other do, for it "
@@ -89,48 +83,11 @@ HEAD_TO_HEAD = Exercise(
             wrong={_LOSS: f"~({_WIN})"},
         ),
         Mistake(
-            "ignores_second",
-            "only what first gets right and wrong counted",
-            "These are how many `first` gets right and wrong, whatever `second` says. What does a "
-            "win need of `second`?",
-            wrong={_WIN: "first == true", _LOSS: "first != true"},
-        ),
-        Mistake(
-            "skips_an_end",
-            "the first or last household skipped",
-            "These counts miss a household at one end. Where does `range(n)` start and stop?",
-            wrong=[{_WIN: f"({_WIN})[{x}]", _LOSS: f"({_LOSS})[{x}]"} for x in ("1:", ":-1")],
-        ),
-        Mistake(
-            "either_for_both",
-            "or instead of and",
-            "These count a household if either condition holds. How many does a win need?",
-            wrong={"&": "|"},
-        ),
-        Mistake(
             "length_for_count",
             "the length instead of the count",
             "Both counts are {n}, the number of households. `len` counts the Falses too. What "
             "counts only the Trues?",
             wrong={"np.sum": "len"},
-        ),
-        Mistake(
-            "only_the_gap",
-            "only the gap returned",
-            "This is wins minus losses. How many counts does the task ask for?",
-            wrong={"return wins, losses": "return wins - losses"},
-        ),
-        Mistake(
-            "shares_not_counts",
-            "shares instead of counts",
-            "These are shares of the {n} households. How many households is that?",
-            wrong={"np.sum": "np.mean"},
-        ),
-        Mistake(
-            "not_counted",
-            "not added up",
-            "The right households are marked with True and False. How many Trues are there?",
-            wrong={"np.sum": ""},
         ),
     ],
 )

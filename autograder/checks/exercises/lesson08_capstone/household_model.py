@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.exercises.habits import NUMBERS_ONE_HOT
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson08_capstone.leakage import (
     classes,
     foresees_luck,
@@ -83,25 +83,9 @@ HOUSEHOLD_MODEL = Exercise(
             "as in `LogisticRegression()`.",
             observed=_form("class"),
         ),
-        Mistake(
-            "not_a_model",
-            "doesn't return a model",
-            "What you return has no `fit` method. Return the model itself, not its score, its "
-            "predictions or a list of its steps.",
-            observed=_form("not a model"),
-        ),
-        Mistake(
-            "steps_in_a_list",
-            "a pipeline's steps are in a list",
-            "Give `make_pipeline` its steps one after another, with no square brackets round them.",
-            observed=_form("steps in a list"),
-        ),
-        Mistake(
-            "no_classifier",
-            "no classifier at the end",
-            "Your model prepares the columns but can't predict. End it with a classifier.",
-            observed=_form("no classifier"),
-        ),
+        Mistake("not_a_model", *habits.NOT_A_MODEL, observed=_form("not a model")),
+        Mistake("steps_in_a_list", *habits.STEPS_IN_A_LIST, observed=_form("steps in a list")),
+        Mistake("no_classifier", *habits.NO_CLASSIFIER, observed=_form("no classifier")),
         Mistake(
             "regressor",
             "a regressor instead of a classifier",
@@ -145,7 +129,6 @@ HOUSEHOLD_MODEL = Exercise(
             "column to a OneHotEncoder, or leave it out.",
             raises="could not convert string to float",
         ),
-        NUMBERS_ONE_HOT,
         Mistake(
             "column_not_in_list",
             "a column name isn't in a list",
@@ -158,12 +141,6 @@ HOUSEHOLD_MODEL = Exercise(
             "lists of columns inside a list",
             "Your list of columns holds other lists. Join lists of names with `+`.",
             raises="unhashable type: 'list'",
-        ),
-        Mistake(
-            "pair_reversed",
-            "a column transformer's pair is reversed",
-            "In each pair, what to do comes first and the list of columns comes second.",
-            raises=r"\(type <class 'list'>\) doesn't",
         ),
         Mistake(
             "strange_labels",

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from autograder.checks.comparing import has_right_form, same
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import plain
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -84,23 +84,11 @@ SPEND_SHARES = Exercise(
             wrong={_EARLY: "True"},
         ),
         Mistake(
-            "after_cutoff",
-            "the wrong side of the cutoff counted",
-            "These are the shares after the cutoff. Is an earlier date the smaller, or the larger?",
-            wrong=[{_EARLY: "date > cutoff"}, {_EARLY: "date >= cutoff"}],
-        ),
-        Mistake(
             "part_of_the_date",
             "only part of the date compared",
             "These shares come of comparing only part of each date. What does `<` make of the "
             "whole text?",
             wrong=[{_EARLY: f"date[{part}] < cutoff[{part}]"} for part in ("5:7", "5:", ":7")],
-        ),
-        Mistake(
-            "fixed_cutoff",
-            "a fixed cutoff",
-            "These are the shares before 1 July 2017. Will the cutoff always be that day?",
-            wrong={_EARLY: "date < '2017-07-01'"},
         ),
         Mistake(
             "total_leaks",
@@ -132,59 +120,14 @@ SPEND_SHARES = Exercise(
             wrong={"+= dollars": "+= 1"},
         ),
         Mistake(
-            "overwrites",
-            "one purchase of each class kept",
-            "Only one purchase of each class counts. Is each one added to the running sum, or does "
-            "it replace it?",
-            wrong=[{"+=": "="}, {"+=": "= spent[category] or"}],
-        ),
-        Mistake(
             "assumes_date_order",
             "the purchases taken to be in date order",
             "These shares stop at the first purchase that is too late. Can an earlier one follow?",
             wrong={_ADD: f"{_ADD}\n        else: break"},
         ),
-        Mistake(
-            "divided_by_count",
-            "divided by the number of purchases",
-            "These are the dollars over a number of purchases. What is a share out of?",
-            wrong=[
-                {_TOTAL: "len(purchases)"},
-                {_TOTAL: f"sum({_EARLY} for date, *_ in purchases)"},
-            ],
-        ),
-        Mistake(
-            "percentages",
-            "percentages instead of shares",
-            "These are percentages. What do the shares in the task's example add up to?",
-            wrong=[
-                {"spent[name] / total": f"round(100 * spent[name] / total, {decimals})"}
-                for decimals in (0, 1, 2, 9)
-            ],
-        ),
-        Mistake(
-            "class_order",
-            "not in the order of classes",
-            "The shares are right, but not their order. Do you follow `classes` as it is given?",
-            observed=lambda a: has_right_form(a) and same(sorted(a.value), sorted(a.case.expected)),
-            on=["plain"],
-        ),
+        Mistake("percentages", *habits.PERCENTAGES, wrong={"/ total": "/ total * 100"}),
         Mistake(*_ABSENT_CLASS, wrong={"in classes]": "in classes if spent[name]]"}),
         Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["plain"]),
-        Mistake(
-            "classes_typed_in",
-            "the lesson's classes are typed in",
-            "You type in the names of the lesson's three classes, but they won't always be those. "
-            "Which argument holds them?",
-            raises="^(Key|Value)Error",
-            code=lambda source: bool(source.find('"meat"') and source.find('"produce"')),
-        ),
-        Mistake(
-            "returns_dict",
-            "returns a dictionary",
-            "You return a dictionary. How can you list its shares in the order of `classes`?",
-            malformed=lambda attempt: isinstance(attempt.value, dict),
-        ),
     ],
 )
 

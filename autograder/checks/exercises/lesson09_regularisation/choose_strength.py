@@ -80,13 +80,6 @@ CHOOSE_STRENGTH = Exercise(
             wrong={"X_val @": "X_train @", "Y_val.": "Y_train."} | _ONLY_SCORES,
         ),
         Mistake(
-            "lowest_accuracy",
-            "the lowest accuracy chosen",
-            "The strength returned is the one with the lowest accuracy. Lower is better for a "
-            "loss, but is it here?",
-            wrong={"-np.inf": "np.inf", "score > ": "score < "},
-        ),
-        Mistake(
             "last_strength",
             "the last strength always wins",
             "The last strength in the list wins, even when an earlier one scored higher. Is the "
@@ -101,30 +94,6 @@ CHOOSE_STRENGTH = Exercise(
             wrong=[
                 {"return best, best_W": "return best, W", _WINS: wins}
                 for wins in (_WINS, "score > best_score", "score >= best_score")
-            ],
-        ),
-        Mistake(
-            "position_for_strength",
-            "the winner's position returned",
-            "The first result is the winner's position in the list. Which strength stands there?",
-            wrong=[
-                {"return best": f"return {k}"}
-                for k in ("strengths.index(best)", "np.argmax(scores)")
-            ],
-        ),
-        Mistake(
-            "accuracy_for_strength",
-            "the best accuracy returned",
-            "The first result is the best accuracy. Which strength earned it?",
-            wrong={"return best": "return best_score"},
-        ),
-        Mistake(
-            "accuracies_reordered",
-            "the accuracies in sorted order",
-            "The accuracies follow the strengths in sorted order. Which order does the task want?",
-            wrong=[
-                {"in strengths": f"in sorted(strengths)[::{step}]"} | _ONLY_SCORES
-                for step in (1, -1)
             ],
         ),
         Mistake(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import has_nan_or_inf, same
-from autograder.checks.exercises.habits import GLOBAL_SHIFT, NO_SHIFT
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
@@ -62,37 +62,14 @@ LOG_SOFTMAX = Exercise(
         ),
         Mistake(
             "wrong_axis",
-            "summed down the columns",
-            "These results come of a total for each column. Each row is one example, and needs "
-            "its own total. Which axis runs along a row?",
-            wrong=[*_shifted_or_not({_SUM: ".sum(axis=0)"}), {"axis=1": "axis=0"}],
+            *habits.COLUMN_TOTALS,
+            wrong=[*_shifted_or_not({_SUM: ".sum(0)"}), {"axis=1": "axis=0"}],
         ),
-        Mistake(
-            "whole_matrix_sum",
-            "one total for the whole matrix",
-            "These results come of one total for the whole table. Does every row get its own?",
-            wrong=_shifted_or_not({_SUM: ".sum()"}),
-        ),
+        Mistake("whole_matrix_sum", *habits.WHOLE_TABLE, wrong=_shifted_or_not({_SUM: ".sum()"})),
         Mistake(
             "half_shifted",
-            "only one of the two terms shifted",
-            "Each row is off by its own largest score, so the shift doesn't cancel. Do both of "
-            "the formula's terms use the same scores?",
+            *habits.HALF_SHIFTED,
             wrong=[{"return shifted": "return scores"}, {"exp(shifted)": "exp(scores)"}],
-        ),
-        Mistake(
-            "divided_by_log",
-            "divided by the log of the total",
-            "These are the scores over the log of the total. What does a fraction turn into when "
-            "you take its log?",
-            wrong=_shifted_or_not({"- np.log": "/ np.log"}),
-        ),
-        Mistake(
-            "total_not_logged",
-            "no log of the total",
-            "These are the scores less each row's total of exponentials. What does the formula do "
-            "to that total before it takes it away?",
-            wrong=_shifted_or_not({"np.log": ""}),
         ),
         Mistake(
             "log_of_softmax",
@@ -112,9 +89,15 @@ LOG_SOFTMAX = Exercise(
             on=["apart"],
             right_on=["high"],
         ),
-        Mistake(*NO_SHIFT, observed=has_nan_or_inf, on=["high"], right_on=["plain"]),
         Mistake(
-            *GLOBAL_SHIFT, observed=has_nan_or_inf, on=["mixed"], right_on=["plain", "high", "low"]
+            "no_shift", *habits.NO_SHIFT, observed=has_nan_or_inf, on=["high"], right_on=["plain"]
+        ),
+        Mistake(
+            "global_shift",
+            *habits.GLOBAL_SHIFT,
+            observed=has_nan_or_inf,
+            on=["mixed"],
+            right_on=["plain", "high", "low"],
         ),
     ],
     hints=[

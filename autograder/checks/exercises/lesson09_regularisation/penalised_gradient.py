@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -41,18 +42,6 @@ PENALISED_GRADIENT = Exercise(
     shapes={"X": "n d", "P": "n K", "Y": "n K", "W": "d K", "result": "d K"},
     optional=["P"],
     mistakes=[
-        Mistake(
-            "no_penalty",
-            "the penalty left out",
-            "These are the slopes of the plain loss, as in lesson 2. Where are the penalty's?",
-            wrong=_penalty("0"),
-        ),
-        Mistake(
-            "penalty_alone",
-            "the loss left out",
-            "These are the slopes of the penalty alone. Where are the loss's, from lesson 2?",
-            wrong={"X.T @ (P - Y)": "0"},
-        ),
         Mistake(
             "penalty_subtracted",
             "the penalty's slopes subtracted",
@@ -91,39 +80,14 @@ PENALISED_GRADIENT = Exercise(
             ),
         ),
         Mistake(
-            "weights_summed",
-            "one penalty slope for all the weights",
-            "The penalty's part is the same for every weight, and matches their sum. In the "
-            "lesson's nudges, which weights did each slope depend on?",
-            wrong=_penalty("strength * W.sum()"),
-        ),
-        Mistake(
-            "size_or_sign_only",
-            "only the weights' sizes or signs used",
-            "The penalty's part follows only the size of each weight, or only its sign. What "
-            "slopes did the weights 3, 30 and −3 have in the lesson?",
-            wrong=_penalty("strength * abs(W)", "strength * np.sign(W)"),
-        ),
-        Mistake(
             "first_row_spared",
             "the first row not penalised",
             "The first row of slopes has no penalty in it. Some books spare an intercept, but "
             "which weights does this task penalise?",
             wrong=_penalty("strength * np.vstack([0 * W[:1], W[1:]])"),
         ),
-        Mistake(
-            "summed",
-            "the loss summed instead of averaged",
-            "The loss's part is {n} times too big, and there are {n} examples. Is the loss their "
-            "total, or their average?",
-            wrong={" / len(X)": ""},
-        ),
-        Mistake(
-            "true_minus_predicted",
-            "true minus predicted",
-            "The loss's part has the opposite sign. Which way round was the gap in lesson 2?",
-            wrong={"P - Y": "Y - P"},
-        ),
+        Mistake("summed", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
+        Mistake("true_minus_predicted", *habits.GAP_REVERSED, wrong={"P - Y": "Y - P"}),
     ],
     hints=[
         "The result is the sum of two (d, K) tables: the slopes of the loss, from lesson 2, and "

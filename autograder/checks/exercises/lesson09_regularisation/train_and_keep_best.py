@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.exercises import habits
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 Pile = tuple[list[Any], list[int]]  # the rows, and the class of each
@@ -81,7 +81,7 @@ TRAIN_AND_KEEP_BEST = Exercise(
         | {"X_val": np.ones((4, 1)), "Y_val": np.array([[1, 0]] * 3 + [[0, 1]])}
         | {"learning_rate": 0.5, "steps": 5}
     ),
-    forbidden=CLASSIFIERS,
+    forbidden=habits.CLASSIFIERS,
     mistakes=[
         Mistake(
             "unmended",
@@ -108,13 +108,6 @@ TRAIN_AND_KEEP_BEST = Exercise(
             "The step is right, but the weights are those of the last step. Print `best_W` at "
             "every step of the tiny problem: does it stay put once it has been saved?",
             wrong=_NO_COPY,
-        ),
-        Mistake(
-            "last_dip",
-            "each loss compared with the one before",
-            "The step returned is the last at which the loss fell, even if it was lower earlier. "
-            "What does a loss have to beat?",
-            wrong={_KEEP: f"{_KEEP}        best_loss = loss\n"},
         ),
         Mistake(
             "first_dip",
@@ -150,14 +143,6 @@ TRAIN_AND_KEEP_BEST = Exercise(
                 {"rel_entr(Y_val, P_val)": f"({table}.argmax(1) != Y_val.argmax(1))"}
                 for table in ("P_val", "(X_val @ W)")
             ],
-        ),
-        Mistake(
-            "record_too_low",
-            "the record starts too low",
-            "The record to beat starts so low that no step may ever beat it. What value is every "
-            "loss below?",
-            mended_by=[(start, "np.inf") for start in ("0", "0.0", "1", "1.0")],
-            on=["first"],
         ),
         Mistake(
             "counted_from_zero",

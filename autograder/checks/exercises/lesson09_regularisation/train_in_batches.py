@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.exercises.habits import CLASSIFIERS, UPHILL
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson09_regularisation.training_inputs import (
     NOT_TELLING,
     TOLERANCE,
@@ -114,9 +114,9 @@ TRAIN_IN_BATCHES = Exercise(
     qualities=("steps", "shuffling"),
     returns=["W", "losses"],
     judge=_judge,
-    forbidden=CLASSIFIERS,
+    forbidden=habits.CLASSIFIERS,
     mistakes=[
-        Mistake("ascent", *UPHILL, wrong={"W - ": "W + "}),
+        Mistake("ascent", *habits.UPHILL, wrong={"W - ": "W + "}),
         Mistake(
             "short_batch_dropped",
             "no step for the short last batch",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson09_regularisation.training_inputs import (
     NOT_TELLING,
     TOLERANCE,
@@ -45,7 +45,7 @@ TRAIN_WITH_MOMENTUM = Exercise(
     shapes={"X": "n d", "Y": "n K", "W": "d K", "losses": "steps"},
     returns=["W", "losses"],
     also={"rel_entr(Y, softmax(X @ W, axis=1))": "rel_entr(Y, P)"},
-    forbidden=CLASSIFIERS,
+    forbidden=habits.CLASSIFIERS,
     mistakes=[
         Mistake(
             "no_momentum",
@@ -72,33 +72,8 @@ TRAIN_WITH_MOMENTUM = Exercise(
                 _STEP: "learning_rate * old",
             },
         ),
-        Mistake(
-            "previous_slopes_only",
-            "only the previous slopes remembered",
-            "These weights come of remembering just the slopes of the step before. What is kept "
-            "from step to step, so that older slopes still count a little?",
-            wrong=_ONLY_W | {_STEP: f"{_STEP}; velocity = X.T @ (P - Y) / n"},
-        ),
-        Mistake(
-            "never_fades",
-            "the velocity never fades",
-            "These weights come of a velocity that keeps all of its past. What share should stay?",
-            wrong=_ONLY_W | {_KEPT: "velocity"},
-        ),
-        Mistake(
-            "ascent",
-            "steps uphill",
-            "These weights climb the loss. Are the slopes added to the velocity, and is the "
-            "velocity taken from the weights?",
-            wrong=_ONLY_W | {"W - ": "W + "},
-        ),
-        Mistake(
-            "summed",
-            "summed instead of averaging",
-            "These weights come of slopes that are {n} times too big, and there are {n} rows. Is "
-            "the loss their total, or their average?",
-            wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"},
-        ),
+        Mistake("ascent", *habits.UPHILL, wrong=_ONLY_W | {"W - ": "W + "}),
+        Mistake("summed", *habits.SLOPES_SUMMED, wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"}),
     ],
     hints=[
         "Start from lesson 3's loop. Before it, make a second table of zeros for the velocity.",

@@ -21,12 +21,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
         yield Case({"counts": counts}, about=about, extra=True)
 
 
-def _with_specificities(counts: np.ndarray) -> float:
-    found, true = counts.diagonal(), counts.sum(axis=1)
-    false_alarms = (counts.sum(axis=0) - found) / (true.sum() - true)
-    return float(np.mean(found / true + 1 - false_alarms)) / 2
-
-
 _RECALLS = "counts.diagonal() / counts.sum(axis=1)"
 
 BALANCED_ACCURACY = Exercise(
@@ -51,36 +45,10 @@ BALANCED_ACCURACY = Exercise(
             wrong={"axis=1": "axis=0"},
         ),
         Mistake(
-            "not_averaged",
-            "the recalls not averaged",
-            "These are the {K} recalls. Which one number sums them up?",
-            wrong={"np.mean": ""},
-        ),
-        Mistake(
-            "summed",
-            "the recalls summed",
-            "This is the sum of the {K} recalls. What turns it into their average?",
-            wrong={"np.mean": "np.sum"},
-        ),
-        Mistake(
             "two_classes_only",
             "only two classes counted",
             "This counts only the first two classes, as for a yes/no question. What of the others?",
             wrong=[{_RECALLS: f"({_RECALLS})[:2]"}, {"counts.": "counts[:2, :2]."}],
-        ),
-        Mistake(
-            "with_specificity",
-            "each class scored as a yes/no question",
-            "This averages each class's recall with the recall of “not that class”. Which recalls "
-            "does the task ask for?",
-            wrong=_with_specificities,
-        ),
-        Mistake(
-            "zeros_left_out",
-            "recalls of 0 left out",
-            "This leaves out a class that is never found. What is its recall, and shouldn't "
-            "balanced accuracy notice that?",
-            wrong={_RECALLS: f"[recall for recall in {_RECALLS} if recall]"},
         ),
     ],
     hints=[

@@ -52,7 +52,6 @@ def _keeps_empty_bins(attempt: Attempt) -> bool:
 _BORDERS = "number / bins, (number + 1) / bins"
 _OWN_RANGE = "np.linspace(min(chances), max(chances), bins + 1)[number : number + 2]"
 _EQUAL_COUNTS = "np.isin(range(len(chances)), np.array_split(chances.argsort(), bins)[number])"
-_AS_MET = "dict.fromkeys(np.minimum(chances * bins // 1, bins - 1))"
 _NOT_LAST, _SHARE = "number < bins - 1", "happened[inside].mean()"
 
 CALIBRATION_TABLE = Exercise(
@@ -62,26 +61,11 @@ CALIBRATION_TABLE = Exercise(
     forbidden=["sklearn.calibration:calibration_curve"],
     mistakes=[
         Mistake(
-            "columns_swapped",
-            "the columns in another order",
-            "The numbers are right, but not their order. Does a row hold how many, then the "
-            "average chance, and then the share that happened?",
-            wrong=[
-                {"(rows)": f"(rows)[:, {order}]"} for order in ([0, 2, 1], [1, 2, 0], [2, 1, 0])
-            ],
-        ),
-        Mistake(
             "bin_middles",
             "the bin's middle instead of its average chance",
             "The second column holds the middle of each bin. Do the chances that fell in a bin "
             "have to average out at its middle?",
             wrong={"chances[inside].mean()": "(low + high) / 2"},
-        ),
-        Mistake(
-            "count_for_share",
-            "a count instead of a share",
-            "The third column counts the events that happened. Out of how many?",
-            wrong={_SHARE: "happened[inside].sum()"},
         ),
         Mistake(
             "share_of_all",
@@ -146,13 +130,6 @@ CALIBRATION_TABLE = Exercise(
             "bins of equal count instead of equal width",
             "These bins share the chances out evenly. What should be equal from bin to bin?",
             wrong={"chances >= low": _EQUAL_COUNTS, _NOT_LAST: "False"},
-        ),
-        Mistake(
-            "rows_unsorted",
-            "the rows in the order that their bins turn up",
-            "Each row is right, but they come in the order in which `chances` first reaches their "
-            "bins. Which bin should come first?",
-            wrong={"range(bins)": _AS_MET},
         ),
     ],
     hints=[

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed, tied
 from autograder.checks.inputs import Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -47,7 +48,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
 
 
 _BILLS = "P @ costs"
-_LABELS = "[classes[position] for position in expected_costs.argmin(axis=1)]"
 
 CHEAPEST_CLASS = Exercise(
     "cheapest_class",
@@ -71,12 +71,6 @@ CHEAPEST_CLASS = Exercise(
             wrong={_BILLS: "P @ costs.T"},
         ),
         Mistake(
-            "dearest",
-            "the highest expected cost chosen",
-            "These are the classes with the highest expected cost. Which end do we want?",
-            wrong={"argmin": "argmax"},
-        ),
-        Mistake(
             "likeliest",
             "the likeliest class chosen",
             "These are each row's likeliest class. What is each choice expected to cost?",
@@ -89,32 +83,8 @@ CHEAPEST_CLASS = Exercise(
             "classes may be true too. How much should each row of `costs` count?",
             wrong={_BILLS: "costs[P.argmax(axis=1)]"},
         ),
-        Mistake(
-            "one_cost_a_class",
-            "each probability multiplied by one total cost",
-            "These come of multiplying each class's probability by one total of costs. Which "
-            "probabilities go into the expected cost of a single choice?",
-            wrong=[{_BILLS: f"{P} * costs.sum({axis})"} for P in ("P", "-P") for axis in (0, 1)],
-        ),
-        Mistake(
-            "positions",
-            "positions instead of labels",
-            "These are the positions of the cheapest classes. Where are their labels?",
-            wrong={"classes[position]": "position"},
-        ),
-        Mistake(
-            "costs_for_labels",
-            "expected costs instead of labels",
-            "These are expected costs. Which class has the lowest in each row?",
-            wrong=[{_LABELS: "expected_costs"}, {_LABELS: "expected_costs.min(axis=1)"}],
-        ),
-        Mistake(
-            "sorted_classes",
-            "the classes taken in sorted order",
-            "These labels come of looking the winners up in the sorted classes. Which order do the "
-            "columns of `P` follow?",
-            wrong={"classes[": "sorted(classes)["},
-        ),
+        Mistake("positions", *habits.POSITIONS, wrong={"classes[position]": "position"}),
+        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         EVERY_TIED_LABEL,
     ],
     hints=[

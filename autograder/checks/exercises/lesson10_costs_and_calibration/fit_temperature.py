@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
@@ -55,8 +56,6 @@ def _only_the_coldest_is_lost(attempt: Attempt) -> bool:
     return same(got[1:], wanted[1:]) and not 750 < got[0] < np.inf and not same(got[0], wanted[0])
 
 
-_BEST = "temperatures[np.argmin(losses)]"
-
 FIT_TEMPERATURE = Exercise(
     "fit_temperature",
     _cases,
@@ -87,9 +86,7 @@ FIT_TEMPERATURE = Exercise(
         ),
         Mistake(
             "softmax_axis",
-            "the softmax not taken along each row",
-            "These losses come of a softmax over the whole table, or down its columns. What must "
-            "SciPy's `log_softmax` be told, so that each row adds up to 1?",
+            *habits.SOFTMAX_AXIS,
             wrong=[{"temperature, axis=1": f"temperature, axis={axis}"} for axis in (None, 0)],
             on=["plain"],
         ),
@@ -101,45 +98,9 @@ FIT_TEMPERATURE = Exercise(
             wrong={"logs = ": "scores = logs = "},
             on=["plain"],
         ),
-        Mistake(
-            "no_minus",
-            "no minus sign",
-            "These losses are negative. What sign does the log of a probability have?",
-            wrong=[{"-of_true": "of_true"}, {"-of_true": "of_true", "argmin": "argmax"}],
-        ),
-        Mistake(
-            "summed",
-            "summed instead of averaging",
-            "These losses are {n} times too big, and there are {n} rows. Is the log loss their "
-            "total, or their average?",
-            wrong={".mean()": ".sum()"},
-        ),
-        Mistake(
-            "averaged_over_classes",
-            "averaged over the classes too",
-            "These losses are {K} times too small, and there are {K} classes. How many losses does "
-            "each row have?",
-            wrong={".sum(axis=1)": ""},
-        ),
-        Mistake(
-            "compared_with_previous",
-            "each loss compared with the one before",
-            "The losses are right, but the winner is the last that is lower than the one before "
-            "it. What does a loss have to beat?",
-            wrong={"np.argmin(losses)": "np.flatnonzero(np.diff([np.inf, *losses]) < 0)[-1]"},
-        ),
-        Mistake(
-            "highest_loss",
-            "the highest loss chosen",
-            "The temperature returned has the highest loss. Is a higher loss better, or worse?",
-            wrong={"argmin": "argmax"},
-        ),
-        Mistake(
-            "not_the_temperature",
-            "the winner's position or loss returned",
-            "The first result is the winner's position, or its loss. Which temperature is that?",
-            wrong=[{_BEST: "np.argmin(losses)"}, {_BEST: "min(losses)"}],
-        ),
+        Mistake("no_minus", *habits.NO_MINUS, wrong={"-of_true": "of_true"}),
+        Mistake("summed", *habits.LOSS_SUMMED, wrong={".mean()": ".sum()"}),
+        Mistake("averaged_over_classes", *habits.OVER_CLASSES, wrong={".sum(axis=1)": ""}),
         Mistake(
             "underflow",
             "loses a very low temperature's loss",

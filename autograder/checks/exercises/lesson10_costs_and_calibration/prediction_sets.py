@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.comparing import same
+from autograder.checks.comparing import has_right_form
 from autograder.checks.inputs import plain
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -28,12 +28,12 @@ def _case(rng: Generator, chances: Any, K: int, one_in: int, **details: Any) -> 
     near = np.resize(near, {4: 1, 146: 150}.get(n, 5))
     P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(len(near), K))
     arguments = {"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in}
-    return Case(arguments, facts={"one_off": [P_new >= below, P_new >= above]}, **details)
+    return Case(arguments, **details)
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
     for n, K, one_in in (5, 2, 3), (6, 3, 3), (13, 2, 5), (19, 5, 10), (7, 3, 2):
-        yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in)
+        yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in, name="plain")
     for about, chances, K, one_in in [
         ("there are too few rows to promise anything", [8, 16, 48], 3, 10),
         ("`k` is 1", [8, 16, 48], 2, 4),
@@ -47,8 +47,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
     about = "there are many rows"
     yield _case(rng, np.arange(146) / 4, 2, 49, name="many_rows", about=about, extra=True)
 
-
-_BAR = "np.sort(given_to_truth)[k - 1]"
 
 PREDICTION_SETS = Exercise(
     "prediction_sets",
@@ -72,7 +70,7 @@ PREDICTION_SETS = Exercise(
             "a probability equal to the bar left out",
             "A probability that equals the bar is left off its list. Must it pass the bar, or only "
             "reach it?",
-            wrong={">=": ">"},
+            wrong=[{">=": ">"}, {">=": ">", "np.full(P_new.shape, True)": "P_new > 0"}],
         ),
         Mistake(
             "from_the_top",
@@ -88,23 +86,13 @@ PREDICTION_SETS = Exercise(
             wrong={"(P_held * Y_held).sum": "P_held.max"},
         ),
         Mistake(
-            "interpolated",
-            "a bar between two of the probabilities",
-            "This bar is a quantile, which can fall between two held-out probabilities. Which one "
-            "of them is the k-th smallest?",
-            wrong=[
-                {_BAR: f"np.quantile(given_to_truth, {level})"}
-                for level in ("(k - 1) / len(P_held)", "k / len(P_held)", "1 / one_in")
-            ],
-            code=["_.quantile(...)", "_.percentile(...)"],
-        ),
-        Mistake(
             "quantile_for_count",
             "a quantile instead of the k-th smallest",
-            "The bar is at times one place off. A quantile goes by a share of the rows, which can "
-            "land beside the place that you want. Can you sort them, and count along?",
-            observed=lambda a: any(same(a.value, lists) for lists in a.case.facts["one_off"]),
-            code=["_.quantile(_, _, method=_)", "_.percentile(_, _, method=_)"],
+            "A quantile goes by a share of the rows, so it can land beside the place that you "
+            "want, or between two places. Can you sort them, and count along?",
+            observed=has_right_form,
+            code=["_.quantile(...)", "_.percentile(...)"],
+            on=["plain"],
         ),
         Mistake(
             "too_few_rows",

@@ -4,6 +4,7 @@ from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
 _PAIRS = "(len(positives) * len(negatives))"
+_OTHER_TOTALS = "1", "len(scores)", "len(scores) ** 2", "len(positives)", "sum(range(len(scores)))"
 
 AUC = Exercise(
     "auc",
@@ -41,46 +42,11 @@ AUC = Exercise(
             wrong={"0.5 *": "0 *", _PAIRS: "np.sum(positives[:, None] != negatives)"},
         ),
         Mistake(
-            "against_everyone",
-            "positives played against each other too",
-            "This counts a positive's wins over every row. Who should its opponents be?",
-            wrong={"> negatives": "> scores", "== negatives": "== scores"},
-        ),
-        Mistake(
-            "negative_wins",
-            "the chance that the negative wins",
-            "This is 1 minus the AUC. In a win, which of the two has the higher score?",
-            gives=lambda case: 1 - case.expected,
-        ),
-        Mistake(
-            "never_below_half",
-            "a poor ranking turned round",
-            "This is never below 0.5. But a ranking can be worse than dice. What should it score "
-            "if the positives come last?",
-            gives=lambda case: max(case.expected, 1 - case.expected),
-        ),
-        Mistake(
             "wrong_total",
             "the wins not divided by the number of pairs",
             "This has the right wins, over the wrong total. Each positive plays each negative "
             "once, so how many games are there?",
-            wrong=[
-                {_PAIRS: total}
-                for total in (
-                    "1",
-                    "len(scores)",
-                    "len(scores) ** 2",
-                    "len(positives)",
-                    "len(negatives)",
-                    "(len(scores) * (len(scores) - 1) / 2)",
-                )
-            ],
-        ),
-        Mistake(
-            "no_brackets",
-            "divided by one count and multiplied by the other",
-            "Python reads `a / b * c` as `(a / b) * c`. Are both counts below the line?",
-            wrong=[{_PAIRS: _PAIRS[1:-1]}, {_PAIRS: "len(negatives) * len(positives)"}],
+            wrong=[{_PAIRS: total} for total in _OTHER_TOTALS],
         ),
     ],
     hints=[

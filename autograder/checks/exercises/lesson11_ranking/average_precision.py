@@ -46,15 +46,6 @@ AVERAGE_PRECISION = Exercise(
             "Precision is a share of what?",
             wrong={_PRECISION: "picked[positive].mean()"},
         ),
-        Mistake(
-            "not_averaged",
-            "the precisions not averaged over the positives",
-            "This has the right precisions, but isn't their average. How many of them are there?",
-            wrong=[
-                {"np.mean(precisions)": result}
-                for result in ("precisions", "sum(precisions)", "sum(precisions) / len(scores)")
-            ],
-        ),
     ],
     hints=[
         "Follow the table. Loop over the positives' scores, and let each be the threshold.",

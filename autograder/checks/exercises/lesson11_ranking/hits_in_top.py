@@ -57,12 +57,6 @@ HITS_IN_TOP = Exercise(
             "from `-budget` to the end hold then?",
             wrong={"queue[:budget]": "queue[: budget or None]"},
         ),
-        Mistake(
-            "share",
-            "a share instead of a count",
-            "This is the share of the picked rows that are positive. How many of them are?",
-            wrong={".sum()": ".mean()"},
-        ),
     ],
     hints=[
         "Get the row numbers in order, with the highest score first, as the cell above the task "

@@ -22,18 +22,6 @@ ROC_POINTS = Exercise(
     forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
-            "no_start",
-            "no first row for picking nobody",
-            "Every row is right, but the curve should begin at `[0, 0]`.",
-            gives=lambda case: case.expected[1:],
-        ),
-        Mistake(
-            "columns_swapped",
-            "the two rates in the other order",
-            "Each row has the true positive rate first. Which rate goes across the picture?",
-            gives=lambda case: case.expected[:, ::-1],
-        ),
-        Mistake(
             "rising_threshold",
             "thresholds from the lowest to the highest",
             "After the start, these rows jump to `[1, 1]` and work back. In which order does "

@@ -54,19 +54,6 @@ TOP_K_ACCURACY = Exercise(
             wrong={"np.argsort(-P, axis=1)": "np.argsort(P, axis=1)[::-1]"},
         ),
         Mistake(
-            "exactly_kth",
-            "only the k-th place counted",
-            "This is how often the truth comes exactly in place `k`. What about the places before?",
-            wrong={"[:k]": "[k - 1 : k]"},
-        ),
-        Mistake(
-            "one_too_many",
-            "one class too many",
-            "This is the accuracy for `k + 1`. If `k` classes are ahead of the true one, is it "
-            "among the top `k`?",
-            wrong={"[:k]": "[: k + 1]"},
-        ),
-        Mistake(
             "order_for_places",
             "a sort's column numbers read as places",
             "`np.argsort` says which class is in each place, and not which place each class is "

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.exercises.habits import CLASSIFIERS
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -33,7 +33,7 @@ TRAIN_MULTILABEL = Exercise(
     example=Case(
         {"X": np.array([[1]]), "Y": np.array([[1, 1, 0]]), "learning_rate": 1, "steps": 2}
     ),
-    forbidden=CLASSIFIERS,
+    forbidden=habits.CLASSIFIERS,
     mistakes=[
         Mistake(
             "shared_total",
@@ -45,27 +45,9 @@ TRAIN_MULTILABEL = Exercise(
                 for amounts in (_P, "np.exp(X @ W)")
             ],
         ),
-        Mistake(
-            "no_expit",
-            "scores used as probabilities",
-            "These weights come of comparing the raw scores with `Y`. What turns a score into a "
-            "probability?",
-            wrong={_P: "X @ W"},
-        ),
-        Mistake(
-            "not_averaged",
-            "the slopes not averaged over the rows",
-            "These steps are of the wrong size. The slopes are added up over the tags, but "
-            "averaged over the rows. What does the formula divide by?",
-            wrong=[{" / len(X)": ""}, {"len(X)": "Y.size"}],
-        ),
-        Mistake(
-            "uphill",
-            "steps uphill",
-            "These weights climb the loss. Is the gap predicted minus true, and does the step go "
-            "against the slopes?",
-            wrong={"W - learning": "W + learning"},
-        ),
+        Mistake("no_expit", *habits.RAW_SCORES, wrong={_P: "X @ W"}),
+        Mistake("not_averaged", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
+        Mistake("uphill", *habits.UPHILL, wrong={"W - learning": "W + learning"}),
     ],
     hints=[
         "This is lesson 3's loop, with one word changed and no losses to keep.",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.checks.exercises.lesson12_hidden_layer.networks import TINY, network
+from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -10,16 +10,14 @@ _UPPER, _LOWER = "pass_back(gaps3, W3, H2)", "pass_back(gaps2, W2, H1)"
 
 DEEP_GRADIENTS = Exercise(
     "deep_gradients",
-    lambda rng: spread(rng, lambda draw: network(draw, layers=2)),
+    lambda rng: spread(rng, lambda draw: networks.network(draw, layers=2)),
     shapes={"X": "n d", "Y": "n K"},
     returns=["W1_slopes", "W2_slopes", "W3_slopes"],
-    example=Case(TINY | {"W2": np.identity(2), "W3": TINY["W2"]}),
+    example=Case(networks.TINY | {"W2": np.identity(2), "W3": networks.TINY["W2"]}),
     mistakes=[
         Mistake(
             "no_gate",
-            "blame for units that were off",
-            "These slopes let the gaps through a ReLU that was off. Does each hidden layer have "
-            "its own gate on the way back?",
+            *networks.NO_GATE,
             wrong=[
                 {_UPPER: "gaps3 @ W3.T"},
                 {_LOWER: "gaps2 @ W2.T"},

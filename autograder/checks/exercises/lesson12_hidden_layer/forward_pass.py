@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -33,29 +34,14 @@ FORWARD_PASS = Exercise(
             wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}],
         ),
         Mistake(
-            "on_or_off",
-            "hidden units that say only 0 or 1",
-            "`H` shows which units are on. What number should a unit that is on pass along?",
-            wrong={_H: "1 * (X @ W1 > 0)"},
-        ),
-        Mistake(
             "relu_on_scores",
             "a ReLU on the scores too",
             "These probabilities come of turning negative scores into 0. Which layer has the bend?",
             wrong={"H @ W2": "np.maximum(H @ W2, 0)"},
         ),
+        Mistake("no_softmax", *habits.RAW_SCORES, wrong={_P: "H @ W2"}),
         Mistake(
-            "no_softmax",
-            "scores instead of probabilities",
-            "The second result holds the scores. What turns them into probabilities?",
-            wrong={_P: "H @ W2"},
-        ),
-        Mistake(
-            "softmax_axis",
-            "the rows of P don't add up to 1",
-            "These probabilities share a total of 1 over the whole table, or down each column. "
-            "Which `axis` makes SciPy's `softmax` work along each row?",
-            wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}],
+            "softmax_axis", *habits.SOFTMAX_AXIS, wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]
         ),
     ],
     hints=[

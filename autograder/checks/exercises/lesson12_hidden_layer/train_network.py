@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -36,13 +37,6 @@ TRAIN_NETWORK = Exercise(
             wrong={_FORWARD: "", _SLOPES: f"{_SLOPES}; {_FORWARD}"},
         ),
         Mistake(
-            "loss_not_averaged",
-            "the loss not averaged over the rows",
-            "The weights are right, but the losses are of the wrong size. Add up the whole table "
-            "from `rel_entr`. What should that be divided by?",
-            wrong=[{" / len(X)": ""}, {".sum() / len(X)": ".mean()"}],
-        ),
-        Mistake(
             "one_layer_learns",
             "only one table of weights learns",
             "One of the two tables comes back just as it started. Does each take its step?",
@@ -50,9 +44,7 @@ TRAIN_NETWORK = Exercise(
         ),
         Mistake(
             "slopes_once",
-            "the slopes worked out only once",
-            "Every step is the same as the first. The slopes change as the weights do: which "
-            "weights are yours worked out from?",
+            *habits.SLOPES_ONCE,
             wrong={"losses = []": f"losses, first = [], {_SLOPES}", _SLOPES: "first"},
         ),
         Mistake(
@@ -65,12 +57,7 @@ TRAIN_NETWORK = Exercise(
                 {"* slopes1": f"* hidden_gradients(X, Y, W1, {_STEP2})[0]"},
             ],
         ),
-        Mistake(
-            "uphill",
-            "steps uphill",
-            "These weights climb the loss. Does each step go with its slopes, or against them?",
-            wrong={"- learning_rate": "+ learning_rate"},
-        ),
+        Mistake("uphill", *habits.UPHILL, wrong={"- learning_rate": "+ learning_rate"}),
     ],
     hints=[
         "Make an empty list for the losses, and loop `steps` times. In the loop, begin by getting "
