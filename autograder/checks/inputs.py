@@ -13,6 +13,9 @@ import numpy as np
 
 from autograder.checks.model import BrokenCheck, Case
 
+Arguments = dict[str, Any]
+Cases = Iterator[Case]
+
 _NAMES = ["toys", "garden", "books", "shoes", "sport", "music", "food", "tools", "art", "pets"]
 _LOOKALIKES = ["toy", "Toy", "toys", "toy cars", "1"]
 MOST_TRIES = 500
@@ -233,10 +236,10 @@ class Draw:
 
 def spread(
     rng: np.random.Generator,
-    make: Callable[[Draw], dict[str, Any] | Case | None],
+    make: Callable[[Draw], Arguments | Case | None],
     without: Collection[str] = (),
     **details: Any,
-) -> Iterator[Case]:
+) -> Cases:
     """A case for each trait that `make` draws on, less those that the task doesn't allow.
 
     `make` returns the arguments, a whole Case, or None to be given another draw of that trait.

@@ -133,3 +133,13 @@ NO_CLASSIFIER = (
     "no classifier at the end",
     "What you return can prepare the columns, but can't predict. Which step must come last?",
 )
+MISSING_COLUMN = (
+    "asks for a column that isn't there",
+    "Your model names a column that isn't in the table that it is given. Is each name one of "
+    "`X.columns`, with a comma between it and the next?",
+)
+WORDS_AS_NUMBERS = (
+    "a column of words isn't encoded",
+    "A column of words reaches a step that needs numbers. Does each such column either go to a "
+    "`OneHotEncoder`, or get left out?",
+)

@@ -1,13 +1,10 @@
 """The check for `cross_entropy`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import has_nan_or_inf
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -26,7 +23,7 @@ def _forecast(draw: Draw) -> Case | None:
     return _case(P, Y) if true.all() and is_telling else None
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _forecast)
     P = plain(rng).probabilities(2, 3)
     yield _case(P, np.identity(3)[P.argmax(axis=1)], "every true class is the likeliest")
@@ -76,10 +73,7 @@ CROSS_ENTROPY = Exercise(
             "not_averaged",
             "many losses instead of one",
             "These are separate losses. How do the {n} examples' losses become one number?",
-            wrong=_returning(
-                *("-np.log(p)", "-np.log(p)[:, None]", "-np.log(p)[:, None] * Y"),
-                *("-np.log(p) @ Y", "-np.log(p) @ Y / len(Y)"),
-            ),
+            wrong=_returning("-np.log(p)", "-np.log(p)[:, None]", "-np.log(p)[:, None] * Y"),
         ),
         Mistake(
             "no_log",

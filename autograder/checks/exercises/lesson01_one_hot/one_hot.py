@@ -1,21 +1,18 @@
 """The check for `one_hot`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _labelled(draw: Draw) -> dict[str, Any]:
+def _labelled(draw: Draw) -> Arguments:
     classes = draw.classes(draw.K)
     return {"labels": draw.labels(classes, draw.n), "classes": classes}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: Generator) -> Cases:
     yield from spread(rng, _labelled)
     # Here a label's own value is a column's number, but not its place in sorted order.
     numbers = {"labels": [2, 0, 2], "classes": [9, 2, 0, -5]}
@@ -29,6 +26,7 @@ def _lacks_empty_columns(attempt: Attempt) -> bool:
 
 
 _COLUMN = "list(classes).index(label)"
+_SORTED = [{"list(classes)": "sorted(classes)"}, {_COLUMN: "np.searchsorted(classes, label)"}]
 _WIDTH_FROM_LABELS = (
     "width_from_labels",
     "no column for a class that nobody has",
@@ -60,15 +58,7 @@ ONE_HOT = Exercise(
             on=["absent_first"],
             right_on=["plain"],
         ),
-        Mistake(
-            "sorted_columns",
-            *habits.SORTED_CLASSES,
-            wrong=[
-                {"list(classes)": "sorted(classes)"},
-                {_COLUMN: "np.searchsorted(classes, labels)[row]"},
-                {"list(classes)": "sorted(set(labels))"},
-            ],
-        ),
+        Mistake("sorted_columns", *habits.SORTED_CLASSES, wrong=_SORTED),
         Mistake(
             "labels_as_indices",
             "labels used as column numbers",
@@ -89,13 +79,6 @@ ONE_HOT = Exercise(
             "Every row holds the ones of all the labels. Are the rows one list repeated, as "
             "`[row] * n` makes them? Or does each 1 go down a whole column?",
             wrong={"Y[row,": "Y[:,"},
-        ),
-        Mistake(
-            "repeats_missed",
-            "a repeated label gets no 1",
-            "When a label comes up again, its row stays empty. Which row would `labels.index` "
-            "find for it?",
-            wrong={"Y[row,": "Y[labels.index(label),"},
         ),
     ],
     hints=[

@@ -1,17 +1,15 @@
 """The check for `softmax`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import plain, spread
+from autograder.checks.inputs import Cases, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(
         rng, lambda d: {"scores": d.numbers(d.n, d.K)}, without=["huge"], quality="values"
     )
@@ -97,13 +95,6 @@ SOFTMAX = Exercise(
             "not divided by the row's sum",
             "These are the exponentials, but your rows don't add up to 1 yet.",
             wrong=_over("1"),
-        ),
-        Mistake(
-            "summed_before_exponential",
-            "divided by the sum of the raw scores",
-            "These results come of a total that adds up the scores themselves. What should the "
-            "total add up?",
-            wrong=_over("shifted.sum(axis=1, keepdims=True)"),
         ),
         Mistake(
             "logistic",

@@ -1,12 +1,10 @@
 """The check for `descend`."""
 
-from typing import Any
-
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Exercise, Mistake
 
 
-def _step(draw: Draw) -> dict[str, Any]:
+def _step(draw: Draw) -> Arguments:
     W, slopes = draw.numbers(draw.d, draw.K), draw.numbers(draw.d, draw.K)
     rate = draw.rate(1.2, 19) if draw.has("positive", "tiny") else draw.rate()
     return {"W": W, "slopes": slopes, "learning_rate": rate / 1000 if draw.has("huge") else rate}

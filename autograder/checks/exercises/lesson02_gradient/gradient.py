@@ -3,11 +3,11 @@
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _examples(draw: Draw) -> dict[str, np.ndarray]:
+def _examples(draw: Draw) -> Arguments:
     n, K = draw.n, draw.K
     return {"X": draw.numbers(n, draw.d), "P": draw.probabilities(n, K), "Y": draw.one_hot(n, K)}
 
@@ -33,31 +33,11 @@ GRADIENT = Exercise(
         Mistake("true_minus_predicted", *habits.GAP_REVERSED, like="wrong_sign"),
         Mistake("summed", *habits.SLOPES_SUMMED, like="times_n"),
         Mistake(
-            "transposed",
-            "transposed",
-            "Your result is transposed. It should have the shape of the weights, ({d}, {K}): a "
-            "row for each feature and a column for each class.",
-            like="transposed",
-        ),
-        Mistake(
             "elementwise",
             "an elementwise product instead of a matrix product",
             "These results pair each feature with just one class, as `*` does. Which product "
             "lets every feature meet every class's gap?",
             wrong=_total("X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)"),
-        ),
-        Mistake(
-            "not_transposed",
-            "X not transposed",
-            "A product adds over the columns on its left and the rows on its right. Both must be "
-            "the examples. Are they, for `X` as it comes?",
-            wrong=_total("X @ (P - Y)"),
-        ),
-        Mistake(
-            "not_averaged",
-            "a table of slopes for each example",
-            "This is a table of slopes for each of the {n} examples. How do they become one?",
-            wrong=_total("X[:, :, None] * (P - Y)[:, None]"),
         ),
         Mistake("first_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[:1].T @ (P - Y)[:1]")),
         Mistake("last_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[-1:].T @ (P - Y)[-1:]")),

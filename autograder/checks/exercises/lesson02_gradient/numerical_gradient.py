@@ -148,15 +148,6 @@ NUMERICAL_GRADIENT = Exercise(
             observed=_step_too_large,
             on=["plain"],
         ),
-        Mistake(
-            "no_difference",
-            "the loss never sees a nudge",
-            "Each time that you call `loss`, the weights are just as they started. Either the "
-            "nudge never reaches the array that you pass, or it is undone first, or it is too "
-            "small for the computer to store. Giving `W` a second name doesn't copy it.",
-            observed=lambda attempt: set(attempt.value["moved"]) == {0},
-            on=["plain"],
-        ),
     ],
     hints=[
         "A slope is the change in the loss divided by the change in one weight, with all the "

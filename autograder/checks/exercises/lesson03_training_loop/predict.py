@@ -1,14 +1,12 @@
 """The check for `predict`."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -30,7 +28,7 @@ def _scored(draw: Draw) -> Case | None:
     return replace(case, judged=True, facts={"allowed": allowed}) if is_meant else None
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _scored, without=["huge", "many_rows"])
     draw = plain(rng)
     # 50 is high enough for a sigmoid to give exactly 1, but not for an exponential to overflow.
@@ -47,6 +45,7 @@ def _cases(rng: Generator) -> Iterator[Case]:
             yield Case({"X": X, "W": W, "classes": draw.classes(2)}, extra=True)
 
 
+_CHANCES = "(np.exp(X @ W) / np.exp(X @ W).sum(1, keepdims=True))"
 _LABELS = "[classes[position] for position in scores.argmax(axis=1)]"
 
 PREDICT = Exercise(
@@ -62,11 +61,7 @@ PREDICT = Exercise(
             "the maximum taken along the wrong axis",
             "These results come from the best example for each class, not the best class for "
             "each of the {n} examples. Which axis runs along a row?",
-            wrong=[
-                {"axis=1": "axis=0", "X @ W": scores, "classes[position]": item}
-                for scores in ("X @ W", "(e := np.exp(X @ W)) / e.sum(1, keepdims=True)")
-                for item in ("classes[position]", "position")
-            ],
+            wrong=[{"axis=1": "axis=0"}, {"X @ W": _CHANCES, "axis=1": "axis=0"}],
         ),
         Mistake(
             "no_axis",
@@ -82,9 +77,7 @@ PREDICT = Exercise(
             "These are scores or probabilities. Where in each row is the highest, and which label "
             "does that column stand for?",
             wrong=[
-                {_LABELS: f"({table}){highest}"}
-                for table in ("scores", "np.exp(scores) / np.exp(scores).sum(1, keepdims=True)")
-                for highest in ("", ".max(axis=1)")
+                {_LABELS: x} for x in ("scores", "scores.max(1)", _CHANCES, f"{_CHANCES}.max(1)")
             ],
         ),
         Mistake(
@@ -92,7 +85,7 @@ PREDICT = Exercise(
             "a class wins only with a probability over a half",
             "Where no class has a probability over a half, the first is named. Must the likeliest "
             "of {K} classes reach a half?",
-            wrong={"X @ W": "np.exp(X @ W) > np.exp(X @ W).sum(1, keepdims=True) / 2"},
+            wrong={"X @ W": f"{_CHANCES} > 0.5"},
         ),
         Mistake(
             "labels_cut_short",

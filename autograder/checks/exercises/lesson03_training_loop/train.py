@@ -1,14 +1,12 @@
 """The check for `train`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import is_numeric, same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Cases, Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
@@ -26,7 +24,7 @@ def _gentle_run(draw: Draw) -> Case:
     return _run(X / 2 if X.dtype == float else X.clip(-1, 1), Y, rate, steps)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _gentle_run)
     draw = plain(rng)
     X, Y = np.column_stack([np.ones(4), abs(draw.numbers(4))]), draw.one_hot(4, 3)
@@ -173,13 +171,6 @@ TRAIN = Exercise(
         ),
         Mistake("loss_summed", *habits.LOSS_SUMMED, like="losses:times_n"),
         Mistake("loss_averaged_over_classes", *habits.OVER_CLASSES, like="losses:over_K"),
-        Mistake(
-            "infinite_loss",
-            "the arguments of rel_entr swapped",
-            "In `rel_entr`, the labels come first and the probabilities second. The other way "
-            "round, it divides by the zeros in `Y`.",
-            mended_by=[("rel_entr(_a, _b)", "rel_entr(_b, _a)")],
-        ),
         Mistake("binary_formula", *habits.BINARY_FORMULA, wrong=_losses(*_logs("1 - abs(Y - P)"))),
         Mistake("loss_of_every_class", *habits.EVERY_CLASS, wrong=_losses(*_logs("P"))),
     ],

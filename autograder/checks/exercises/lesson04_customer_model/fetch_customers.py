@@ -61,17 +61,11 @@ _REQUEST_FAULTS = [
         lambda report, _: not report["visits"],
     ),
     Fault(
-        "not_a_get",
-        "not a GET request",
-        "Your request isn't a GET, which is the kind that asks a server for data.",
-        lambda report, _: report["visits"][-1][0] != "GET",
-    ),
-    Fault(
         "wrong_address",
-        "alters the address",
-        "The shop has no page at the address that you asked for. `url` already ends in "
-        "`/v1/customers`, so there is nothing to add or take away.",
-        lambda report, case: report["visits"][-1][1] != case.options["status"],
+        "another request than a GET of the address",
+        "The shop can't answer your request. Is it a GET, of `url` just as it is? That already "
+        "ends in `/v1/customers`, so there is nothing to add or take away.",
+        lambda report, case: tuple(report["visits"][-1]) != ("GET", case.options["status"]),
     ),
     Fault(
         "not_through_requests",
@@ -105,12 +99,6 @@ _TABLE_FAULTS = [
         lambda report, _: report["columns"] == ["data"],
     ),
     Fault(
-        "missing_customers",
-        "leaves customers out",
-        "Your table has fewer rows than the shop has customers. Return them all.",
-        lambda report, case: len(report["index"]) < len(_served(case)),
-    ),
-    Fault(
         "wrong_columns",
         "not a column for each field",
         "Your table's columns aren't the fields that the shop sent. Keep every field as a "
@@ -120,8 +108,8 @@ _TABLE_FAULTS = [
     Fault(
         "other_customers",
         "not the values that the shop sent",
-        "Your table has the right columns, but its rows differ from what this shop sent. Build it "
-        "from the response to your own request, and leave the values as they came.",
+        "Your table has the right columns, but not the rows that this shop sent. Build it from the "
+        "response to your own request, keep every customer, and leave the values as they came.",
         lambda report, case: not _holds_the_customers(report, _served(case)),
     ),
 ]
@@ -178,17 +166,9 @@ FETCH_CUSTOMERS = Exercise(
         Mistake(
             "json_not_read",
             "looks inside the response without reading its JSON",
-            "The response isn't a dictionary. `.json()` turns its text into a dictionary that "
-            "you can look things up in.",
-            raises="'Response' object is not subscriptable",
-        ),
-        Mistake(
-            "json_not_read",
-            "looks inside the response without reading its JSON",
-            "The response's `.text` and `.content` are only text. `.json()` turns that into a "
-            "dictionary that you can look things up in.",
-            raises="(string|byte) indices must",
-            code=["_.text[_]", "_.content[_]"],
+            "A response isn't a dictionary, and nor is its `.text`. Which method makes one?",
+            raises="'Response' object is not subscriptable|(string|byte) indices must",
+            code=lambda source: not source.uses("json", "loads"),
         ),
         *(
             Mistake(

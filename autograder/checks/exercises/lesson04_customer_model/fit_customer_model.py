@@ -121,13 +121,6 @@ _MODEL_FAULTS = [
         ),
     ),
     Fault(
-        "rows_normalised",
-        "scales each customer, not each feature",
-        "`Normalizer` rescales each row, that is, each customer. It is each feature that needs "
-        "scaling, which is `StandardScaler`'s job.",
-        lambda report, _: _has_step(report, "Normalizer"),
-    ),
-    Fault(
         "no_scaling",
         "no scaling",
         "Your model's answers change with the units, as from dollars to cents. So its regression "
@@ -203,14 +196,6 @@ FIT_CUSTOMER_MODEL = Exercise(
             "The regression comes before another step. Data flows through a pipeline from first "
             "step to last, so the scaler goes first and the regression last.",
             raises="intermediate steps should be transformers.*LogisticRegression",
-        ),
-        Mistake(
-            "data_as_a_step",
-            "data given as a step",
-            "One of your pipeline's steps is a table of data. The steps are the scaler and the "
-            "regression themselves. The data goes to the pipeline's `fit`.",
-            raises="truth value of an? (array|DataFrame|Series)",
-            code=["make_pipeline(...)", "Pipeline(...)"],
         ),
         Mistake(
             "fitted_elsewhere",

@@ -1,16 +1,13 @@
 """The check for `majority_baseline`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _labels(draw: Draw) -> dict[str, Any]:
+def _labels(draw: Draw) -> Arguments:
     classes = draw.classes(draw.K)
     if draw.has("ties"):
         return {"labels": [*classes, *classes[1:]]}
@@ -21,7 +18,7 @@ def _labels(draw: Draw) -> dict[str, Any]:
     return {"labels": labels}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: Generator) -> Cases:
     yield from spread(rng, _labels, without=["few_rows", "absent", "absent_first", "repeats"])
     # The commonest has no outright majority, and is at neither end of the list or the alphabet.
     yield Case({"labels": list("bdaecdebadedaed")}, name="plain")

@@ -1,17 +1,15 @@
 """The check for `confusion_counts`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _pairs(draw: Draw) -> dict[str, Any]:
+def _pairs(draw: Draw) -> Arguments:
     classes = draw.classes(draw.K)
     true = draw.labels(classes, draw.n)
     predicted = list(true) if draw.has("certain") else [*true[1:], true[0]]
@@ -22,7 +20,7 @@ def _pairs(draw: Draw) -> dict[str, Any]:
     return {"true": true, "predicted": predicted, "classes": classes}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _pairs)
     a, b, c = classes = plain(rng).classes(3)
     lists = {"true": [c, a, b, a], "predicted": [b, b, b, c], "classes": classes}

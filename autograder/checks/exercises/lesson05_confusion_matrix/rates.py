@@ -1,15 +1,14 @@
 """The checks for `recall_per_class` and `precision_per_class`, which are each other's mirror."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import plain, spread
+from autograder.checks.inputs import Cases, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 _LEFTOVER = 12345.678
@@ -19,12 +18,13 @@ def _case(counts: Any, **details: Any) -> Case:
     return Case({"counts": np.array(counts)}, options={"leftover": _LEFTOVER}, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, lambda draw: _case(draw.counts(draw.K)), without=["square"])
     counts = plain(rng).counts(3)
     yield _case(counts * [0, 1, 1], about="a class is never predicted")
     yield _case(counts * np.outer([1, 0, 1], [1, 0, 1]), about="a class never turns up")
     yield _case([[1, 0, 0], [0, 0, 2], [0, 3, 4]], about="one class is always right and one never")
+    yield _case(counts.astype(float), name="plain")  # which shows a change to `counts`
 
 
 def _where_empty(test: Callable[[np.ndarray], Any], attempt: Attempt) -> bool:
@@ -57,12 +57,6 @@ def _mistakes(axis: int) -> list[Mistake]:
             wrong=returning(f"{hits} / {others}"),
         ),
         Mistake(
-            "grand_total",
-            "divided by the whole matrix's total",
-            f"These are shares of the whole matrix's total. {rule}",
-            wrong={totals: "counts.sum()"},
-        ),
-        Mistake(
             "accuracy",
             "the accuracy instead",
             f"This is one number, the accuracy. Each class needs a number of its own. {rule}",
@@ -76,12 +70,6 @@ def _mistakes(axis: int) -> list[Mistake]:
             wrong={totals: f"({totals} + 1)"},
         ),
         Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
-        Mistake(
-            "whole_matrix",
-            "divides the whole matrix",
-            f"Here every entry of the matrix is divided, not only the diagonal. {rule}",
-            wrong=returning(f"counts / {totals}", f"counts / {totals}[:, None]"),
-        ),
         Mistake(
             "nan_for_zero",
             "nan where the answer is 0",

@@ -1,18 +1,15 @@
 """The check for `expit_probabilities`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import spread
+from autograder.checks.inputs import Cases, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 _TOLERANCE = 1e-4  # room for e typed as 2.718, which is how the lesson gives it
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(
         rng,
         lambda draw: {"scores": draw.numbers(draw.n, draw.K)},

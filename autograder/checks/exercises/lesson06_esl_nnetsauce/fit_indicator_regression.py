@@ -1,17 +1,13 @@
 """The check for `fit_indicator_regression`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     """No column is near to being made from the others, so every sound method gives one result."""
     n = draw.n if draw.n > draw.d else 2 * draw.d + 1
     X = draw.numbers(n, draw.d)
@@ -23,7 +19,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     return {"X": X, "Y": draw.one_hot(n, draw.K) * 1.0}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["all_zero", "repeats", "tiny", "ties", "one_row"])
     draw = plain(rng)
     for name, about, rows in [
@@ -70,11 +66,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "everything that lstsq gives returned",
             "You return four things, with the right weights first. That is how `lstsq` reports: "
             "the other three describe the fit. How can you keep just the first?",
-            malformed=lambda a: (
-                isinstance(a.value, tuple)
-                and len(a.value) == 4
-                and same(a.value[0], a.case.expected)
-            ),
+            malformed=lambda a: type(a.value) is tuple and same(a.value[:-3], [a.case.expected]),
         ),
         Mistake(
             "added_intercept",
@@ -83,13 +75,6 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "column of ones is already in `X`. Do you add another?",
             observed=lambda a: a.value.shape == (a.case["X"].shape[1] + 1, a.case["Y"].shape[1]),
             on=["no_ones"],
-        ),
-        Mistake(
-            "swapped_x_and_y",
-            "X and Y swapped",
-            "These weights predict the features from the classes. Which table, times the weights, "
-            "should come close to which?",
-            wrong={_FIT: "np.linalg.lstsq(Y, X)[0]"},
         ),
         Mistake(
             "not_solved",
@@ -104,13 +89,6 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "These results come of `/` or `** -1`, which act on each entry alone. Which routine "
             "undoes a matrix product?",
             wrong=[{_FIT: "1 / (X.T @ X) @ X.T @ Y"}, {_FIT: "X.T @ Y / (X.T @ X)"}],
-        ),
-        Mistake(
-            "class_numbers",
-            "one regression on the class numbers",
-            "This is a single line fitted to the class numbers 0, 1, 2…, which puts the classes in "
-            "a false order. How many lines does `Y` need?",
-            wrong={"@ Y": "@ Y.argmax(axis=1)"},
         ),
         Mistake(
             "not_square",

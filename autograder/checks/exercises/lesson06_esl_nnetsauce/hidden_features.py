@@ -1,16 +1,12 @@
 """The check for `hidden_features`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     """In an ordinary case the first sum is negative, as a 0 there can set the type of the rest."""
     X, W = draw.numbers(draw.n, draw.d), draw.numbers(draw.d, draw.K)
     sums = X @ W
@@ -18,7 +14,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     return {"X": X, "W": W} if is_mixed or draw.trait.name not in ("plain", "square") else None
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["tiny"])
     X, W = abs(plain(rng).numbers(2, 2)), abs(plain(rng).numbers(2, 3))
     yield Case({"X": X, "W": -W}, about="every sum is negative", extra=True)
@@ -64,24 +60,10 @@ HIDDEN_FEATURES = Exercise(
             wrong=_instead(*(f"np.max(X @ W, {axis})" for axis in (None, 0, 1))),
         ),
         Mistake(
-            "whole_table_compared",
-            "compares many numbers at once",
-            "`if`, `and`, `or` and Python's own `max` decide about one number, and here one of "
-            "them gets many. Which NumPy routine decides about each sum separately?",
-            raises="truth value of an array",
-        ),
-        Mistake(
             "step",
             "yes or no instead of the sum",
             "These say only whether each sum is positive. What does ReLU make of 30?",
             wrong=_instead("X @ W > 0"),
-        ),
-        Mistake(
-            "vectorized_to_integers",
-            "np.vectorize dropped the decimals",
-            "Your sums lose their decimals. `np.vectorize` gives every result the type of the "
-            "first, and here that is the integer 0. Write `0.0`, or pass `otypes=[float]`.",
-            mended_by=[("_np.vectorize(_f)", "_np.vectorize(_f, otypes=[float])")],
         ),
         Mistake(
             "dropped_negatives",

@@ -1,15 +1,14 @@
 """The check for `fit_one_vs_rest`."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Attempt, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     """The probe tells the rows apart by their first number."""
     X = draw.numbers(draw.n, draw.d) * 1.0
     X[:, 0] = draw.rng.permutation(draw.n) + 0.5

@@ -1,16 +1,13 @@
 """The check for `next_character_examples`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     a, b, c = plain(rng).classes(3)
     yield Case({"text": f"{a}!", "width": 2})
     yield Case({"text": f"{b}, {c}?", "width": 4})
@@ -30,7 +27,6 @@ def _is_pairs(attempt: Attempt) -> bool:
     return same(attempt.value, np.transpose(list(attempt.case.expected.values())))
 
 
-_STARTS = "range(len(text) - width)"
 _CONTEXT, _TARGET = "text[start : start + width]", "text[start + width]"
 
 NEXT_CHARACTER_EXAMPLES = Exercise(
@@ -61,19 +57,7 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             "the target is inside its context",
             "Each context ends with its own target, so a model would only have to copy it. Does a "
             "slice take in its end position?",
-            wrong=[
-                {_TARGET: "text[start + width - 1]"},
-                {_TARGET: "text[start + width - 1]", _STARTS: "range(len(text) - width + 1)"},
-                {_CONTEXT: "text[start : start + width + 1]"},
-                {_CONTEXT: "text[start + 1 : start + width + 1]"},
-            ],
-        ),
-        Mistake(
-            "target_too_far",
-            "the target is one character too far",
-            "Each target skips a character. A slice stops just before its end position, so where "
-            "is the next character?",
-            wrong={_TARGET: "text[start + width + 1]", _STARTS: "range(len(text) - width - 1)"},
+            wrong=[{_TARGET: "contexts[-1][-1]"}, {_CONTEXT: "text[start : start + width + 1]"}],
         ),
         Mistake(
             "slice_ends_at_width",
@@ -95,10 +79,7 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             "the text cleaned up",
             "These examples come from the text after stripping it, or putting it in lower case. "
             "What does the task say about spaces and capitals?",
-            wrong=[
-                {"[], []": f"[], []; text = text{cleaning}"}
-                for cleaning in (".strip()", ".lower()", ".lower().strip()")
-            ],
+            wrong=[{"[], []": f"[], []; text = text.{way}()"} for way in ("strip", "lower")],
         ),
         Mistake(
             "repeats_dropped",

@@ -1,18 +1,14 @@
 """The check for `route`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed, tied
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     """The threshold lies just above the lowest of the rows' largest probabilities."""
     P = draw.probabilities(draw.n, draw.K)
     threshold = min(round(float(P.max(axis=1).min()) + 0.005, 3), 1)
@@ -21,7 +17,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     return {"P": P, "classes": draw.classes(draw.K), "threshold": threshold}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["ties", "integer_labels", "shuffled_integers"])
     teams = [f"{name} team" for name in plain(rng).classes(3)]
     P = np.array([[0.05, 0.15, 0.8], [0.3, 0.38, 0.32], [0.7, 0.2, 0.1]])
@@ -38,8 +34,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
     arguments = {"P": np.array([[0.5, 0.5, 0], [0.4, 0.2, 0.4]]), "classes": teams}
     yield tied(arguments | {"threshold": 0.45}, [teams[:2], ["person"]])
 
-
-_NAME, _SURE = "classes[row.argmax()]", "row.max() >= threshold"
 
 ROUTE = Exercise(
     "route",
@@ -69,15 +63,9 @@ ROUTE = Exercise(
             "one decision for the whole table",
             "One sure message lets every other through, as when the largest number in all of `P` "
             "is compared. Whose largest probability should decide about a row?",
-            wrong=[
-                {"row.max()": "P.max()"},
-                *(
-                    {_SURE: "True", "in P]": f"in P] if P.max() >= threshold else {once}"}
-                    for once in ("'person'", ["person"])
-                ),
-            ],
+            wrong={"row.max()": "P.max()"},
         ),
-        Mistake("positions", *habits.POSITIONS, wrong={_NAME: "row.argmax()"}),
+        Mistake("positions", *habits.POSITIONS, wrong={"classes[row.argmax()]": "row.argmax()"}),
         Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "any_class_past_threshold",
@@ -97,11 +85,7 @@ ROUTE = Exercise(
             '"person" is cut short',
             "A NumPy array of strings has room only for its longest name, and cuts off anything "
             "longer that is stored in it. Would a plain list do that?",
-            gives=[
-                lambda case: np.array(case.expected, np.array(case["classes"]).dtype),
-                lambda case: np.array(case.expected, "U1"),
-                lambda case: np.array(case.expected, "U6"),
-            ],
+            gives=lambda case: np.array(case.expected, np.array(case["classes"]).dtype),
         ),
         EVERY_TIED_LABEL,
     ],

@@ -1,16 +1,16 @@
 """The check for `head_to_head`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _contest(rng: Generator, classes: list[Any], counts: list[int], **details: Any) -> Case:
+def _contest(
+    rng: np.random.Generator, classes: list[Any], counts: list[int], **details: Any
+) -> Case:
     """`counts`: wins, losses, both right, both wrong alike, and both wrong in different ways."""
     # Neither end is a tie, so that a loop that skips an end miscounts.
     outcomes = np.roll(np.repeat(range(5), counts), -1)
@@ -21,7 +21,7 @@ def _contest(rng: Generator, classes: list[Any], counts: list[int], **details: A
     return Case({"true": np.array(classes)[true], "first": first, "second": second}, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     names, more = plain(rng).classes, int(rng.integers(4, 8))
     yield _contest(rng, names(3), [1, 2, 1, 1, 1])
     yield _contest(rng, names(4), [more, 2, 1, 3, 2])
@@ -56,11 +56,7 @@ HEAD_TO_HEAD = Exercise(
             "those that both get right counted",
             "These counts take in households that both get right. What must the other do, for it "
             "to be a win?",
-            wrong=[
-                {_WIN: "first == true", _LOSS: "second == true"},
-                {_WIN: "first == true"},
-                {_LOSS: "second == true"},
-            ],
+            wrong=[{_WIN: "first == true", _LOSS: loss} for loss in ("second == true", _LOSS)],
         ),
         Mistake(
             "both_wrong_counted",

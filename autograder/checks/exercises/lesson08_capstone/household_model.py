@@ -102,12 +102,6 @@ HOUSEHOLD_MODEL = Exercise(
             observed=_form("leans on labels"),
         ),
         Mistake(
-            "miscounts",
-            "not one prediction for each row",
-            "`predict` must return one label for each row that it is given.",
-            observed=_form("miscounts"),
-        ),
-        Mistake(
             "label_as_feature",
             "asks for the label as a column",
             "Your model asks for `top_category` or `favourite_aisle`, and is given neither. "
@@ -117,16 +111,12 @@ HOUSEHOLD_MODEL = Exercise(
         ),
         Mistake(
             "unknown_column",
-            "asks for a column that isn't there",
-            "Your model names a column that it isn't given. Check its spelling against "
-            "`X.columns`, and that there is a comma between each name and the next.",
+            *habits.MISSING_COLUMN,
             raises="not (a column|columns) of the dataframe",
         ),
         Mistake(
             "words_not_encoded",
-            "a column of words isn't encoded",
-            "A word reaches a step that needs numbers. `first_purchase` holds words: give that "
-            "column to a OneHotEncoder, or leave it out.",
+            *habits.WORDS_AS_NUMBERS,
             raises="could not convert string to float",
         ),
         Mistake(
@@ -144,8 +134,8 @@ HOUSEHOLD_MODEL = Exercise(
         ),
         Mistake(
             "strange_labels",
-            "predicts something other than the labels",
-            'Each prediction must be "meat", "produce" or "drugstore", spelled as in the table.',
+            "not one label for each row",
+            'Each row needs one prediction: "meat", "produce" or "drugstore", spelled like that.',
             observed=lambda attempt: _strange_labels(attempt.value),
         ),
         Mistake(

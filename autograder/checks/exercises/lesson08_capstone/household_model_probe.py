@@ -42,7 +42,7 @@ def cross_predict(answer: Callable[..., Any]) -> dict[str, Any]:
                 return report
             guesses, odds = _opinion(model, held_out)
         if len(guesses) != held_out.sum():
-            return report | {"form": "miscounts"}
+            return report | {"predicted": ["too few or too many"]}
         predicted[held_out], chances[held_out] = guesses, odds
     if _leans_on_labels(answer, held_out, (guesses, odds)):
         return report | {"form": "leans on labels"}

@@ -1,12 +1,11 @@
 """The check for `spend_shares`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -27,7 +26,7 @@ def _spending(rng: Generator, before: Any, late: bool = True, **details: Any) ->
     return Case({"purchases": purchases, "cutoff": cutoff, "classes": classes}, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: Generator) -> Cases:
     a, b, c = (int(rng.integers(low, low + 5)) + 0.25 for low in (3, 11, 23))
     # The totals are multiples of 7, so no share is a round number.
     yield _spending(rng, [[a, 20 - a], [29.0]], name="plain")
@@ -102,16 +101,6 @@ SPEND_SHARES = Exercise(
             "dollars instead of shares",
             "These are the right dollars. What share of their total is each?",
             wrong={" / total": ""},
-        ),
-        Mistake(
-            "total_changes",
-            "the total changes during the dividing",
-            "These results come of working the total out again after some sums have already "
-            "become shares. When should it be worked out?",
-            wrong={
-                f"total = {_TOTAL}": f"for name in classes: spent[name] /= {_TOTAL}",
-                " / total": "",
-            },
         ),
         Mistake(
             "counts_purchases",

@@ -1,18 +1,18 @@
 """The check for `choose_strength`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 _HELD = 7
 
 
-def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: Any) -> Case:
+def _search(
+    rng: np.random.Generator, hits: dict[float, int], copies: int = 1, **details: Any
+) -> Case:
     """Each strength gets its number of the validation rows right, as they share no feature.
 
     The first row, which is the first to be got right, comes `copies` times.
@@ -31,7 +31,7 @@ def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: 
     return Case(arguments, options={"weights": weights}, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     unit = int(rng.integers(2, 9))
     a, b, c, d, e = (unit / scale for scale in (2000, 200, 20, 2, 0.2))  # weakest first
     yield _search(rng, {b: 3, c: 6, d: 2})
@@ -56,7 +56,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
 
 
 _WINS = "score > best_score or (score == best_score and strength > best)"
-_ONLY_SCORES = {"return best, best_W, scores": "return {'accuracies': scores}"}
 
 CHOOSE_STRENGTH = Exercise(
     "choose_strength",
@@ -77,7 +76,7 @@ CHOOSE_STRENGTH = Exercise(
             "scored on the training pile",
             "These accuracies are those of the training pile, which always votes for the weakest "
             "penalty. Which pile should do the scoring?",
-            wrong={"X_val @": "X_train @", "Y_val.": "Y_train."} | _ONLY_SCORES,
+            wrong={"X_val @": "X_train @", "Y_val.": "Y_train."},
         ),
         Mistake(
             "last_strength",
@@ -91,10 +90,7 @@ CHOOSE_STRENGTH = Exercise(
             "the last weights returned",
             "These are the weights of the last strength in the list, whichever was best. Where are "
             "the winner's weights kept?",
-            wrong=[
-                {"return best, best_W": "return best, W", _WINS: wins}
-                for wins in (_WINS, "score > best_score", "score >= best_score")
-            ],
+            wrong={"return best, best_W": "return best, W"},
         ),
         Mistake(
             "tie_by_position",

@@ -1,17 +1,14 @@
 """The check for `log_softmax`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import has_nan_or_inf, same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import plain, spread
+from autograder.checks.inputs import Cases, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, lambda draw: {"scores": draw.numbers(draw.n, draw.K)}, without=["huge"])
     draw = plain(rng)
     for name, about, shifts in [

@@ -1,17 +1,13 @@
 """The check for `penalised_gradient`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw, scale: float = 1) -> dict[str, Any]:
+def _input(draw: Draw, scale: float = 1) -> Arguments:
     """P goes with W, so that an answer that works it out again is right too."""
     X, W = draw.numbers(draw.n, draw.d), draw.numbers(draw.d, draw.K) * 1.0
     if scale != 1:
@@ -21,7 +17,7 @@ def _input(draw: Draw, scale: float = 1) -> dict[str, Any]:
     return {"X": X, "P": P, "Y": Y, "W": W, "strength": draw.rate(0.11, 0.45)}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["huge"])  # where P would be rounded to 0 and 1
     for about, scale, strength in [
         ("the strength is 0", 1, 0),
@@ -30,10 +26,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
         ("the features are very large", 0.001, 30),
     ]:
         yield Case(_input(plain(rng), scale) | {"strength": strength}, about=about, extra=True)
-
-
-def _penalty(*slopes: str) -> list[dict[str, str]]:
-    return [{"strength * W": wrong} for wrong in slopes]
 
 
 PENALISED_GRADIENT = Exercise(
@@ -47,44 +39,35 @@ PENALISED_GRADIENT = Exercise(
             "the penalty's slopes subtracted",
             "The penalty's part has the wrong sign, so it would make the weights grow. Is the "
             "penalty added to the loss, or taken from it? The step's minus comes later.",
-            wrong=_penalty("-strength * W"),
+            wrong={"+ strength": "- strength"},
         ),
         Mistake(
             "penalty_doubled",
-            "the penalty's slopes doubled",
-            "The penalty's part is twice too big. The slope of a square brings a 2, but what "
-            "stands in front of our penalty?",
-            wrong=_penalty("2 * strength * W"),
-        ),
-        Mistake(
-            "penalty_halved",
-            "the penalty's slopes halved",
-            "The penalty's part is half of what it should be. In the lesson's nudges, what slope "
-            "did the weight 3 have at strength 0.1?",
-            wrong=_penalty("strength * W / 2"),
+            "the penalty's slopes doubled or halved",
+            "The penalty's part is twice too big or too small. The slope of a square brings a 2, "
+            "but what stands in front of our penalty?",
+            wrong=[{"* W": "* W * 2"}, {"* W": "* W / 2"}],
         ),
         Mistake(
             "penalty_averaged",
             "the penalty divided by n",
             "The penalty's part is {n} times too small, and there are {n} examples. The loss is an "
             "average over the examples, but is the penalty?",
-            wrong=_penalty("strength * W / len(X)"),
+            wrong={"* W": "* W / len(X)"},
         ),
         Mistake(
             "penalty_for_slope",
             "the penalty instead of its slopes",
             "The penalty's part matches the squared weights, which are the penalty itself. What "
             "slope did the lesson's nudges find for each weight?",
-            wrong=_penalty(
-                *(f"strength * {s} / {k}" for s in ("W**2", "np.sum(W**2)") for k in (1, 2))
-            ),
+            wrong=[{"* W": f"* {s} / {k}"} for s in ("W**2", "np.sum(W**2)") for k in (1, 2)],
         ),
         Mistake(
             "first_row_spared",
             "the first row not penalised",
             "The first row of slopes has no penalty in it. Some books spare an intercept, but "
             "which weights does this task penalise?",
-            wrong=_penalty("strength * np.vstack([0 * W[:1], W[1:]])"),
+            wrong={"* W": "* np.vstack([0 * W[:1], W[1:]])"},
         ),
         Mistake("summed", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
         Mistake("true_minus_predicted", *habits.GAP_REVERSED, wrong={"P - Y": "Y - P"}),

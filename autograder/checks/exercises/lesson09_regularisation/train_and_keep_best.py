@@ -4,20 +4,19 @@ Which step wins depends on the whole curve of the validation loss. So each probl
 curve of one telling shape, and a secret changes only what leaves that curve alone.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
+from autograder.checks.inputs import Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 Pile = tuple[list[Any], list[int]]  # the rows, and the class of each
 
 
 def _run(
-    rng: Generator, training: Pile, held: Pile, rate: float, steps: int, **details: Any
+    rng: np.random.Generator, training: Pile, held: Pile, rate: float, steps: int, **details: Any
 ) -> Case:
     """The features are scaled and turned over, and the rate makes up for it."""
     d, K = len(held[0][0]), max(training[1] + held[1]) + 1
@@ -32,7 +31,7 @@ def _alike(*labels: int) -> Pile:
     return [[1]] * len(labels), list(labels)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     # The best step lies in the middle, even with steps of the colleague's size.
     training: Pile = [[1, 0], [1, 0], [0, 2], [0, 2]], [0, 0, 1, 1]
     yield _run(rng, training, ([[1, 0], [0, 2], [0, 2]], [0, 1, 2]), 0.6, 6)

@@ -5,12 +5,10 @@ are all alike, or rows that share no feature. In the last kind each row trains w
 which then show the size of each batch that it was in.
 """
 
-from collections.abc import Iterator
 from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
@@ -19,22 +17,22 @@ from autograder.checks.exercises.lesson09_regularisation.training_inputs import 
     TOLERANCE,
     examples,
 )
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _run(draw: Draw, X: Any, Y: Any, rate: float, size: int, passes: int) -> dict[str, Any]:
+def _run(draw: Draw, X: Any, Y: Any, rate: float, size: int, passes: int) -> Arguments:
     settings = {"learning_rate": rate, "batch_size": size, "passes": passes, "seed": draw.seed()}
     return {"X": X, "Y": Y} | settings
 
 
-def _one_batch(draw: Draw) -> dict[str, Any]:
+def _one_batch(draw: Draw) -> Arguments:
     X, Y, rate = examples(draw).values()
     passes = 2 if draw.trait.name == "plain" or draw.has("all_zero", "tiny") else 1
     return _run(draw, X, Y, rate, draw.n + 3 * draw.has("one_feature"), passes)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     draw = plain(rng)
     steps: dict[str, Any] = {"quality": "steps", "tolerance": TOLERANCE}
     for n, size, passes in (4, 2, 1), (7, 3, 2), (11, 4, 1):
@@ -106,6 +104,7 @@ def _loss_is_of_one_batch(attempt: Attempt) -> bool:
 _STARTS, _AVERAGE = "range(0, n, batch_size)", "/ len(rows)"
 _LOSS = "rel_entr(Y, softmax(X @ W, axis=1)).sum() / n"
 _BATCH_LOSS = "rel_entr(Y[rows], P).sum() / len(rows)"
+_NOTED = {"order = ": "seen = []; order = ", "W = W": f"seen.append({_BATCH_LOSS}); W = W"}
 
 TRAIN_IN_BATCHES = Exercise(
     "train_in_batches",
@@ -132,17 +131,11 @@ TRAIN_IN_BATCHES = Exercise(
             wrong={_AVERAGE: "/ batch_size"},
         ),
         Mistake(
-            "divided_by_n",
-            "a batch divided by the whole table's size",
-            "These weights come of dividing each batch's slopes by all {n} rows. Which rows is a "
-            "batch's average over?",
-            wrong={_AVERAGE: "/ n"},
-        ),
-        Mistake(
             "summed",
-            "a batch summed instead of averaged",
-            "These weights come of the total of a batch's slopes. What makes that an average?",
-            wrong={_AVERAGE: ""},
+            "a batch not averaged over its own rows",
+            "These weights come of the total of a batch's slopes, or of that total over all {n} "
+            "rows. Which rows is a batch's average over?",
+            wrong=[{_AVERAGE: ""}, {_AVERAGE: "/ n"}],
         ),
         Mistake(
             "every_row_in_every_step",
@@ -178,26 +171,14 @@ TRAIN_IN_BATCHES = Exercise(
             right_on=["alike"],
         ),
         Mistake(
-            "loss_for_each_batch",
-            "a loss for each batch",
-            "The weights are right, but there is a loss for every batch. When does the task note "
-            "one down?",
-            wrong=[{"losses.append": "    losses.append", _LOSS: x} for x in (_LOSS, _BATCH_LOSS)],
-            on=["alike"],
-        ),
-        Mistake(
             "loss_too_early",
             "the loss measured before the pass is over",
             "The weights are right, but each loss belongs to weights that the pass went on to "
             "change. Are the probabilities worked out afresh after its last step?",
             wrong=[
                 {_LOSS: _BATCH_LOSS},
-                {"order = ": f"first = {_LOSS}; order = ", _LOSS: "first"},
-                {
-                    "order = ": "seen = []; order = ",
-                    "W = W": f"seen.append({_BATCH_LOSS}); W = W",
-                    _LOSS: "np.mean(seen)",
-                },
+                _NOTED | {_LOSS: "seen[0]"},
+                _NOTED | {_LOSS: "np.mean(seen)"},
             ],
             on=["alike", "plain"],
         ),
@@ -215,12 +196,7 @@ TRAIN_IN_BATCHES = Exercise(
             "the batch size used as the number of batches",
             "The number that `array_split` takes is how many pieces to make. `batch_size` is how "
             "many rows go in each piece.",
-            mended_by=[
-                (
-                    "np.array_split(_a, batch_size)",
-                    "np.split(_a, range(batch_size, len(_a), batch_size))",
-                )
-            ],
+            mended_by=[("np.array_split(_a, _b)", "np.split(_a, range(_b, len(_a), _b))")],
         ),
         Mistake(
             "evened_batches",

@@ -1,10 +1,8 @@
 """The check for `train_with_momentum`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson09_regularisation.training_inputs import (
@@ -12,16 +10,16 @@ from autograder.checks.exercises.lesson09_regularisation.training_inputs import 
     TOLERANCE,
     examples,
 )
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     steps = 3 if draw.trait.name == "plain" else 2
     return examples(draw) | {"momentum": draw.rate(0.55, 0.9), "steps": steps}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=NOT_TELLING, tolerance=TOLERANCE)
     mixed = {"X": np.ones((3, 1)), "Y": np.identity(2)[[0, 0, 1]], "learning_rate": 1.5}
     apart = {"X": np.identity(2), "Y": np.identity(2)}
@@ -36,7 +34,6 @@ def _cases(rng: Generator) -> Iterator[Case]:
         yield Case(_input(plain(rng)) | changes, tolerance=TOLERANCE, about=about, extra=True)
 
 
-_KEPT, _STEP = "momentum * velocity", "learning_rate * velocity"
 _ONLY_W = {"return W, losses": "return {'W': W}"}
 
 TRAIN_WITH_MOMENTUM = Exercise(
@@ -52,7 +49,7 @@ TRAIN_WITH_MOMENTUM = Exercise(
             "plain gradient descent",
             "These are the weights of plain gradient descent. Is the velocity carried from one "
             "step to the next, and do the weights move by it?",
-            wrong=_ONLY_W | {_KEPT: "0"},
+            wrong=_ONLY_W | {"momentum * velocity": "0"},
         ),
         Mistake(
             "averaged_velocity",
@@ -66,11 +63,7 @@ TRAIN_WITH_MOMENTUM = Exercise(
             "moved by the old velocity",
             "These weights come of moving by the velocity of the step before, so that the first "
             "step goes nowhere. Which of the two updates comes first?",
-            wrong=_ONLY_W
-            | {
-                f"velocity = {_KEPT}": f"old, velocity = velocity, {_KEPT}",
-                _STEP: "learning_rate * old",
-            },
+            wrong=_ONLY_W | {"P = ": "old = velocity; P = ", "rate * velocity": "rate * old"},
         ),
         Mistake("ascent", *habits.UPHILL, wrong=_ONLY_W | {"W - ": "W + "}),
         Mistake("summed", *habits.SLOPES_SUMMED, wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"}),

@@ -1,17 +1,14 @@
 """The check for `balanced_accuracy`."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import spread
+from autograder.checks.inputs import Cases, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 _EMPTY_ROWS, _SAME_SIZE = ["absent", "absent_first"], ["one_row", "few_rows", "many_rows"]
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, lambda d: {"counts": d.counts(d.K)}, without=_EMPTY_ROWS + _SAME_SIZE)
     sizes = rng.integers(2, 30, 3)
     for about, counts in {

@@ -1,16 +1,17 @@
 """The check for `calibration_table`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
+from autograder.checks.inputs import Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _case(rng: Generator, chances: Any, bins: int, happened: Any = None, **details: Any) -> Case:
+def _case(
+    rng: np.random.Generator, chances: Any, bins: int, happened: Any = None, **details: Any
+) -> Case:
     """Unless it is given, every other event happens. The last chance stays first in the array."""
     happened = np.resize([True, False] if happened is None else happened, len(chances))
     order = [-1, *rng.permutation(len(chances) - 1)]
@@ -18,7 +19,7 @@ def _case(rng: Generator, chances: Any, bins: int, happened: Any = None, **detai
     return Case(arguments | {"bins": bins}, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     def inside(*sizes: int) -> list[float]:
         """So many chances in each bin, clear of its borders."""
         places = np.repeat(range(len(sizes)), sizes) + rng.uniform(0.15, 0.85, sum(sizes))
@@ -52,6 +53,7 @@ def _keeps_empty_bins(attempt: Attempt) -> bool:
 _BORDERS = "number / bins, (number + 1) / bins"
 _OWN_RANGE = "np.linspace(min(chances), max(chances), bins + 1)[number : number + 2]"
 _EQUAL_COUNTS = "np.isin(range(len(chances)), np.array_split(chances.argsort(), bins)[number])"
+_OTHER_SIGNS = [(a, b) for a in (">= low", "> low", "> (low or -1)") for b in ("<= high", "< high")]
 _NOT_LAST, _SHARE = "number < bins - 1", "happened[inside].mean()"
 
 CALIBRATION_TABLE = Exercise(
@@ -90,33 +92,16 @@ CALIBRATION_TABLE = Exercise(
         ),
         Mistake(
             "border_goes_down",
-            "a chance on a border put in the bin below",
-            "A chance exactly on a border lands in the lower bin. Where does the task put it?",
-            wrong=[{">= low": f"> {low}", "< high": "<= high"} for low in ("low", "(low or -1)")],
-        ),
-        Mistake(
-            "border_counted_twice",
-            "a chance on a border counted twice",
-            "A chance exactly on a border is counted in both bins. Which one does it belong in?",
-            wrong={"< high": "<= high"},
-        ),
-        Mistake(
-            "border_lost",
-            "a chance on a border left out",
-            "A chance exactly on a border lands in no bin. Which one does it belong in?",
-            wrong=[{">= low": "> low"}, {">= low": "> low", _NOT_LAST: "True"}],
+            "a chance on a border in the wrong bin",
+            "A chance exactly on a border lands in the lower bin, in both or in neither. Where "
+            "does the task put it?",
+            wrong=[{">= low": low, "< high": high} for low, high in _OTHER_SIGNS],
         ),
         Mistake(
             "one_lost",
-            "a chance of 1 left out",
-            "A chance of exactly 1 lands in no bin. What is special about the last one?",
-            wrong={_NOT_LAST: "True"},
-        ),
-        Mistake(
-            "one_in_extra_bin",
-            "a chance of 1 in a bin of its own",
-            "A chance of exactly 1 gets an extra bin to itself. Where does the task put it?",
-            wrong={_NOT_LAST: "True", "range(bins)": "range(bins + 1)"},
+            "a chance of 1 not in the last bin",
+            "A chance of exactly 1 gets no bin, or an extra one. What is special about the last?",
+            wrong=[{_NOT_LAST: "True"}, {_NOT_LAST: "True", "range(bins)": "range(bins + 1)"}],
         ),
         Mistake(
             "own_range",

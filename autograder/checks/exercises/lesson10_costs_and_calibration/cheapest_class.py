@@ -1,18 +1,14 @@
 """The check for `cheapest_class`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed, tied
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     """The winners are clear, and neither the likeliest class nor the turned costs find them."""
     P, costs = draw.probabilities(draw.n, draw.K), draw.numbers(draw.K, draw.K)
     if not draw.has("negative"):
@@ -28,7 +24,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     return {"P": P, "costs": costs, "classes": draw.classes(draw.K)}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["all_zero", "ties", "repeats", "positive"])
     classes = plain(rng).classes(3)
     for about, row, table in [

@@ -1,18 +1,14 @@
 """The check for `fit_temperature`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     """The best temperature is clear. In a plain case it is at neither end of the list."""
     P, Y = draw.probabilities(draw.n, draw.K), draw.one_hot(draw.n, draw.K)
     temperatures = draw.rng.permutation([draw.rate(0.3, 0.6), 1.5, 4]).tolist()
@@ -25,7 +21,7 @@ def _input(draw: Draw) -> dict[str, Any] | None:
     return {"P": P, "Y": Y, "temperatures": temperatures}
 
 
-def _saying(chance: float, right: int, wrong: int, temperatures: list[float]) -> dict[str, Any]:
+def _saying(chance: float, right: int, wrong: int, temperatures: list[float]) -> Arguments:
     """A model that always gives this chance to the first of two classes."""
     P = np.array([[chance, round(1 - chance, 6)]] * (right + wrong))
     return {
@@ -35,7 +31,7 @@ def _saying(chance: float, right: int, wrong: int, temperatures: list[float]) ->
     }
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     # The task has no probability of 0, and an epsilon inside the log is fair on any that it has.
     yield from spread(rng, _input, without=["zeros", "certain", "tiny", "sorted", "absent_first"])
     yield Case(_saying(0.7, 3, 1, [4, 9, 0.8, 0.3, 6, 2]))  # it rises before the best, and after
@@ -71,13 +67,6 @@ FIT_TEMPERATURE = Exercise(
             on=["plain"],  # as below, so that a loss that also underflows doesn't hide the mistake
         ),
         Mistake(
-            "multiplied",
-            "multiplied by the temperature",
-            "These losses come of multiplying the scores by the temperature. Should a low "
-            "temperature shrink the gaps between the scores, or widen them?",
-            wrong={"/ temperature": "* temperature"},
-        ),
-        Mistake(
             "not_normalised",
             "no softmax after dividing",
             "Each loss is that of `P` as it came, divided by the temperature. Once the scores are "
@@ -88,14 +77,6 @@ FIT_TEMPERATURE = Exercise(
             "softmax_axis",
             *habits.SOFTMAX_AXIS,
             wrong=[{"temperature, axis=1": f"temperature, axis={axis}"} for axis in (None, 0)],
-            on=["plain"],
-        ),
-        Mistake(
-            "temperatures_pile_up",
-            "each temperature applied on top of the last",
-            "These losses come of applying each temperature to what the one before it left. Does "
-            "every turn start from the original probabilities?",
-            wrong={"logs = ": "scores = logs = "},
             on=["plain"],
         ),
         Mistake("no_minus", *habits.NO_MINUS, wrong={"-of_true": "of_true"}),

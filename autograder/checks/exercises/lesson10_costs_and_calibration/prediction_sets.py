@@ -1,17 +1,15 @@
 """The check for `prediction_sets`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.comparing import has_right_form
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _case(rng: Generator, chances: Any, K: int, one_in: int, **details: Any) -> Case:
+def _case(rng: np.random.Generator, chances: Any, K: int, one_in: int, **details: Any) -> Case:
     """The held-out rows' true classes get these rising chances. New rows lie all round the bar.
 
     The chances are in 64ths, which are stored exactly, so that working with 1 - p changes nothing.
@@ -31,7 +29,7 @@ def _case(rng: Generator, chances: Any, K: int, one_in: int, **details: Any) -> 
     return Case(arguments, **details)
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     for n, K, one_in in (5, 2, 3), (6, 3, 3), (13, 2, 5), (19, 5, 10), (7, 3, 2):
         yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in, name="plain")
     for about, chances, K, one_in in [

@@ -5,15 +5,14 @@ one column. That doesn't depend on what the classifier happens to learn.
 """
 
 import ast
-from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
-from autograder.checks.inputs import plain
+from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.source import Source
 
@@ -54,7 +53,7 @@ def _case() -> Case:
     return Case({"X": table, "id_column": _ID}, options=options, facts={"numbers": numbers})
 
 
-def _cases(_: Generator) -> Iterator[Case]:
+def _cases(_: np.random.Generator) -> Cases:
     yield _case()
 
 
@@ -183,9 +182,7 @@ TABLE_MODEL = Exercise(
         ),
         Mistake(
             "words_as_numbers",
-            "words sent to a step for numbers",
-            "A column of words reaches a step that needs numbers. Each such column must either go "
-            "to the encoder or be left out.",
+            *habits.WORDS_AS_NUMBERS,
             raises="could not convert string to float|strategy with non-numeric data",
         ),
         Mistake(
@@ -197,9 +194,7 @@ TABLE_MODEL = Exercise(
         ),
         Mistake(
             "missing_column",
-            "asks for a column that the table lacks",
-            "Your pipeline asks for a column that isn't in the table that it is given. The check's "
-            "table has other names than the lesson's, so take them all from the argument `X`.",
+            *habits.MISSING_COLUMN,
             raises="not (a column|columns) of the dataframe",
         ),
         Mistake(

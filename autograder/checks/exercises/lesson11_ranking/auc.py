@@ -4,7 +4,6 @@ from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
 _PAIRS = "(len(positives) * len(negatives))"
-_OTHER_TOTALS = "1", "len(scores)", "len(scores) ** 2", "len(positives)", "sum(range(len(scores)))"
 
 AUC = Exercise(
     "auc",
@@ -40,13 +39,6 @@ AUC = Exercise(
             "This is the share of wins among the pairs that don't tie. What does a tie add to the "
             "wins, and to the games?",
             wrong={"0.5 *": "0 *", _PAIRS: "np.sum(positives[:, None] != negatives)"},
-        ),
-        Mistake(
-            "wrong_total",
-            "the wins not divided by the number of pairs",
-            "This has the right wins, over the wrong total. Each positive plays each negative "
-            "once, so how many games are there?",
-            wrong=[{_PAIRS: total} for total in _OTHER_TOTALS],
         ),
     ],
     hints=[

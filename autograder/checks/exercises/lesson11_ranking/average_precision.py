@@ -20,12 +20,6 @@ AVERAGE_PRECISION = Exercise(
             wrong=[{_TURNS: "scores"}, {_TURNS: "np.unique(scores)"}],
         ),
         Mistake(
-            "tied_positives_once",
-            "tied positives counted only once",
-            "This is right until two positives have the same score. Does each of them get a turn?",
-            wrong={_TURNS: f"np.unique({_TURNS})"},
-        ),
-        Mistake(
             "ties_by_order",
             "ties settled by the order of the rows",
             "This is right until scores tie. Going down a sorted list stops between tied rows, "

@@ -1,21 +1,17 @@
 """The check for `hits_in_top`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from autograder.checks.exercises.lesson11_ranking.rankings import NOT_FOR_A_RANKING, ranking
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     return ranking(draw) | {"budget": max(3, draw.n * 3 // 4)}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=NOT_FOR_A_RANKING)
     rows = ranking(plain(rng))
     for budget in 1, 2, 4:

@@ -1,13 +1,10 @@
 """Scores and positives, which most of this lesson's exercises take."""
 
-from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, spread
 from autograder.checks.model import Case
 
 NINE = Case(
@@ -29,7 +26,7 @@ def ties_broken(before: str) -> list[dict[str, str]]:
     return [{before: places.format(*way) + before} for way in product(("", "-"), ("stable", None))]
 
 
-def ranking(draw: Draw) -> dict[str, Any]:
+def ranking(draw: Draw) -> Arguments:
     """Scores that all differ, in no order. The kinds are mixed, and not equally common."""
     n = draw.n + 1 + draw.n % 2  # odd
     places = draw.rng.permutation(n)  # 0 is the front of the queue
@@ -50,7 +47,7 @@ def ranking(draw: Draw) -> dict[str, Any]:
     return {"scores": scores, "positive": in_queue[places]}
 
 
-def with_ties(rng: Generator) -> Iterator[Case]:
+def with_ties(rng: np.random.Generator) -> Cases:
     yield from spread(rng, ranking, without=NOT_FOR_A_RANKING)
     for about, places, positive in [
         ("a positive ties with a negative", [0, 1, 1, 2, 3], [1, 1, 0, 0, 0]),

@@ -3,7 +3,7 @@
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
-_FALSE, _TRUE = "picked[~positive].mean()", "picked[positive].mean()"
+_PRECISION = {"picked[positive]": "positive[picked]", "picked[~positive]": "(~positive)[picked]"}
 _THRESHOLDS = "np.unique(scores)[::-1]"
 
 
@@ -47,27 +47,11 @@ ROC_POINTS = Exercise(
             ],
         ),
         Mistake(
-            "counts",
-            "counts instead of rates",
-            "These are the numbers of negatives and positives picked. What is each a share of?",
-            wrong={".mean()": ".sum()"},
-        ),
-        Mistake(
             "share_of_all",
-            "shares of all the rows",
-            "These are shares of all {n} rows, so the curve never reaches `[1, 1]`. What should "
-            "each rate be a share of?",
-            wrong={".mean()": ".sum() / len(scores)"},
-        ),
-        Mistake(
-            "share_of_picked",
-            "shares of the rows that were picked",
-            "These are shares of the picked rows, as precision is. What should each rate be a "
-            "share of?",
-            wrong=[
-                {_FALSE: "(~positive)[picked].mean()", _TRUE: "positive[picked].mean()"},
-                {_FALSE: "(~positive)[picked].mean()"},
-            ],
+            "counts, or shares of the wrong total",
+            "These are counts, or shares of all the rows or of the picked ones, so the curve "
+            "doesn't end at `[1, 1]`. What should each rate be a share of?",
+            wrong=[{".mean()": ".sum()"}, {".mean()": ".sum() / len(scores)"}, _PRECISION],
         ),
     ],
     hints=[

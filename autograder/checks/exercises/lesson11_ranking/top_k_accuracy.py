@@ -1,21 +1,17 @@
 """The check for `top_k_accuracy`."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
-from autograder.checks.inputs import Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     P, Y = draw.probabilities(draw.n, draw.K), draw.one_hot(draw.n, draw.K)
     return {"P": P, "Y": Y, "k": max(1, 2 * draw.K // 3)}
 
 
-def _cases(rng: Generator) -> Iterator[Case]:
+def _cases(rng: np.random.Generator) -> Cases:
     # The truth comes first, second, third and last in different numbers of rows.
     for places in [0, 1, 1, 1, 2], [0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3]:
         n, K = len(places), max(places) + 1

@@ -1,15 +1,13 @@
 """The check for `train_multilabel`."""
 
-from typing import Any
-
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     X, Y = draw.numbers(draw.n, draw.d), draw.rng.integers(2, size=(draw.n, draw.K))
     Y[-1], Y[0] = 0, 1  # a row with no tag, and one with them all
     steps = 150 if draw.has("long") else int(draw.rng.integers(2, 4))

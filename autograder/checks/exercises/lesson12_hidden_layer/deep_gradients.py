@@ -6,7 +6,7 @@ from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import spread
 from autograder.checks.model import Case, Exercise, Mistake
 
-_UPPER, _LOWER = "pass_back(gaps3, W3, H2)", "pass_back(gaps2, W2, H1)"
+_UPPER, _LOWER = {"W3, H2)": "W3, H2 + 1)"}, {"W2, H1)": "W2, H1 + 1)"}  # as if every unit were on
 
 DEEP_GRADIENTS = Exercise(
     "deep_gradients",
@@ -18,18 +18,14 @@ DEEP_GRADIENTS = Exercise(
         Mistake(
             "no_gate",
             *networks.NO_GATE,
-            wrong=[
-                {_UPPER: "gaps3 @ W3.T"},
-                {_LOWER: "gaps2 @ W2.T"},
-                {_UPPER: "gaps3 @ W3.T", _LOWER: "gaps2 @ W2.T"},
-            ],
+            wrong=[_UPPER, _LOWER, _UPPER | _LOWER],
         ),
         Mistake(
             "gate_skipped",
             "the first layer blamed through units that were off",
             "The slopes for `W1` come of gaps that skipped the second layer's gate. Which gaps "
             "should be passed back through `W2`?",
-            wrong={_LOWER: "pass_back(gaps3 @ W3.T, W2, H1)"},
+            wrong={"(gaps2, W2": "(gaps3 @ W3.T, W2"},
         ),
         Mistake(
             "no_relu",

@@ -4,15 +4,15 @@ from typing import Any
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _unlabelled(arguments: dict[str, Any]) -> dict[str, Any]:
+def _unlabelled(arguments: dict[str, Any]) -> Arguments:
     return {name: table for name, table in arguments.items() if name != "Y"}
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     arguments = network(draw)
     return arguments and _unlabelled(arguments)
 
@@ -32,12 +32,6 @@ FORWARD_PASS = Exercise(
             "`H` has negative entries: it holds the units' sums. What should a unit say when its "
             "sum is below 0?",
             wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}],
-        ),
-        Mistake(
-            "relu_on_scores",
-            "a ReLU on the scores too",
-            "These probabilities come of turning negative scores into 0. Which layer has the bend?",
-            wrong={"H @ W2": "np.maximum(H @ W2, 0)"},
         ),
         Mistake("no_softmax", *habits.RAW_SCORES, wrong={_P: "H @ W2"}),
         Mistake(

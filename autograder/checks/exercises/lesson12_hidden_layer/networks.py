@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.inputs import Draw, plain
+from autograder.checks.inputs import Arguments, Draw, plain
 
 # The lesson's worked example.
 TINY: dict[str, Any] = {
@@ -42,7 +42,7 @@ def hidden_size(draw: Draw) -> int:
     return next(h for h in count(2) if h not in (draw.n, draw.d, draw.K))
 
 
-def network(draw: Draw, layers: int = 1) -> dict[str, Any] | None:
+def network(draw: Draw, layers: int = 1) -> Arguments | None:
     """X, Y and the weights. No unit is at its bend, where either slope would be right."""
     if draw.has("tiny", "huge"):  # the last layer makes up for it, so that the scores stay modest
         scale, tables = 1e-3 if draw.has("tiny") else 100, network(plain(draw.rng), layers)

@@ -1,15 +1,13 @@
 """The check for `pass_back`."""
 
-from typing import Any
-
 import numpy as np
 
 from autograder.checks.exercises.lesson12_hidden_layer import networks
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any]:
+def _input(draw: Draw) -> Arguments:
     h = networks.hidden_size(draw)
     H, W2 = draw.numbers(draw.n, h).clip(0), draw.numbers(h, draw.K)
     if draw.has("tiny"):  # a unit that is barely on lets all the blame through

@@ -1,14 +1,12 @@
 """The check for `train_network`."""
 
-from typing import Any
-
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer import networks
-from autograder.checks.inputs import Draw, spread
+from autograder.checks.inputs import Arguments, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _input(draw: Draw) -> dict[str, Any] | None:
+def _input(draw: Draw) -> Arguments | None:
     steps = 120 if draw.has("long") else 1 if draw.has("one_row") else 3
     arguments = networks.network(draw)
     # More features make longer steps. After a wild one, a loss would rest on how 0 is guarded.
