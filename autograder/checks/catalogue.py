@@ -94,7 +94,8 @@ def _course_oracles() -> dict[str, Oracle]:
     return {
         e.name: Oracle(e, Path(str(module.__file__)), partial(course_answer, e.name))
         for module in modules
-        for e in getattr(module, "EXERCISES", ())
+        for e in vars(module).values()
+        if isinstance(e, Exercise)
     }
 
 

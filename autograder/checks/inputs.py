@@ -255,13 +255,14 @@ def spread(
             raise BrokenCheck(f"no input has the trait {trait.name!r}: list it in `without`")
         if draw.shows_trait:
             case = made if isinstance(made, Case) else Case(made)
-            labels: dict[str, Any] = {
-                "name": case.name or trait.name,
-                "about": case.about or trait.about,
-            }
-            yield replace(case, extra=trait.name not in ("plain", "square"), **labels | details)
+            case = replace(case, name=case.name or trait.name, about=case.about or trait.about)
+            yield replace(case, **details)
 
 
 def plain(rng: np.random.Generator) -> Draw:
     """For a case that an exercise builds itself."""
     return Draw(rng, TRAITS[0])
+
+
+def scores_only(draw: Draw) -> Arguments:
+    return {"scores": draw.numbers(draw.n, draw.K)}

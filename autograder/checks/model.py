@@ -36,7 +36,6 @@ class Case:
     facts: dict[str, Any] = field(default_factory=dict)  # for the judge and mistakes; never sent
     name: str = ""  # by which mistakes pick it out; several cases may share one
     judged: bool = False  # the judge alone decides, as on a tie that may be broken either way
-    extra: bool = False  # it counts, but a diagnosis looks at it only if the other cases pass
 
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]

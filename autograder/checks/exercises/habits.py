@@ -1,7 +1,12 @@
 """Habits that turn up in more than one exercise: for each, its label and its message."""
 
-# What the exercises that write a training loop mustn't call.
-CLASSIFIERS = ("sklearn.linear_model:LogisticRegression", "sklearn.linear_model:SGDClassifier")
+
+def routines(module: str, *names: str) -> list[str]:
+    """For `forbidden`: those to which an answer might hand its job."""
+    return [f"{module}:{name}" for name in names]
+
+
+CLASSIFIERS = routines("sklearn.linear_model", "LogisticRegression", "SGDClassifier")
 
 # Softmax
 WHOLE_TABLE = (
@@ -18,6 +23,10 @@ NO_KEEPDIMS = (
     "a row's sum or maximum lost its axis",
     "These results come of lining up one number for each row with the columns, as NumPy does when "
     "their shape is ({n},). How can you keep them as a column, ({n}, 1)?",
+)
+NOT_NORMALISED = (
+    "not divided by the row's total",
+    "The first step is right, but your rows don't add up to 1 yet. What is the second step?",
 )
 HALF_SHIFTED = (
     "only one part of the formula shifted",
@@ -102,8 +111,27 @@ UPHILL = (
     "These weights climb the loss instead of descending it. A slope points uphill, so which way "
     "does your step go? And is your gap predicted minus true?",
 )
+NO_RELU = (
+    "no ReLU",
+    "These results come of hidden units that keep their negative sums, so nothing bends. What does "
+    "ReLU make of a negative sum?",
+)
 
-# Picking a class
+# Picking classes and rows
+LOWEST_FIRST = (
+    "the lowest picked instead of the highest",
+    "This result comes from the lowest values. Which end does `np.argsort` put first?",
+)
+STRICT_THRESHOLD = (
+    "a value equal to the threshold left out",
+    "These results leave out a value that is exactly at the threshold. Must it go past, or is it "
+    "enough to reach it?",
+)
+TIES_BY_ORDER = (
+    "ties settled by the order of the rows",
+    "This is right until scores tie. Sorting has to put one of the tied rows ahead, but here they "
+    "count alike. How can you treat them all together?",
+)
 POSITIONS = (
     "positions instead of labels",
     "These are the numbers of the winning columns. Which label does each stand for?",

@@ -9,7 +9,7 @@ from autograder.checks.model import Attempt, Case, Mistake
 def tied(arguments: dict[str, Any], allowed: list[list[str]]) -> Case:
     """A case for `any_allowed` to judge. `allowed` lists each row's right labels."""
     facts = {"allowed": allowed}
-    return Case(arguments, facts=facts, about="two classes tie", judged=True, extra=True)
+    return Case(arguments, facts=facts, about="two classes tie", judged=True)
 
 
 def any_allowed(value: Any, case: Case) -> str:

@@ -37,26 +37,16 @@ def _returning(*results: str) -> list[dict[str, str]]:
     return [{old: result, "true_class_probability": "p"} for result in results]
 
 
+_EXAMPLE = np.array([[0.665, 0.245, 0.09], [1, 0, 0]]), np.array([[0, 1, 0], [1, 0, 0]])
 _YES_NO = [f"-np.log(1 - abs(Y - P) + 1e-12){total}.mean()" for total in ("", ".sum(1)")]
 _EVERY = ["-np.log(P).mean()", "-np.log(P).sum(1).mean()"]
 _ONE = [f"-np.log(p[{row}]) / {n}" for row in (0, -1) for n in (1, "len(Y)")]
-_LOG_OF_ZERO = (
-    "log_of_zero",
-    "nan from 0 × log 0",
-    "It fails when a wrong class has probability 0. That log is minus infinity, and 0 times it "
-    "is `nan`. Could you pick out each true class's probability before taking any log?",
-)
 
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
     _cases,
     shapes={"P": "n K", "Y": "n K"},
-    example=_case(
-        np.array([[0.665, 0.245, 0.09], [1, 0, 0]]),
-        np.array([[0, 1, 0], [1, 0, 0]]),
-        "a wrong class has probability 0",
-        "zeros",
-    ),
+    example=_case(*_EXAMPLE, "a wrong class has probability 0", "zeros"),
     forbidden=["sklearn.metrics:log_loss"],
     mistakes=[
         Mistake("no_minus", *habits.NO_MINUS, like="wrong_sign"),
@@ -105,11 +95,12 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake("every_class", *habits.EVERY_CLASS, wrong=_returning(*_EVERY)),
         Mistake("one_example", *habits.ONE_EXAMPLE, wrong=_returning(*_ONE)),
-        Mistake(*_LOG_OF_ZERO, observed=has_nan_or_inf, on=["zeros"], right_on=["plain"]),
         Mistake(
-            *_LOG_OF_ZERO,
-            raises="^(Value|FloatingPoint)Error",
-            code="_.log(_)",
+            "log_of_zero",
+            "nan from 0 × log 0",
+            "It fails when a wrong class has probability 0. Its log is minus infinity, and 0 times "
+            "it is `nan`. Could you pick out each true class's probability before taking any log?",
+            observed=has_nan_or_inf,
             on=["zeros"],
             right_on=["plain"],
         ),
@@ -131,5 +122,3 @@ CROSS_ENTROPY = Exercise(
         "the sign. Picking first means that you never meet the log of 0.",
     ],
 )
-
-EXERCISES = [CROSS_ENTROPY]

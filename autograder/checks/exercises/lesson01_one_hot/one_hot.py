@@ -26,13 +26,14 @@ def _lacks_empty_columns(attempt: Attempt) -> bool:
 
 
 _COLUMN = "list(classes).index(label)"
-_SORTED = [{"list(classes)": "sorted(classes)"}, {_COLUMN: "np.searchsorted(classes, label)"}]
+_SORTED = [{"list(classes)": "sorted(classes)"}, {_COLUMN: "np.searchsorted(classes, labels)[row]"}]
 _WIDTH_FROM_LABELS = (
     "width_from_labels",
     "no column for a class that nobody has",
     "A class that nobody has still needs its column: one for each of the {K} entries of "
     "`classes`. Where does your number of columns come from?",
 )
+_ENCODERS = "OneHotEncoder", "LabelBinarizer", "MultiLabelBinarizer", "label_binarize"
 
 ONE_HOT = Exercise(
     "one_hot",
@@ -42,13 +43,7 @@ ONE_HOT = Exercise(
         {"labels": ["home", "apparel"], "classes": ["apparel", "home", "accessories"]},
         about="the last class has no examples",
     ),
-    forbidden=[
-        "pandas:get_dummies",
-        "sklearn.preprocessing:OneHotEncoder",
-        "sklearn.preprocessing:LabelBinarizer",
-        "sklearn.preprocessing:MultiLabelBinarizer",
-        "sklearn.preprocessing:label_binarize",
-    ],
+    forbidden=["pandas:get_dummies", *habits.routines("sklearn.preprocessing", *_ENCODERS)],
     mistakes=[
         Mistake(*_WIDTH_FROM_LABELS, observed=_lacks_empty_columns, on=["absent"]),
         Mistake(
@@ -88,5 +83,3 @@ ONE_HOT = Exercise(
         "number with its label. A list's `.index` method finds the position of an item.",
     ],
 )
-
-EXERCISES = [ONE_HOT]

@@ -5,19 +5,17 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Cases, plain, spread
+from autograder.checks.inputs import Cases, plain, scores_only, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
 def _cases(rng: np.random.Generator) -> Cases:
-    yield from spread(
-        rng, lambda d: {"scores": d.numbers(d.n, d.K)}, without=["huge"], quality="values"
-    )
+    yield from spread(rng, scores_only, without=["huge"], quality="values")
     draw = plain(rng)
     wide = {"scores": draw.numbers(3, 3) + [[25, 0, -25], [-12, 0, 0], [0, 0, 60]]}
-    yield Case(wide, quality="values", about="the scores are far apart", extra=True)
+    yield Case(wide, quality="values", about="the scores are far apart")
     shares = {"scores": draw.probabilities(2, 3)}
-    yield Case(shares, quality="values", about="the scores happen to add up to 1", extra=True)
+    yield Case(shares, quality="values", about="the scores happen to add up to 1")
     for name, shifts in {
         "high": [[12_000], [12_001]],
         "low": [[-12_000], [-12_001]],
@@ -90,12 +88,7 @@ SOFTMAX = Exercise(
             "and keeps their order?",
             wrong=[{_EXP: x} for x in ("scores", "shifted", "abs(scores)", "scores.clip(0)")],
         ),
-        Mistake(
-            "not_normalised",
-            "not divided by the row's sum",
-            "These are the exponentials, but your rows don't add up to 1 yet.",
-            wrong=_over("1"),
-        ),
+        Mistake("not_normalised", *habits.NOT_NORMALISED, wrong=_over("1")),
         Mistake(
             "logistic",
             *habits.LOGISTIC,
@@ -135,5 +128,3 @@ SOFTMAX = Exercise(
         "`axis` and `keepdims` as the sum.",
     ],
 )
-
-EXERCISES = [SOFTMAX]

@@ -36,5 +36,3 @@ DESCEND = Exercise(
         "this for whole arrays at once, and plain arithmetic makes a new array.",
     ],
 )
-
-EXERCISES = [DESCEND]

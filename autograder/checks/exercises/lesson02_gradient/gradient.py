@@ -64,5 +64,3 @@ GRADIENT = Exercise(
         "examples up, so one division is left to do.",
     ],
 )
-
-EXERCISES = [GRADIENT]

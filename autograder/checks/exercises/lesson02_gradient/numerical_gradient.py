@@ -37,15 +37,10 @@ def _scale(attempt: Attempt) -> float:
     return scale if same(got / scale, wanted, attempt.case.tolerance) else np.nan
 
 
-def _is_one_sided(attempt: Attempt) -> bool:
-    return attempt.value["one_sided"] and abs(_scale(attempt) - 0.5) < 0.01
-
-
 def _step_too_large(attempt: Attempt) -> bool:
     got, wanted = attempt.value["slopes"], attempt.case.expected["slopes"]
-    return (
-        attempt.value["nudge"] > 0.01 and got.shape == wanted.shape and np.ptp(got - wanted) < 1e-6
-    )
+    is_shifted = got.shape == wanted.shape and np.ptp(got - wanted) < 1e-6
+    return is_shifted and attempt.value["nudge"] > 0.01
 
 
 def _is_not_restored(attempt: Attempt) -> bool:
@@ -56,10 +51,8 @@ def _is_not_restored(attempt: Attempt) -> bool:
 
 def _at_zero(all_weights: bool, case: Case) -> dict[str, np.ndarray]:
     """The slopes of the probe's loss where each weight in turn is 0, or where all are."""
-    W = case["W"]
-    return {
-        "slopes": case.expected["slopes"] + np.exp(-W) - 1 - (W.sum() if all_weights else W) / 10
-    }
+    moved = case["W"].sum() if all_weights else case["W"]
+    return {"slopes": case.expected["slopes"] + np.exp(-case["W"]) - 1 - moved / 10}
 
 
 def _lost_decimals(attempt: Attempt) -> bool:
@@ -127,7 +120,7 @@ NUMERICAL_GRADIENT = Exercise(
             "Your slopes are half the right size. `loss` only ever sees a weight where it started "
             "or on one side of that, so your two points are one nudge apart, and not two. If you "
             "meant to go both ways: taking a nudge off again only gets you back to the start.",
-            observed=_is_one_sided,
+            observed=lambda a: a.value["one_sided"] and abs(_scale(a) - 0.5) < 0.01,
             code=lambda source: bool(source.find("_ / (2 * _)", "_ / (_ * 2)", "_ / 2")),
             on=["plain"],
         ),
@@ -158,5 +151,3 @@ NUMERICAL_GRADIENT = Exercise(
         "the difference of their losses by that, and store it in an array of floats.",
     ],
 )
-
-EXERCISES = [NUMERICAL_GRADIENT]

@@ -36,13 +36,11 @@ def _cases(rng: np.random.Generator) -> Cases:
         W = np.vstack([np.identity(3) + draw.numbers(3, 3).round() / 10, [level] * 3])
         X = np.column_stack([draw.one_hot(n, 3), np.ones(n)])
         about = f"every score is {name}" if level else "there are many rows"
-        yield Case(
-            {"X": X, "W": W, "classes": draw.classes(3)}, about=about, name=name, extra=n > 3
-        )
+        yield Case({"X": X, "W": W, "classes": draw.classes(3)}, about=about, name=name)
     for first, second in (100, 60), (1.0004, 1.0001):  # clipping or rounding makes them equal
         close = np.array([[first, second], [second, first]], float)
         for X, W in (close, np.identity(2) / 8), (np.identity(2) / 8, close):
-            yield Case({"X": X, "W": W, "classes": draw.classes(2)}, extra=True)
+            yield Case({"X": X, "W": W, "classes": draw.classes(2)})
 
 
 _CHANCES = "(np.exp(X @ W) / np.exp(X @ W).sum(1, keepdims=True))"
@@ -103,5 +101,3 @@ PREDICT = Exercise(
         "That leaves n positions. `classes` is a list, so look them up one at a time, in a loop.",
     ],
 )
-
-EXERCISES = [PREDICT]

@@ -34,10 +34,10 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield _run(alike, Y, 0.1, 4, about="the slopes are 0 from the start", name="level")
     # The first of these steps overshoots, but no probability gets small.
     X, Y = np.ones((3, 1)), draw.one_hot(3, 2)
-    yield _run(X, Y, 5.5, 4, about="a step makes the loss rise", extra=True)
+    yield _run(X, Y, 5.5, 4, about="a step makes the loss rise")
     X = Y = np.identity(2)
-    yield _run(X, Y, 48, 3, about="the loss gets very close to 0", name="level", extra=True)
-    yield _run(X, Y, 9, 104, about="there are many steps", name="many_steps", extra=True)
+    yield _run(X, Y, 48, 3, about="the loss gets very close to 0", name="level")
+    yield _run(X, Y, 9, 104, about="there are many steps", name="many_steps")
 
 
 def _strays_from_zero(value: Any, case: Case) -> str:
@@ -182,5 +182,3 @@ TRAIN = Exercise(
         "gradient, scaled by the learning rate, and return the pair after the loop has ended.",
     ],
 )
-
-EXERCISES = [TRAIN]

@@ -12,44 +12,33 @@ from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from lib.data.customers import make_customers
 
 
-def _shop(customers: list[dict[str, Any]], status: int, **details: Any) -> Case:
-    return Case(
-        {"url": "{shop}/v1/customers"},
-        about="" if status == 200 else f"the shop answers with status {status}",
-        options={"body": {"data": customers}, "status": status},
-        name=str(status),
-        **details,
-    )
+def _shop(customers: list[dict[str, Any]], status: int, quality: str) -> Case:
+    url, reply = {"url": "{shop}/v1/customers"}, {"body": {"data": customers}, "status": status}
+    about = "" if status == 200 else f"the shop answers with status {status}"
+    return Case(url, quality=quality, about=about, options=reply, name=str(status))
 
 
 @cache
-def _error_cases() -> list[Case]:
-    """The errors come with customers, so that nothing but the status can make an answer raise."""
-    return [
-        _shop(make_customers(2), status, quality="errors")
-        for status in (200, 404, 400, 410, 507, 500)
-    ]
+def _error(status: int) -> Case:
+    """An error comes with customers, so that nothing but the status can make an answer raise."""
+    return _shop(make_customers(2), status, "errors")
 
 
 def _shop_cases(rng: np.random.Generator) -> list[Case]:
     customers = make_customers(101, seed=int(rng.integers(100, 2**31)))
-    return [_shop(customers, 200, quality="table"), *_error_cases()]
+    return [_shop(customers, 200, "table"), *map(_error, (200, 404, 400, 410, 507, 500))]
 
 
-def _served(case: Case) -> list[dict[str, Any]]:
-    return case.options["body"]["data"]
-
-
-def _holds_the_customers(report: Any, customers: list[dict[str, Any]]) -> bool:
+def _has_other_rows(report: Any, case: Case) -> bool:
     def in_any_order(rows: Any) -> Counter[tuple[Any, ...]]:
         # Single precision, as an answer may have asked pandas for that.
         return Counter(
             tuple(v if isinstance(v, str) else float(np.float32(v)) for v in row) for row in rows
         )
 
-    served = list(map(list, map(itemgetter(*report["columns"]), customers)))
+    served = list(map(list, map(itemgetter(*report["columns"]), case.options["body"]["data"])))
     rows = report["rows"].tolist()
-    return rows == served or in_any_order(rows) == in_any_order(served)
+    return rows != served and in_any_order(rows) != in_any_order(served)
 
 
 _REQUEST_FAULTS = [
@@ -78,18 +67,11 @@ _REQUEST_FAULTS = [
 
 _TABLE_FAULTS = [
     Fault(
-        "returns_response",
-        "returns the response, not a table",
-        "You return the response itself. Read the JSON out of it, and make a DataFrame from the "
-        "list of customers inside.",
-        lambda report, _: report["kind"] == "Response",
-    ),
-    Fault(
         "not_a_dataframe",
         "not a DataFrame",
-        "You fetch the data, but what you return isn't a DataFrame. pandas makes one from a list "
-        "of dictionaries.",
-        lambda report, _: report["kind"] != "DataFrame",
+        "The shop sent its customers, but what you return isn't a DataFrame. pandas makes one from "
+        "a list of dictionaries, which is inside the response's JSON.",
+        lambda report, _: "rows" not in report,
     ),
     Fault(
         "whole_reply",
@@ -103,14 +85,14 @@ _TABLE_FAULTS = [
         "not a column for each field",
         "Your table's columns aren't the fields that the shop sent. Keep every field as a "
         "column, under its own name, and add none.",
-        lambda report, case: sorted(report["columns"]) != sorted(_served(case)[0]),
+        lambda report, case: sorted(report["columns"]) != sorted(case.options["body"]["data"][0]),
     ),
     Fault(
         "other_customers",
         "not the values that the shop sent",
         "Your table has the right columns, but not the rows that this shop sent. Build it from the "
         "response to your own request, keep every customer, and leave the values as they came.",
-        lambda report, case: not _holds_the_customers(report, _served(case)),
+        _has_other_rows,
     ),
 ]
 
@@ -159,8 +141,8 @@ FETCH_CUSTOMERS = Exercise(
             "Your response has become None. `raise_for_status()` hands nothing back, so call it on "
             "a line of its own, and go on using the response that `requests.get` gave you.",
             raises="'NoneType' object has no attribute '(json|text|content)'",
-            code=lambda source: bool(
-                source.find("_ = _.raise_for_status()", "_.raise_for_status().json()")
+            code=lambda code: bool(
+                code.find("_ = _.raise_for_status()", "_.raise_for_status().json()")
             ),
         ),
         Mistake(
@@ -202,5 +184,3 @@ FETCH_CUSTOMERS = Exercise(
         *as_mistakes(_TABLE_FAULTS),
     ],
 )
-
-EXERCISES = [FETCH_CUSTOMERS]

@@ -26,9 +26,8 @@ def fetch(answer: Answer, url: str, body: Any, status: int) -> dict[str, Any]:
             raised = True
     report = {"raised": raised, "visits": shop.visits, "requests": bool(sent)}
     if not isinstance(result, pd.DataFrame):
-        return report | {"kind": type(result).__name__}
+        return report
     return report | {
-        "kind": "DataFrame",
         "columns": list(map(str, result.columns)),
         "index": list(map(str, result.index)),
         "rows": result.to_numpy(object),

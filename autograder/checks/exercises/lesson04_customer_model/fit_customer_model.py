@@ -83,17 +83,10 @@ _MODEL_FAULTS = [
         lambda report, _: "unfitted" in report,
     ),
     Fault(
-        "linear_regression",
-        "linear regression instead of softmax regression",
-        "`LinearRegression` predicts a quantity, such as a price. For classes you need softmax "
-        "regression, which scikit-learn calls `LogisticRegression`.",
-        lambda report, _: report["steps"][-1] == "LinearRegression",
-    ),
-    Fault(
         "other_model",
         "not softmax regression",
-        "Your model isn't softmax regression. In scikit-learn that is `LogisticRegression`, with "
-        "its default solver and nothing wrapped round it.",
+        "Your model isn't softmax regression. scikit-learn calls that `LogisticRegression`, not "
+        "`LinearRegression`. Use its default solver, with nothing wrapped round it.",
         _is_another_model,
     ),
     Fault(
@@ -215,5 +208,3 @@ FIT_CUSTOMER_MODEL = Exercise(
         *as_mistakes(_MODEL_FAULTS),
     ],
 )
-
-EXERCISES = [FIT_CUSTOMER_MODEL]

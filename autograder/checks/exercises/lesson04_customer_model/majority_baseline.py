@@ -22,7 +22,7 @@ def _cases(rng: Generator) -> Cases:
     yield from spread(rng, _labels, without=["few_rows", "absent", "absent_first", "repeats"])
     # The commonest has no outright majority, and is at neither end of the list or the alphabet.
     yield Case({"labels": list("bdaecdebadedaed")}, name="plain")
-    yield Case({"labels": [1, 0, 0, 2, 0]}, about="the commonest label is 0", extra=True)
+    yield Case({"labels": [1, 0, 0, 2, 0]}, about="the commonest label is 0")
 
 
 MAJORITY_BASELINE = Exercise(
@@ -85,5 +85,3 @@ MAJORITY_BASELINE = Exercise(
         ),
     ],
 )
-
-EXERCISES = [MAJORITY_BASELINE]

@@ -30,10 +30,14 @@ def _cases(rng: np.random.Generator) -> Cases:
     for classes in [a, b, c], [30, 4, 12]:
         true, predicted = np.array(classes)[[[2, 0, 1, 0, 1], [0, 1, 1, 1, 2]]]
         arrays = {"true": true, "predicted": predicted, "classes": classes}
-        yield Case(arrays, about="the labels come in arrays", extra=True)
+        yield Case(arrays, about="the labels come in arrays")
 
 
 _PAIRS = "zip(true, predicted)"
+_SEARCHED = {
+    _PAIRS: "zip(np.searchsorted(classes, true), np.searchsorted(classes, predicted))",
+    "position[truth], position[prediction]": "truth, prediction",
+}
 _SHRINKS = (
     "shrinks",
     "goes wrong when a class is absent",
@@ -71,7 +75,7 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             "sorted_classes",
             *habits.SORTED_CLASSES,
-            wrong={"enumerate(classes)": "enumerate(sorted(classes))"},
+            wrong=[{"enumerate(classes)": "enumerate(sorted(classes))"}, _SEARCHED],
         ),
         Mistake(*_SHRINKS, observed=lambda a: a.value.size < a.case.expected.size, **_GAPS),
         Mistake(*_SHRINKS, raises="^(Index|Key)Error", **_GAPS),
@@ -98,5 +102,3 @@ CONFUSION_COUNTS = Exercise(
         ),
     ],
 )
-
-EXERCISES = [CONFUSION_COUNTS]

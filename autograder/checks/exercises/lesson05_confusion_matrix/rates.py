@@ -62,13 +62,6 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"This is one number, the accuracy. Each class needs a number of its own. {rule}",
             wrong={rates: "counts.trace() / counts.sum()"},
         ),
-        Mistake(
-            "padded_total",
-            "adds 1 to every total",
-            "These have 1 added to every total. That avoids dividing by 0, but what does it do to "
-            "the classes that aren't empty?",
-            wrong={totals: f"({totals} + 1)"},
-        ),
         Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
         Mistake(
             "nan_for_zero",
@@ -76,13 +69,6 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"You give nan for a class whose {line} isn't empty. It has no right answers, so its "
             f"{measure} is 0. Keep nan for a {line} whose total is 0.",
             observed=lambda a: same(np.nan_to_num(a.value), np.nan_to_num(a.case.expected)),
-        ),
-        Mistake(
-            "empty_class_crashes",
-            "divides by zero",
-            f"Your function divides by 0 when some counts are 0. {nothing}, give 0 or nan.",
-            raises="^ZeroDivisionError",
-            right_on=["plain"],
         ),
         Mistake(
             "empty_class_unfilled",
@@ -113,23 +99,21 @@ def _exercise(axis: int, *hints: str) -> Exercise:
         mistakes=_mistakes(axis),
         example=_case([[3, 1], [2, 2]]),
         also={f"sum(axis={axis})": f"sum(axis={axis}).clip(1)"},
-        forbidden=[f"sklearn.metrics:{name}" for name in _ROUTINES.split()],
+        forbidden=habits.routines("sklearn.metrics", *_ROUTINES.split()),
         probe=f"{__package__}.rates_probe:in_used_memory",
     )
 
 
-EXERCISES = [
-    _exercise(
-        1,
-        "In the example, the first class's recall is 3 out of 4. Where in the matrix is the 3, "
-        "and which entries add up to the 4?",
-        "You need two flat arrays: each class's right answers, and how many truly are that class. "
-        "The cell with the small `table` shows how to get both. Divide one by the other.",
-    ),
-    _exercise(
-        0,
-        "In the example, the first class's precision is 3 out of 5. Which entries add up to the 5?",
-        "The top of the fraction is the same as for recall. The bottom is how often each class was "
-        "predicted, which is the total of its column. Which axis gives that?",
-    ),
-]
+RECALL = _exercise(
+    1,
+    "In the example, the first class's recall is 3 out of 4. Where in the matrix is the 3, "
+    "and which entries add up to the 4?",
+    "You need two flat arrays: each class's right answers, and how many truly are that class. "
+    "The cell with the small `table` shows how to get both. Divide one by the other.",
+)
+PRECISION = _exercise(
+    0,
+    "In the example, the first class's precision is 3 out of 5. Which entries add up to the 5?",
+    "The top of the fraction is the same as for recall. The bottom is how often each class was "
+    "predicted, which is the total of its column. Which axis gives that?",
+)

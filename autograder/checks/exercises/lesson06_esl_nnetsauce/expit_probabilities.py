@@ -3,26 +3,21 @@
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Cases, spread
+from autograder.checks.inputs import Cases, scores_only, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 _TOLERANCE = 1e-4  # room for e typed as 2.718, which is how the lesson gives it
 
 
 def _cases(rng: np.random.Generator) -> Cases:
-    yield from spread(
-        rng,
-        lambda draw: {"scores": draw.numbers(draw.n, draw.K)},
-        without=["whole", "huge"],
-        tolerance=_TOLERANCE,
-    )
+    yield from spread(rng, scores_only, without=["whole", "huge"], tolerance=_TOLERANCE)
     # A row that is lower all along would fail fair ways to write expit, such as one with tanh.
     for about, rows in {
         "every score is low": [[-4.5, -6, -7], [-4, -5.5, -8]],
         "the scores are far from 0": [[50, 0, -50], [30, 41, 47], [4, 6, -9]],
     }.items():
         scores = rng.permuted(np.array(rows, float), axis=1)
-        yield Case({"scores": scores}, tolerance=_TOLERANCE, about=about, extra=True)
+        yield Case({"scores": scores}, tolerance=_TOLERANCE, about=about)
 
 
 _EXPIT, _TOTALS = "1 / (1 + np.exp(-scores))", "squashed.sum(axis=1, keepdims=True)"
@@ -42,12 +37,7 @@ EXPIT_PROBABILITIES = Exercise(
     shapes={"scores": "n K", "result": "n K"},
     example=Case({"scores": np.array([[1.25, -0.5, 0.25]])}, tolerance=_TOLERANCE),
     mistakes=[
-        Mistake(
-            "not_normalised",
-            "not divided by the row's total",
-            "The expit step is right, but the rows don't add up to 1. What is the second step?",
-            wrong={_TOTALS: "1"},
-        ),
+        Mistake("not_normalised", *habits.NOT_NORMALISED, wrong={_TOTALS: "1"}),
         Mistake("whole_matrix_sum", *habits.WHOLE_TABLE, wrong={_TOTALS: "squashed.sum()"}),
         Mistake("wrong_axis", *habits.COLUMN_TOTALS, wrong={"axis=1": "axis=0"}),
         Mistake("no_keepdims", *habits.NO_KEEPDIMS, wrong={", keepdims=True": ""}),
@@ -64,13 +54,6 @@ EXPIT_PROBABILITIES = Exercise(
             "These are shares of the scores' exponentials, as in softmax. What does nnetsauce "
             "share out in their place?",
             wrong={_EXPIT: "np.exp(scores)"},
-        ),
-        Mistake(
-            "exponent_sign",
-            "wrong sign in the exponent",
-            "These are shares of expit(−f), so the lowest score gets the highest probability. "
-            "What is the sign in the formula's exponent?",
-            wrong={_EXPIT: "1 / (1 + np.exp(scores))"},
         ),
         Mistake(
             "shifted_scores",
@@ -90,5 +73,3 @@ EXPIT_PROBABILITIES = Exercise(
         ),
     ],
 )
-
-EXERCISES = [EXPIT_PROBABILITIES]

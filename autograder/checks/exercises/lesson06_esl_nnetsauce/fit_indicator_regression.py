@@ -3,6 +3,7 @@
 import numpy as np
 
 from autograder.checks.comparing import same
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -29,11 +30,13 @@ def _cases(rng: np.random.Generator) -> Cases:
     ]:
         X = rng.permutation(np.array(rows))
         arguments = {"X": X, "Y": draw.one_hot(len(X), 3).astype(int)}
-        yield Case(arguments, name=name, about=about, extra=True)
+        yield Case(arguments, name=name, about=about)
 
 
 _FIT = "np.linalg.solve(X.T @ X, X.T @ Y)"
 
+_MODELS = "LinearRegression", "Ridge", "RidgeClassifier", "ridge_regression"
+_STATSMODELS = "statsmodels.regression.linear_model:RegressionModel"
 
 FIT_INDICATOR_REGRESSION = Exercise(
     "fit_indicator_regression",
@@ -53,13 +56,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "Y": np.identity(3, int)[[0, 1, 1, 2, 0, 0, 0, 2]],
         }
     ),
-    forbidden=[
-        "sklearn.linear_model:LinearRegression",
-        "sklearn.linear_model:Ridge",
-        "sklearn.linear_model:RidgeClassifier",
-        "sklearn.linear_model:ridge_regression",
-        "statsmodels.regression.linear_model:RegressionModel",
-    ],
+    forbidden=[*habits.routines("sklearn.linear_model", *_MODELS), _STATSMODELS],
     mistakes=[
         Mistake(
             "whole_lstsq_result",
@@ -99,5 +96,3 @@ FIT_INDICATOR_REGRESSION = Exercise(
         ),
     ],
 )
-
-EXERCISES = [FIT_INDICATOR_REGRESSION]

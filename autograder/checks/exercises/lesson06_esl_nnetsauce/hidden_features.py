@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -17,8 +18,8 @@ def _input(draw: Draw) -> Arguments | None:
 def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["tiny"])
     X, W = abs(plain(rng).numbers(2, 2)), abs(plain(rng).numbers(2, 3))
-    yield Case({"X": X, "W": -W}, about="every sum is negative", extra=True)
-    yield Case({"X": X / 2000, "W": W * [1, -1, 1]}, about="the sums are tiny", extra=True)
+    yield Case({"X": X, "W": -W}, about="every sum is negative")
+    yield Case({"X": X / 2000, "W": W * [1, -1, 1]}, about="the sums are tiny")
 
 
 def _instead(*results: str) -> list[dict[str, str]]:
@@ -38,13 +39,7 @@ HIDDEN_FEATURES = Exercise(
     shapes={"X": "n d", "W": "d m", "result": "n m"},
     example=Case({"X": np.array([[1, 20], [1, 80]]), "W": np.array([[-50], [1]])}),
     mistakes=[
-        Mistake(
-            "no_relu",
-            "no ReLU",
-            "These are the right weighted sums, but the negative ones are still there, so nothing "
-            "bends. What does ReLU make of a negative sum?",
-            wrong=_instead("X @ W"),
-        ),
+        Mistake("no_relu", *habits.NO_RELU, wrong=_instead("X @ W")),
         Mistake(
             "relu_too_early",
             "ReLU before the product",
@@ -74,5 +69,3 @@ HIDDEN_FEATURES = Exercise(
         ),
     ],
 )
-
-EXERCISES = [HIDDEN_FEATURES]

@@ -22,8 +22,8 @@ _WITHOUT = ["one_row", "few_rows", "absent", "absent_first", "one_class", "repea
 _WITHOUT += ["zeros", "all_zero", "positive", "ties", "tiny", "many_features"]
 
 
-def _form(*forms: str) -> Callable[[Attempt], bool]:
-    return lambda attempt: isinstance(attempt.value, dict) and attempt.value.get("form") in forms
+def _form(form: str) -> Callable[[Attempt], bool]:
+    return lambda attempt: isinstance(attempt.value, dict) and attempt.value.get("form") == form
 
 
 def _are_taught_alike(attempt: Attempt) -> bool:
@@ -77,17 +77,10 @@ FIT_ONE_VS_REST = Exercise(
         ),
         Mistake(
             "trained_on_labels",
-            "trained on the labels, not on yes and no",
-            "Every model is trained on the labels themselves. Which yes/no question should each "
-            "one learn to answer?",
-            malformed=_form("labels"),
-        ),
-        Mistake(
-            "not_yes_no",
-            "answers aren't True and False",
-            "A model is trained on answers other than True and False, or 1 and 0. How would anyone "
-            "tell which column of its `predict_proba` means yes?",
-            malformed=_form("other answers", "labels"),
+            "not trained on True and False",
+            "A model is trained on the labels themselves, or on other answers than True and False "
+            "(or 1 and 0). Which yes/no question should each one learn to answer?",
+            malformed=_form("other answers"),
             on=["plain"],
         ),
         Mistake(
@@ -119,5 +112,3 @@ FIT_ONE_VS_REST = Exercise(
         ),
     ],
 )
-
-EXERCISES = [FIT_ONE_VS_REST]

@@ -53,4 +53,4 @@ def training(answer: Callable[..., Any], _: str, X: Any, labels: Any, classes: A
     taught = [[answers[row[0]] for row in rows] for answers in by_row]
     if all(len(set(answers)) <= 2 and set(answers) <= set(_CODES) for answers in taught):
         return {"answers": [[_CODES[given] for given in answers] for answers in taught]}
-    return {"form": "labels" if all(t == labels.tolist() for t in taught) else "other answers"}
+    return {"form": "other answers"}

@@ -18,9 +18,9 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("every character is the same", "aaaaa", 2),
         ("the text has digits, accents and line breaks", "\n2 cafés,\t£5\n", 2),
     ]:
-        yield Case({"text": text, "width": width}, about=about, extra=True)
+        yield Case({"text": text, "width": width}, about=about)
     long = {"text": " ".join(rng.choice([a, b, c], 70)), "width": 33}
-    yield Case(long, name="many_rows", about="the text is long", extra=True)
+    yield Case(long, name="many_rows", about="the text is long")
 
 
 def _is_pairs(attempt: Attempt) -> bool:
@@ -72,7 +72,7 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             "It reaches past the end of the text. The last target is the text's last character: "
             "where does its context start?",
             raises="string index out of range",
-            code="text[_ + width]",
+            code=["text[_ + width]", "text[_ + width + 1]"],
         ),
         Mistake(
             "text_altered",
@@ -90,5 +90,3 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
         ),
     ],
 )
-
-EXERCISES = [NEXT_CHARACTER_EXAMPLES]

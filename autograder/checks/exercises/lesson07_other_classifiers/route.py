@@ -30,7 +30,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("the class names are short", P, ["vip", "ads", "web"], 0.5),
         ("two classes are very close", np.array([[0.4998, 0.5002, 0]]), teams, 0.4),
     ]:
-        yield Case({"P": rows, "classes": classes, "threshold": threshold}, about=about, extra=True)
+        yield Case({"P": rows, "classes": classes, "threshold": threshold}, about=about)
     arguments = {"P": np.array([[0.5, 0.5, 0], [0.4, 0.2, 0.4]]), "classes": teams}
     yield tied(arguments | {"threshold": 0.45}, [teams[:2], ["person"]])
 
@@ -51,13 +51,7 @@ ROUTE = Exercise(
         {"P": np.array([[0.1, 0.9], [0.6, 0.4]]), "classes": ["sales", "support"], "threshold": 0.7}
     ),
     mistakes=[
-        Mistake(
-            "strict_threshold",
-            "more than, instead of at least",
-            "A probability exactly equal to the threshold goes to a person. Is it “at least” the "
-            "threshold?",
-            wrong={">=": ">"},
-        ),
+        Mistake("strict_threshold", *habits.STRICT_THRESHOLD, wrong={">=": ">"}),
         Mistake(
             "whole_table_max",
             "one decision for the whole table",
@@ -90,5 +84,3 @@ ROUTE = Exercise(
         EVERY_TIED_LABEL,
     ],
 )
-
-EXERCISES = [ROUTE]

@@ -65,5 +65,3 @@ YES_PROBABILITIES = Exercise(
         ),
     ],
 )
-
-EXERCISES = [YES_PROBABILITIES]

@@ -3,14 +3,13 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _contest(
-    rng: np.random.Generator, classes: list[Any], counts: list[int], **details: Any
-) -> Case:
+def _contest(rng: Generator, classes: list[Any], counts: list[int], **details: Any) -> Case:
     """`counts`: wins, losses, both right, both wrong alike, and both wrong in different ways."""
     # Neither end is a tie, so that a loop that skips an end miscounts.
     outcomes = np.roll(np.repeat(range(5), counts), -1)
@@ -21,7 +20,7 @@ def _contest(
     return Case({"true": np.array(classes)[true], "first": first, "second": second}, **details)
 
 
-def _cases(rng: np.random.Generator) -> Cases:
+def _cases(rng: Generator) -> Cases:
     names, more = plain(rng).classes, int(rng.integers(4, 8))
     yield _contest(rng, names(3), [1, 2, 1, 1, 1])
     yield _contest(rng, names(4), [more, 2, 1, 3, 2])
@@ -32,13 +31,12 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("there is one row", names(3), [0, 1, 0, 0, 0]),
         ("the labels are much alike", ["toy", "Toy", "toys"], [3, 3, 0, 0, 1]),
     ]:
-        yield _contest(rng, classes, counts, about=about, extra=True)
-    about = "there are many rows"
-    yield _contest(rng, [0, 1, 2], [130, 2, 1, 1, 1], name="many_rows", about=about, extra=True)
+        yield _contest(rng, classes, counts, about=about)
+    yield _contest(rng, [0, 1, 2], [130, 2, 1, 1, 1], name="many_rows", about="there are many rows")
 
 
 _WIN, _LOSS = "(first == true) & (second != true)", "(first != true) & (second == true)"
-_DIFFER = "(first != second)"
+_FIRST, _SECOND = {"first == true": "first != second"}, {"second == true": "first != second"}
 
 HEAD_TO_HEAD = Exercise(
     "head_to_head",
@@ -64,10 +62,9 @@ HEAD_TO_HEAD = Exercise(
             "These counts take in households that both get wrong. With three classes, can two "
             "predictions differ and still both miss?",
             wrong=[
-                {"(second == true)": _DIFFER},
-                {"(first == true)": _DIFFER},
-                {"(second == true)": _DIFFER, "(first == true)": _DIFFER},
-                {_LOSS: "first != true"},
+                _FIRST,
+                _SECOND,
+                _FIRST | _SECOND,
                 {_WIN: "second != true", _LOSS: "first != true"},
             ],
         ),
@@ -87,5 +84,3 @@ HEAD_TO_HEAD = Exercise(
         ),
     ],
 )
-
-EXERCISES = [HEAD_TO_HEAD]

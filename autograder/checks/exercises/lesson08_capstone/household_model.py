@@ -6,12 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.exercises.lesson08_capstone.leakage import (
-    classes,
-    foresees_luck,
-    indicators,
-    labels,
-)
+from autograder.checks.exercises.lesson08_capstone import leakage
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 BAR = 0.51
@@ -20,20 +15,21 @@ HABITS = {"orders", "avg_order_value", "discount_share", "tenure_months"}
 
 
 def _knows_the_answers(report: dict[str, Any]) -> bool:
-    return foresees_luck(indicators(report["predicted"])) or foresees_luck(report["chances"] / 1e4)
+    opinions = leakage.indicators(report["predicted"]), report["chances"] / 1e4
+    return any(map(leakage.foresees_luck, opinions))
 
 
 def _strange_labels(report: dict[str, Any]) -> bool:
-    return not np.isin(report["predicted"], classes()).all()
+    return not np.isin(report["predicted"], leakage.classes()).all()
 
 
 def _judge_model(report: dict[str, Any], _: Case) -> str:
     if report["form"] != "model" or _strange_labels(report) or _knows_the_answers(report):
         return "Its predictions don't count."
-    accuracy = np.mean(report["predicted"] == labels())
+    accuracy = np.mean(report["predicted"] == leakage.labels())
     if accuracy >= BAR:
         return ""
-    baseline = indicators(labels()).mean(axis=0).max()
+    baseline = leakage.indicators(leakage.labels()).mean(axis=0).max()
     return (
         f"Trained on each half of the households and tested on the other, its accuracy is "
         f"{np.floor(1000 * accuracy) / 1000:.3f}. The baseline is {baseline:.3f} "
@@ -169,5 +165,3 @@ HOUSEHOLD_MODEL = Exercise(
         ),
     ],
 )
-
-EXERCISES = [HOUSEHOLD_MODEL]

@@ -42,9 +42,9 @@ def _cases(rng: Generator) -> Cases:
         "only a few cents were spent": [[0.03], [0.0, 0.11], [0.07]],
         "one purchase is very large": [[25_000.5], [a], [b]],
     }.items():
-        yield _spending(rng, before, False, about=about, extra=True)
+        yield _spending(rng, before, False, about=about)
     many = [[k + 1.5] * 9 for k in range(12)]
-    yield _spending(rng, many, name="many_rows", about="there are many purchases", extra=True)
+    yield _spending(rng, many, name="many_rows", about="there are many purchases")
 
 
 _EARLY, _ADD, _TOTAL = "date < cutoff", "spent[category] += dollars", "sum(spent.values())"
@@ -119,5 +119,3 @@ SPEND_SHARES = Exercise(
         Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["plain"]),
     ],
 )
-
-EXERCISES = [SPEND_SHARES]

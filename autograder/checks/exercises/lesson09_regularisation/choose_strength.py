@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
@@ -10,9 +11,7 @@ from autograder.checks.model import Case, Exercise, Mistake
 _HELD = 7
 
 
-def _search(
-    rng: np.random.Generator, hits: dict[float, int], copies: int = 1, **details: Any
-) -> Case:
+def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: Any) -> Case:
     """Each strength gets its number of the validation rows right, as they share no feature.
 
     The first row, which is the first to be got right, comes `copies` times.
@@ -31,7 +30,7 @@ def _search(
     return Case(arguments, options={"weights": weights}, **details)
 
 
-def _cases(rng: np.random.Generator) -> Cases:
+def _cases(rng: Generator) -> Cases:
     unit = int(rng.integers(2, 9))
     a, b, c, d, e = (unit / scale for scale in (2000, 200, 20, 2, 0.2))  # weakest first
     yield _search(rng, {b: 3, c: 6, d: 2})
@@ -47,12 +46,11 @@ def _cases(rng: np.random.Generator) -> Cases:
         "the strengths are tiny": {1e-10: 4, 1e-9: 4, 1e-11: 4},
         "the best comes after a long fall": {10**k: max(6 - k, 1) for k in range(11)} | {7: 7},
     }.items():
-        yield _search(rng, hits, about=about, extra=True)
+        yield _search(rng, hits, about=about)
     # Any way of settling a tie can agree with another by luck, but not so many times over.
     for _ in range(3):
         yield _search(rng, dict.fromkeys([b, e, d, a, c], 4), about="all of them tie", clue=True)
-    about = "the scores are very close"
-    yield _search(rng, {b: 3, a: 5, c: 4}, 120, name="many_rows", about=about, extra=True)
+    yield _search(rng, {b: 3, a: 5, c: 4}, 120, name="many_rows", about="the scores are close")
 
 
 _WINS = "score > best_score or (score == best_score and strength > best)"
@@ -94,16 +92,10 @@ CHOOSE_STRENGTH = Exercise(
         ),
         Mistake(
             "tie_by_position",
-            "a tie settled by position",
-            "A tie goes to whichever strength comes first in the list, or last. The list may be "
-            "in any order. Which of the tied strengths makes the simplest model?",
-            wrong=[{_WINS: "score > best_score"}, {_WINS: "score >= best_score"}],
-        ),
-        Mistake(
-            "tie_to_weakest",
-            "a tie given to the weakest penalty",
-            "A tie goes to the smallest strength. Is that the strongest penalty, or the weakest?",
-            wrong={"strength > best": "strength < best"},
+            "a tie not given to the strongest penalty",
+            "A tie goes to the first or the last in the list, or to the smallest strength. The "
+            "list may be in any order. Which of the tied strengths makes the simplest model?",
+            wrong=[{"strength > best": wins} for wins in ("False", "True", "strength < best")],
         ),
     ],
     hints=[
@@ -115,5 +107,3 @@ CHOOSE_STRENGTH = Exercise(
         "and its strength is larger.",
     ],
 )
-
-EXERCISES = [CHOOSE_STRENGTH]

@@ -4,12 +4,12 @@ import numpy as np
 
 from autograder.checks.comparing import has_nan_or_inf, same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Cases, plain, spread
+from autograder.checks.inputs import Cases, plain, scores_only, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
 def _cases(rng: np.random.Generator) -> Cases:
-    yield from spread(rng, lambda draw: {"scores": draw.numbers(draw.n, draw.K)}, without=["huge"])
+    yield from spread(rng, scores_only, without=["huge"])
     draw = plain(rng)
     for name, about, shifts in [
         ("high", "the scores are very high", [[12_000], [12_001]]),
@@ -18,12 +18,12 @@ def _cases(rng: np.random.Generator) -> Cases:
     ]:
         scores = draw.numbers(len(shifts), 3) + shifts
         # The tolerance leaves room for float32, which holds large scores only roughly.
-        yield Case({"scores": scores}, tolerance=5e-3, name=name, about=about, extra=True)
+        yield Case({"scores": scores}, tolerance=5e-3, name=name, about=about)
     for gap in int(rng.integers(2, 9)) * 1000.0, 1e300:
         scores = gap * (draw.one_hot(2, 3) - 0.5)
         yield Case({"scores": scores}, name="apart", about="a row's scores are far apart")
     scores = draw.numbers(2, 3) + [[25, 0, -25], [0, -300, 0]]
-    yield Case({"scores": scores}, about="some probabilities are very small", extra=True)
+    yield Case({"scores": scores}, about="some probabilities are very small")
 
 
 def _has_a_floor(attempt: Attempt) -> bool:
@@ -106,5 +106,3 @@ LOG_SOFTMAX = Exercise(
         "shifted scores in both terms of the formula.",
     ],
 )
-
-EXERCISES = [LOG_SOFTMAX]

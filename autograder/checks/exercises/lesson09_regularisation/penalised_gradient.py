@@ -25,7 +25,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("the strength is large", 1, 250.5),
         ("the features are very large", 0.001, 30),
     ]:
-        yield Case(_input(plain(rng), scale) | {"strength": strength}, about=about, extra=True)
+        yield Case(_input(plain(rng), scale) | {"strength": strength}, about=about)
 
 
 PENALISED_GRADIENT = Exercise(
@@ -34,13 +34,6 @@ PENALISED_GRADIENT = Exercise(
     shapes={"X": "n d", "P": "n K", "Y": "n K", "W": "d K", "result": "d K"},
     optional=["P"],
     mistakes=[
-        Mistake(
-            "penalty_subtracted",
-            "the penalty's slopes subtracted",
-            "The penalty's part has the wrong sign, so it would make the weights grow. Is the "
-            "penalty added to the loss, or taken from it? The step's minus comes later.",
-            wrong={"+ strength": "- strength"},
-        ),
         Mistake(
             "penalty_doubled",
             "the penalty's slopes doubled or halved",
@@ -81,5 +74,3 @@ PENALISED_GRADIENT = Exercise(
         "part has no square, no half and no n in it.",
     ],
 )
-
-EXERCISES = [PENALISED_GRADIENT]

@@ -7,6 +7,7 @@ curve of one telling shape, and a secret changes only what leaves that curve alo
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.exercises import habits
 from autograder.checks.inputs import Cases
@@ -16,7 +17,7 @@ Pile = tuple[list[Any], list[int]]  # the rows, and the class of each
 
 
 def _run(
-    rng: np.random.Generator, training: Pile, held: Pile, rate: float, steps: int, **details: Any
+    rng: Generator, training: Pile, held: Pile, rate: float, steps: int, **details: Any
 ) -> Case:
     """The features are scaled and turned over, and the rate makes up for it."""
     d, K = len(held[0][0]), max(training[1] + held[1]) + 1
@@ -31,7 +32,7 @@ def _alike(*labels: int) -> Pile:
     return [[1]] * len(labels), list(labels)
 
 
-def _cases(rng: np.random.Generator) -> Cases:
+def _cases(rng: Generator) -> Cases:
     # The best step lies in the middle, even with steps of the colleague's size.
     training: Pile = [[1, 0], [1, 0], [0, 2], [0, 2]], [0, 0, 1, 1]
     yield _run(rng, training, ([[1, 0], [0, 2], [0, 2]], [0, 1, 2]), 0.6, 6)
@@ -48,14 +49,14 @@ def _cases(rng: np.random.Generator) -> Cases:
     # One weight overfits at once. Another makes up for it, but only after over 100 steps.
     training = [[1, 0]] * 4 + [[0, 0.1285]], [0, 0, 0, 1, 0]
     held, about = (training[0][2:], [0, 1, 0]), "the loss rises, and only much later falls lower"
-    yield _run(rng, training, held, 1.5, 108, name="late", about=about, extra=True)
+    yield _run(rng, training, held, 1.5, 108, name="late", about=about)
     for name, about, piles, rate, steps in [
         ("first", "the first step is the best", (_alike(0), _alike(1, 2)), 0.5, 2),
         ("slow", "each step gains very little", (_alike(0, 0, 1), _alike(0)), 3e-6, 3),
         ("", "there is one step, and its loss is huge", (_alike(0), _alike(1, 1)), 150, 1),
         ("", "the loss is close to 0", (_alike(1), _alike(1, 1)), 7, 3),
     ]:
-        yield _run(rng, *piles, rate, steps, name=name, about=about, extra=True)
+        yield _run(rng, *piles, rate, steps, name=name, about=about)
 
 
 def _is_too_early(attempt: Attempt) -> bool:
@@ -160,5 +161,3 @@ TRAIN_AND_KEEP_BEST = Exercise(
         "broken? And after `b = a`, what does `a -= 1` do to an array `b`?",
     ],
 )
-
-EXERCISES = [TRAIN_AND_KEEP_BEST]

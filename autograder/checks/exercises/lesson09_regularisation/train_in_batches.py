@@ -12,11 +12,7 @@ import numpy as np
 
 from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
-from autograder.checks.exercises.lesson09_regularisation.training_inputs import (
-    NOT_TELLING,
-    TOLERANCE,
-    examples,
-)
+from autograder.checks.exercises.lesson09_regularisation import loops
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
@@ -27,27 +23,27 @@ def _run(draw: Draw, X: Any, Y: Any, rate: float, size: int, passes: int) -> Arg
 
 
 def _one_batch(draw: Draw) -> Arguments:
-    X, Y, rate = examples(draw).values()
+    X, Y, rate = loops.examples(draw).values()
     passes = 2 if draw.trait.name == "plain" or draw.has("all_zero", "tiny") else 1
     return _run(draw, X, Y, rate, draw.n + 3 * draw.has("one_feature"), passes)
 
 
 def _cases(rng: np.random.Generator) -> Cases:
     draw = plain(rng)
-    steps: dict[str, Any] = {"quality": "steps", "tolerance": TOLERANCE}
+    steps: dict[str, Any] = {"quality": "steps", "tolerance": loops.TOLERANCE}
     for n, size, passes in (4, 2, 1), (7, 3, 2), (11, 4, 1):
         X, Y = draw.numbers(1, 2).repeat(n, 0) / 2, draw.one_hot(1, 3).repeat(n, 0)
         yield Case(_run(draw, X, Y, draw.rate(), size, passes), name="alike", **steps)
-    X, Y, rate = examples(draw).values()
+    X, Y, rate = loops.examples(draw).values()
     yield Case(_run(draw, X + [[0], [3], [0], [-3]], Y, rate / 2, 4, 1), name="one_step", **steps)
     for name, n, size in ("apart", 8, 2), ("singly", 3, 1):
         X = np.eye(n, n + 1) * (0.5 + rng.permutation(n)[:, None] / 5)
         yield Case(_run(draw, X, draw.one_hot(n, 3), draw.rate(), size, 1), name=name, **steps)
-    yield from spread(rng, _one_batch, without=NOT_TELLING, **steps)
+    yield from spread(rng, _one_batch, without=loops.NOT_TELLING, **steps)
     rising = _run(draw, np.ones((3, 1)), np.identity(2)[[0, 0, 1]], 6, 3, 4)
-    yield Case(rising, about="the loss goes up", extra=True, **steps)
+    yield Case(rising, about="the loss goes up", **steps)
     settled = _run(draw, np.identity(2), np.identity(2), 48, 2, 52)
-    yield Case(settled, name="many_passes", about="the loss stays near 0", extra=True, **steps)
+    yield Case(settled, name="many_passes", about="the loss stays near 0", **steps)
 
     shuffling: dict[str, Any] = {"quality": "shuffling", "judged": True}
     # A fair shuffle leaves the same row of 13 for last, 10 times running, once in 10**10 tries.
@@ -241,5 +237,3 @@ TRAIN_IN_BATCHES = Exercise(
         "of rows) and the step. After the inner loop comes the loss on all of `X`.",
     ],
 )
-
-EXERCISES = [TRAIN_IN_BATCHES]

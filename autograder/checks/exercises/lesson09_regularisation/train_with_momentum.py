@@ -5,22 +5,18 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.exercises.lesson09_regularisation.training_inputs import (
-    NOT_TELLING,
-    TOLERANCE,
-    examples,
-)
+from autograder.checks.exercises.lesson09_regularisation import loops
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
 def _input(draw: Draw) -> Arguments:
     steps = 3 if draw.trait.name == "plain" else 2
-    return examples(draw) | {"momentum": draw.rate(0.55, 0.9), "steps": steps}
+    return loops.examples(draw) | {"momentum": draw.rate(0.55, 0.9), "steps": steps}
 
 
 def _cases(rng: np.random.Generator) -> Cases:
-    yield from spread(rng, _input, without=NOT_TELLING, tolerance=TOLERANCE)
+    yield from spread(rng, _input, without=loops.NOT_TELLING, tolerance=loops.TOLERANCE)
     mixed = {"X": np.ones((3, 1)), "Y": np.identity(2)[[0, 0, 1]], "learning_rate": 1.5}
     apart = {"X": np.identity(2), "Y": np.identity(2)}
     edges: dict[str, dict[str, Any]] = {
@@ -31,7 +27,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         "there are many steps": apart | {"steps": 104},
     }
     for about, changes in edges.items():
-        yield Case(_input(plain(rng)) | changes, tolerance=TOLERANCE, about=about, extra=True)
+        yield Case(_input(plain(rng)) | changes, tolerance=loops.TOLERANCE, about=about)
 
 
 _ONLY_W = {"return W, losses": "return {'W': W}"}
@@ -74,5 +70,3 @@ TRAIN_WITH_MOMENTUM = Exercise(
         "velocity where you used to step by the slopes.",
     ],
 )
-
-EXERCISES = [TRAIN_WITH_MOMENTUM]

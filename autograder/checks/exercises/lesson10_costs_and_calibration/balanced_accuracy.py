@@ -15,7 +15,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         "the same class is always predicted": np.outer(sizes, [0, 1, 0]),
         "every prediction is wrong": np.roll(np.diag(sizes), 1, axis=1),
     }.items():
-        yield Case({"counts": counts}, about=about, extra=True)
+        yield Case({"counts": counts}, about=about)
 
 
 _RECALLS = "counts.diagonal() / counts.sum(axis=1)"
@@ -54,5 +54,3 @@ BALANCED_ACCURACY = Exercise(
         "Divide first, and average afterwards.",
     ],
 )
-
-EXERCISES = [BALANCED_ACCURACY]

@@ -3,15 +3,14 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from autograder.checks.comparing import same
 from autograder.checks.inputs import Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
-def _case(
-    rng: np.random.Generator, chances: Any, bins: int, happened: Any = None, **details: Any
-) -> Case:
+def _case(rng: Generator, chances: Any, bins: int, happened: Any = None, **details: Any) -> Case:
     """Unless it is given, every other event happens. The last chance stays first in the array."""
     happened = np.resize([True, False] if happened is None else happened, len(chances))
     order = [-1, *rng.permutation(len(chances) - 1)]
@@ -19,7 +18,7 @@ def _case(
     return Case(arguments | {"bins": bins}, **details)
 
 
-def _cases(rng: np.random.Generator) -> Cases:
+def _cases(rng: Generator) -> Cases:
     def inside(*sizes: int) -> list[float]:
         """So many chances in each bin, clear of its borders."""
         places = np.repeat(range(len(sizes)), sizes) + rng.uniform(0.15, 0.85, sum(sizes))
@@ -41,8 +40,8 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("there is one chance", inside(0, 1, 0), 3, None),
         ("there are more bins than chances", inside(1, *[0] * 20, 2, 1), 23, None),
     ]:
-        yield _case(rng, chances, bins, happened, about=about, extra=True)
-    yield _case(rng, inside(270, 3), 2, name="many_rows", about="there are many rows", extra=True)
+        yield _case(rng, chances, bins, happened, about=about)
+    yield _case(rng, inside(270, 3), 2, name="many_rows", about="there are many rows")
 
 
 def _keeps_empty_bins(attempt: Attempt) -> bool:
@@ -83,14 +82,6 @@ CALIBRATION_TABLE = Exercise(
             on=["empty"],
         ),
         Mistake(
-            "empty_bins_kept",
-            "divides by an empty bin's size",
-            "It divides by 0 when a bin is empty. Does such a bin need a row at all?",
-            raises="ZeroDivisionError",
-            on=["empty"],
-            right_on=["plain"],
-        ),
-        Mistake(
             "border_goes_down",
             "a chance on a border in the wrong bin",
             "A chance exactly on a border lands in the lower bin, in both or in neither. Where "
@@ -105,16 +96,10 @@ CALIBRATION_TABLE = Exercise(
         ),
         Mistake(
             "own_range",
-            "bins spread over the chances' own range",
-            "These bins run from the smallest chance to the largest. Where should the first one "
-            "start, and the last one end?",
-            wrong={_BORDERS: _OWN_RANGE},
-        ),
-        Mistake(
-            "equal_counts",
-            "bins of equal count instead of equal width",
-            "These bins share the chances out evenly. What should be equal from bin to bin?",
-            wrong={"chances >= low": _EQUAL_COUNTS, _NOT_LAST: "False"},
+            "bins that depend on the chances",
+            "These bins run from the smallest chance to the largest, or share the chances out "
+            "evenly. Which range does the task cut up, and what is equal from bin to bin?",
+            wrong=[{_BORDERS: _OWN_RANGE}, {"chances >= low": _EQUAL_COUNTS, _NOT_LAST: "False"}],
         ),
     ],
     hints=[
@@ -126,5 +111,3 @@ CALIBRATION_TABLE = Exercise(
         "that it takes in 1. Append a row only if the count is above 0.",
     ],
 )
-
-EXERCISES = [CALIBRATION_TABLE]

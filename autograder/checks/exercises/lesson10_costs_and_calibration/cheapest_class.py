@@ -17,9 +17,8 @@ def _input(draw: Draw) -> Arguments | None:
         np.fill_diagonal(costs, 0)
     cheapest, next_cheapest = np.sort(P @ costs)[:, :2].T
     rivals = -P, P @ costs.T, 0 * P
-    if (next_cheapest - cheapest).min() < 1e-4 * abs(costs).max() or any(
-        (rival.argmin(axis=1) == (P @ costs).argmin(axis=1)).all() for rival in rivals
-    ):
+    is_clear = (next_cheapest - cheapest).min() >= 1e-4 * abs(costs).max()
+    if not is_clear or any((r.argmin(axis=1) == (P @ costs).argmin(axis=1)).all() for r in rivals):
         return None
     return {"P": P, "costs": costs, "classes": draw.classes(draw.K)}
 
@@ -28,17 +27,13 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["all_zero", "ties", "repeats", "positive"])
     classes = plain(rng).classes(3)
     for about, row, table in [
-        (
-            "an unlikely mistake is very dear",
-            [0.9999, 1e-4, 0],
-            [[0, 1, 2], [1e5, 0, 9], [1, 1, 0]],
-        ),
+        ("a rare mistake is very dear", [0.9999, 1e-4, 0], [[0, 1, 2], [1e5, 0, 9], [1, 1, 0]]),
         ("an impossible class is the cheapest", [0.5, 0.5, 0], [[0, 9, 1], [9, 0, 1], [5, 5, 0]]),
         ("the costs are very close", [0.5, 0.5, 0], [[2.0004, 2, 2.0004], [1, 1, 1], [0, 9, 0]]),
         ("the costs are enormous", [0.2, 0.5, 0.3], 1e11 * (2 - np.identity(3))),
     ]:
         arguments = {"P": np.array([row]), "costs": np.array(table), "classes": classes}
-        yield Case(arguments, about=about, extra=True)
+        yield Case(arguments, about=about)
     P, costs = np.array([[0.5, 0.25, 0.25], [0, 0.5, 0.5]]), 2 - 2 * np.identity(3, int)
     yield tied({"P": P, "costs": costs, "classes": classes}, [classes[:1], classes[1:]])
 
@@ -92,5 +87,3 @@ CHEAPEST_CLASS = Exercise(
         "up in `classes`, as `predict` did in lesson 3.",
     ],
 )
-
-EXERCISES = [CHEAPEST_CLASS]

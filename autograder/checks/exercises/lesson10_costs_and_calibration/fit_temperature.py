@@ -14,21 +14,16 @@ def _input(draw: Draw) -> Arguments | None:
     temperatures = draw.rng.permutation([draw.rate(0.3, 0.6), 1.5, 4]).tolist()
     margins = np.log(P / P[Y == 1][:, None])
     losses = [np.logaddexp.reduce(margins / T, axis=1).mean() for T in temperatures]
-    if np.diff(np.sort(losses))[0] < 1e-3 or (
-        draw.trait.name == "plain" and np.argmin(losses) != 1
-    ):
-        return None
-    return {"P": P, "Y": Y, "temperatures": temperatures}
+    is_clear = np.diff(np.sort(losses))[0] >= 1e-3
+    is_telling = draw.trait.name != "plain" or np.argmin(losses) == 1
+    return {"P": P, "Y": Y, "temperatures": temperatures} if is_clear and is_telling else None
 
 
 def _saying(chance: float, right: int, wrong: int, temperatures: list[float]) -> Arguments:
     """A model that always gives this chance to the first of two classes."""
     P = np.array([[chance, round(1 - chance, 6)]] * (right + wrong))
-    return {
-        "P": P,
-        "Y": np.identity(2, int)[[1] * wrong + [0] * right],
-        "temperatures": temperatures,
-    }
+    Y = np.identity(2, int)[[1] * wrong + [0] * right]
+    return {"P": P, "Y": Y, "temperatures": temperatures}
 
 
 def _cases(rng: np.random.Generator) -> Cases:
@@ -44,7 +39,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         "there are many temperatures": _saying(0.9, 3, 2, [k / 2 for k in range(1, 14)]),
         "there is one temperature": _saying(0.9, 1, 1, [0.001]),
     }.items():
-        yield Case(arguments, about=about, extra=True)
+        yield Case(arguments, about=about)
 
 
 def _only_the_coldest_is_lost(attempt: Attempt) -> bool:
@@ -100,5 +95,3 @@ FIT_TEMPERATURE = Exercise(
         "`np.argmin(losses)` is the position of the lowest loss. Look it up in `temperatures`.",
     ],
 )
-
-EXERCISES = [FIT_TEMPERATURE]

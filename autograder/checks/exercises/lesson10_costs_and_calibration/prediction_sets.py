@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import has_right_form
 from autograder.checks.inputs import Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _case(rng: np.random.Generator, chances: Any, K: int, one_in: int, **details: Any) -> Case:
+def _case(
+    rng: np.random.Generator, chances: Any, K: int, one_in: int, m: int = 5, **details: Any
+) -> Case:
     """The held-out rows' true classes get these rising chances. New rows lie all round the bar.
 
     The chances are in 64ths, which are stored exactly, so that working with 1 - p changes nothing.
@@ -22,29 +23,29 @@ def _case(rng: np.random.Generator, chances: Any, K: int, one_in: int, **details
     chances, Y_held = np.array(chances) / 64, draw.one_hot(n, K)
     place = max((n + 1) // one_in - 1, 0)
     below, bar, above = np.array([0, *chances])[place : place + 3]
-    near = np.array([bar, max(bar - 2**-14, 0), below, above - 2**-14, 0.5])
-    near = np.resize(near, {4: 1, 146: 150}.get(n, 5))
-    P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(len(near), K))
-    arguments = {"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in}
-    return Case(arguments, **details)
+    near = np.resize([bar, max(bar - 2**-14, 0), below, above - 2**-14, 0.5], m)
+    P_held, P_new = rows(np.roll(chances[::-1], 2), Y_held), rows(near, draw.one_hot(m, K))
+    return Case({"P_held": P_held, "Y_held": Y_held, "P_new": P_new, "one_in": one_in}, **details)
 
 
 def _cases(rng: np.random.Generator) -> Cases:
     for n, K, one_in in (5, 2, 3), (6, 3, 3), (13, 2, 5), (19, 5, 10), (7, 3, 2):
-        yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in, name="plain")
+        yield _case(rng, rng.integers(2, 9) + 2 * np.arange(n), K, one_in)
     for about, chances, K, one_in in [
         ("there are too few rows to promise anything", [8, 16, 48], 3, 10),
         ("`k` is 1", [8, 16, 48], 2, 4),
         ("some held-out probabilities are equal", [8, 8, 16, 16, 24, 24], 3, 2),
         ("the bar is 0", [0, 0, 0, 32, 64], 2, 2),
-        ("there is one new row", [4, 8, 16, 32], 3, 2),
         ("there are many classes", [16, 32], 17, 2),
         ("no class reaches the bar", [48, 56, 64], 3, 2),
     ]:
-        yield _case(rng, chances, K, one_in, about=about, extra=True)
-    about = "there are many rows"
-    yield _case(rng, np.arange(146) / 4, 2, 49, name="many_rows", about=about, extra=True)
+        yield _case(rng, chances, K, one_in, about=about)
+    yield _case(rng, [4, 8, 16, 32], 3, 2, m=1, about="there is one new row")
+    yield _case(rng, np.arange(146) / 4, 2, 49, 150, name="many_rows", about="there are many rows")
 
+
+_BAR = "np.sort(given_to_truth)[k - 1]"
+_LEVELS = "(k - 1) / len(P_held)", "k / len(P_held)", "1 / one_in"
 
 PREDICTION_SETS = Exercise(
     "prediction_sets",
@@ -84,13 +85,12 @@ PREDICTION_SETS = Exercise(
             wrong={"(P_held * Y_held).sum": "P_held.max"},
         ),
         Mistake(
-            "quantile_for_count",
-            "a quantile instead of the k-th smallest",
-            "A quantile goes by a share of the rows, so it can land beside the place that you "
-            "want, or between two places. Can you sort them, and count along?",
-            observed=has_right_form,
+            "interpolated",
+            "a bar between two of the probabilities",
+            "This bar is a quantile, which can fall between two held-out probabilities. Which one "
+            "of them is the k-th smallest?",
+            wrong=[{_BAR: f"np.quantile(given_to_truth, {level})"} for level in _LEVELS],
             code=["_.quantile(...)", "_.percentile(...)"],
-            on=["plain"],
         ),
         Mistake(
             "too_few_rows",
@@ -107,5 +107,3 @@ PREDICTION_SETS = Exercise(
         "`k` of 0 by itself. One comparison of `P_new` with the bar then makes the whole result.",
     ],
 )
-
-EXERCISES = [PREDICTION_SETS]

@@ -12,7 +12,7 @@ import numpy as np
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import plain
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.source import Source
 
@@ -53,10 +53,6 @@ def _case() -> Case:
     return Case({"X": table, "id_column": _ID}, options=options, facts={"numbers": numbers})
 
 
-def _cases(_: np.random.Generator) -> Cases:
-    yield _case()
-
-
 def _unused(report: Any, groups: list[str]) -> bool:
     return not all(report["directions"][group] for group in groups)
 
@@ -64,8 +60,8 @@ def _unused(report: Any, groups: list[str]) -> bool:
 _FAULTS = [
     Fault(
         "not_a_classifier",
-        "no classifier returned",
-        "What you return can't be trained and then asked to predict. Is it one pipeline, with the "
+        "not a pipeline that ends in LogisticRegression",
+        "What you return can't be trained, or ends in another model. Is it one pipeline, with the "
         "column transformer and then `LogisticRegression()`?",
         lambda report, _: report["form"] == "not a classifier",
     ),
@@ -75,12 +71,6 @@ _FAULTS = [
         "The pipeline that you return has been trained. `X` is only there to show its columns. "
         "Who calls `fit`, and with which labels?",
         lambda report, _: report["form"] == "trained",
-    ),
-    Fault(
-        "another_classifier",
-        "not softmax regression",
-        "Your pipeline ends in some other model. This task asks for `LogisticRegression`.",
-        lambda report, _: report["form"] == "another classifier",
     ),
     Fault(
         "uses_id",
@@ -115,9 +105,7 @@ _FAULTS = [
         "a column of numbers isn't scaled",
         "A column of very large or very small numbers reaches the classifier at about that size. "
         "Does every column of numbers go through a scaler?",
-        lambda report, case: (
-            not all(0.01 < report["distance"][n] < 100 for n in case.facts["numbers"])
-        ),
+        lambda r, case: not all(0.01 < r["distance"][n] < 100 for n in case.facts["numbers"]),
     ),
     Fault(
         "words_unused",
@@ -146,15 +134,9 @@ def _scaled_beside_filling(source: Source) -> bool:
     return bool(columns("SimpleImputer") & columns("StandardScaler"))
 
 
-def _discarded_drop(source: Source) -> ast.AST | None:
-    calls = (node.value for node in source.walk() if isinstance(node, ast.Expr))
-    drops = set(source.find_all("_.drop(...)")) - set(source.find_all("_.drop(..., inplace=_)"))
-    return next((call for call in calls if call in drops), None)
-
-
 TABLE_MODEL = Exercise(
     "table_model",
-    _cases,
+    lambda _: [_case()],
     probe=f"{__package__}.table_model_probe:try_rows",
     judge=partial(complaint, _FAULTS),
     mistakes=[
@@ -197,14 +179,6 @@ TABLE_MODEL = Exercise(
             *habits.MISSING_COLUMN,
             raises="not (a column|columns) of the dataframe",
         ),
-        Mistake(
-            "drop_not_kept",
-            "the result of `drop` thrown away",
-            "The id is still being used as a feature. `drop` returns a new table and leaves the "
-            "old one as it was, so its result has to be given a name.",
-            observed=lambda a: a.value["form"] == "right" and a.value["directions"][_ID],
-            code=_discarded_drop,
-        ),
         *as_mistakes(_FAULTS),
     ],
     hints=[
@@ -217,5 +191,3 @@ TABLE_MODEL = Exercise(
         "`make_pipeline`.",
     ],
 )
-
-EXERCISES = [TABLE_MODEL]

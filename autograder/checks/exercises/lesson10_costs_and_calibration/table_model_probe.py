@@ -23,7 +23,7 @@ def try_rows(
         return {"form": "trained"}
     model.fit(X, labels)
     if not isinstance(_last_step(model), LogisticRegression):
-        return {"form": "another classifier"}
+        return {"form": "not a classifier"}
     features = _features(model, rows, LogisticRegression)
     gaps = {name: features[places] - features[places[0]] for name, places in groups.items()}
     return {

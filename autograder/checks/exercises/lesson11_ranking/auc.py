@@ -1,5 +1,6 @@
 """The check for `auc`."""
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
@@ -14,23 +15,14 @@ AUC = Exercise(
     mistakes=[
         Mistake(
             "ties_lose",
-            "a tie counted as a loss",
-            "This is right until a positive ties with a negative, and then too low. How much of a "
-            "win is a tie?",
-            wrong={"0.5 *": "0 *"},
-        ),
-        Mistake(
-            "ties_win",
-            "a tie counted as a whole win or more",
-            "This is right until a positive ties with a negative, and then too high. Does a tie "
-            "get counted just once, as half a win?",
-            wrong=[{"0.5 *": "1 *"}, {"score > negatives": "score >= negatives"}],
+            "a tie not counted as half a win",
+            "This is right until a positive ties with a negative. How much of a win is a tie, and "
+            "is each counted just once?",
+            wrong=[{"0.5 *": f"{share} *"} for share in (0, 1, 1.5)],
         ),
         Mistake(
             "ties_by_order",
-            "ties settled by the order of the rows",
-            "Here a tie is a win or a loss, depending on which row came first. Sorting has to put "
-            "one of them ahead, so how will you give each tie a half?",
+            *habits.TIES_BY_ORDER,
             wrong=rankings.ties_broken("positives, negatives ="),
         ),
         Mistake(
@@ -48,5 +40,3 @@ AUC = Exercise(
         "Add up the wins and half the ties over all the positives. Divide once, at the end.",
     ],
 )
-
-EXERCISES = [AUC]

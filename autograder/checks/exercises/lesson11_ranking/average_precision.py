@@ -1,5 +1,6 @@
 """The check for `average_precision`."""
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
@@ -20,19 +21,9 @@ AVERAGE_PRECISION = Exercise(
             wrong=[{_TURNS: "scores"}, {_TURNS: "np.unique(scores)"}],
         ),
         Mistake(
-            "ties_by_order",
-            "ties settled by the order of the rows",
-            "This is right until scores tie. Going down a sorted list stops between tied rows, "
-            "but a threshold can't. Are all the rows with at least that score picked?",
-            wrong=rankings.ties_broken("precisions = []"),
+            "ties_by_order", *habits.TIES_BY_ORDER, wrong=rankings.ties_broken("precisions = []")
         ),
-        Mistake(
-            "strict_threshold",
-            "a score equal to the threshold left out",
-            "These results leave each positive out of its own turn, so the top one picks nobody. "
-            "Is a score that equals the threshold picked?",
-            wrong={">=": ">"},
-        ),
+        Mistake("strict_threshold", *habits.STRICT_THRESHOLD, wrong={">=": ">"}),
         Mistake(
             "recall",
             "recalls instead of precisions",
@@ -47,5 +38,3 @@ AVERAGE_PRECISION = Exercise(
         "and find the share of them that are `True`.",
     ],
 )
-
-EXERCISES = [AVERAGE_PRECISION]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking.rankings import NOT_FOR_A_RANKING, ranking
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -26,19 +27,10 @@ HITS_IN_TOP = Exercise(
     _cases,
     shapes={"scores": "n", "positive": "n"},
     example=Case(
-        {
-            "scores": np.array([0.3, 0.8, 0.1, 0.6]),
-            "positive": np.array([True, True, True, False]),
-            "budget": 2,
-        }
+        {"scores": np.array([0.3, 0.8, 0.1, 0.6]), "positive": np.arange(4) < 3, "budget": 2}
     ),
     mistakes=[
-        Mistake(
-            "lowest_first",
-            "the lowest scores picked",
-            "These are the hits among the lowest scores. Which end does `np.argsort` put first?",
-            wrong={"[::-1]": ""},
-        ),
+        Mistake("lowest_first", *habits.LOWEST_FIRST, wrong={"[::-1]": ""}),
         Mistake(
             "not_sorted",
             "the rows taken in the order that they came",
@@ -60,5 +52,3 @@ HITS_IN_TOP = Exercise(
         "An array of row numbers picks those entries out of `positive`. A sum counts the `True`s.",
     ],
 )
-
-EXERCISES = [HITS_IN_TOP]

@@ -1,5 +1,6 @@
 """The check for `roc_points`."""
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
@@ -30,9 +31,7 @@ ROC_POINTS = Exercise(
         ),
         Mistake(
             "strict_threshold",
-            "a score equal to the threshold left out",
-            "These rows lag one threshold behind, and never reach `[1, 1]`. Is a score that "
-            "equals the threshold picked?",
+            *habits.STRICT_THRESHOLD,
             wrong=[{">=": ">"}, {">=": ">", "[[0, 0]]": "[]"}],
         ),
         Mistake(
@@ -63,5 +62,3 @@ ROC_POINTS = Exercise(
         "part into its rate.",
     ],
 )
-
-EXERCISES = [ROC_POINTS]

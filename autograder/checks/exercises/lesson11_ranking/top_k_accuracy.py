@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -35,13 +36,7 @@ TOP_K_ACCURACY = Exercise(
     ),
     forbidden=["sklearn.metrics:top_k_accuracy_score"],
     mistakes=[
-        Mistake(
-            "least_likely",
-            "the least likely classes picked",
-            "This is how often the truth is among the `k` lowest probabilities. Which end does a "
-            "sort put first?",
-            wrong={"-P": "P"},
-        ),
+        Mistake("least_likely", *habits.LOWEST_FIRST, wrong={"-P": "P"}),
         Mistake(
             "rows_reversed",
             "the order of the rows turned round",
@@ -63,5 +58,3 @@ TOP_K_ACCURACY = Exercise(
         "one is `in` the first `k`. Or count how many probabilities are above the true class's.",
     ],
 )
-
-EXERCISES = [TOP_K_ACCURACY]

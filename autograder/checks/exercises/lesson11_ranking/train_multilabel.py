@@ -14,12 +14,8 @@ def _input(draw: Draw) -> Arguments:
     rate = 9 if draw.has("tiny") else draw.rate()
     if draw.has("huge"):  # yet the weights stay large enough to compare
         X, rate = X / 20, rate / 2500
-    return {
-        "X": X,
-        "Y": Y * 1.0 if draw.has("square") else Y,
-        "learning_rate": rate,
-        "steps": steps,
-    }
+    Y = Y * 1.0 if draw.has("square") else Y
+    return {"X": X, "Y": Y, "learning_rate": rate, "steps": steps}
 
 
 _P = "expit(X @ W)"
@@ -53,5 +49,3 @@ TRAIN_MULTILABEL = Exercise(
         "against them.",
     ],
 )
-
-EXERCISES = [TRAIN_MULTILABEL]

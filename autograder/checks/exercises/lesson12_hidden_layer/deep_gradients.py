@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer import networks
 from autograder.checks.inputs import spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -15,11 +16,7 @@ DEEP_GRADIENTS = Exercise(
     returns=["W1_slopes", "W2_slopes", "W3_slopes"],
     example=Case(networks.TINY | {"W2": np.identity(2), "W3": networks.TINY["W2"]}),
     mistakes=[
-        Mistake(
-            "no_gate",
-            *networks.NO_GATE,
-            wrong=[_UPPER, _LOWER, _UPPER | _LOWER],
-        ),
+        Mistake("no_gate", *networks.NO_GATE, wrong=[_UPPER, _LOWER, _UPPER | _LOWER]),
         Mistake(
             "gate_skipped",
             "the first layer blamed through units that were off",
@@ -27,13 +24,7 @@ DEEP_GRADIENTS = Exercise(
             "should be passed back through `W2`?",
             wrong={"(gaps2, W2": "(gaps3 @ W3.T, W2"},
         ),
-        Mistake(
-            "no_relu",
-            "a hidden layer with no ReLU",
-            "These slopes come of a first hidden layer that keeps its negative sums. Does each "
-            "hidden layer have its bend?",
-            wrong={"np.maximum(X @ W1, 0)": "X @ W1"},
-        ),
+        Mistake("no_relu", *habits.NO_RELU, wrong={"np.maximum(X @ W1, 0)": "X @ W1"}),
     ],
     hints=[
         "Go forward, and keep `H1`, `H2` and `P`. Then go back: the gaps for the scores, then for "
@@ -44,5 +35,3 @@ DEEP_GRADIENTS = Exercise(
         "over the number of rows.",
     ],
 )
-
-EXERCISES = [DEEP_GRADIENTS]

@@ -26,13 +26,7 @@ FORWARD_PASS = Exercise(
     returns=["H", "P"],
     example=Case(_unlabelled(TINY)),
     mistakes=[
-        Mistake(
-            "no_relu",
-            "no ReLU",
-            "`H` has negative entries: it holds the units' sums. What should a unit say when its "
-            "sum is below 0?",
-            wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}],
-        ),
+        Mistake("no_relu", *habits.NO_RELU, wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}]),
         Mistake("no_softmax", *habits.RAW_SCORES, wrong={_P: "H @ W2"}),
         Mistake(
             "softmax_axis", *habits.SOFTMAX_AXIS, wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]
@@ -45,5 +39,3 @@ FORWARD_PASS = Exercise(
         "of the product of `H` and `W2`. Return both.",
     ],
 )
-
-EXERCISES = [FORWARD_PASS]

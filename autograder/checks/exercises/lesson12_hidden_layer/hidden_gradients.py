@@ -44,5 +44,3 @@ HIDDEN_GRADIENTS = Exercise(
         "over the number of rows. `X` went into the first layer, and `H` into the second.",
     ],
 )
-
-EXERCISES = [HIDDEN_GRADIENTS]

@@ -52,5 +52,3 @@ PASS_BACK = Exercise(
         "Multiplying by it entry by entry, with `*`, shuts the gates.",
     ],
 )
-
-EXERCISES = [PASS_BACK]

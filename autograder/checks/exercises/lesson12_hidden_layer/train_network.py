@@ -66,5 +66,3 @@ TRAIN_NETWORK = Exercise(
         "of `rel_entr(Y, P)`, over the number of rows.",
     ],
 )
-
-EXERCISES = [TRAIN_NETWORK]

@@ -1,4 +1,4 @@
-"""The inputs that this lesson's three training loops share."""
+"""The inputs that this lesson's training loops share."""
 
 from autograder.checks.inputs import Arguments, Draw
 
