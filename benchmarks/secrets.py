@@ -26,9 +26,12 @@ def _secrets(name: str, count: int) -> list[str | None]:
 
 def _misjudged(answer: Any, count: int) -> Iterator[str | None]:
     call = partial(perform, answer.define())
+    judge = partial(examine, answer.exercise, call, explain=False)
+    in_public = judge().status == "right"
     for secret in _secrets(answer.exercise, count):
-        verdict = examine(answer.exercise, call, secret=secret, explain=False)
-        if (verdict.status == "right") != answer.right:
+        # As in the grader, hidden cases are tried only once the public ones have passed.
+        passes = in_public and judge(secret=secret, passed_in_public=True).status == "right"
+        if passes != answer.right:
             yield secret
 
 

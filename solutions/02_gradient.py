@@ -256,7 +256,7 @@ round(0.5 - 0.1 * -2.265, 4)
 #
 # ### Exercise: descend
 #
-# Write `descend(W, slopes, learning_rate)`. `W` and `slopes` are arrays of the same shape. Return the weights after one step, as a *new* array and without rounding. The caller may still want the old weights, so avoid `-=`, which would overwrite them.
+# Write `descend(W, slopes, learning_rate)`. `W` and `slopes` are arrays of decimals (floats), of the same shape. Return the weights after one step, as a *new* array and without rounding. The caller may still want the old weights, so avoid `-=`, which would overwrite them.
 #
 # For example, `descend(np.array([[0.5, 0.5]]), np.array([[1.995, -2.265]]), 0.1)` is `[[0.3005, 0.7265]]`, which NumPy prints to three decimals.
 #

@@ -214,7 +214,7 @@ for w in [3, 30, -3, 0]:
 #
 # ### Exercise: penalised_gradient
 #
-# Write `penalised_gradient(X, P, Y, W, strength)`. It returns the $(d, K)$ slopes of the penalised loss. `X` is $(n, d)$, the probabilities `P` and the labels `Y` are $(n, K)$, and `W` is $(d, K)$. Every weight is penalised. Leave the four arrays as they were.
+# Write `penalised_gradient(X, P, Y, W, strength)`. It returns the $(d, K)$ slopes of the penalised loss. `X` is $(n, d)$, the probabilities `P` and the labels `Y` are $(n, K)$, and `W` is a $(d, K)$ array of floats. Every weight is penalised. Leave the four arrays as they were.
 #
 # For example, here is lesson 2's customer, whose slopes had the rows `[1.995, -2.265, 0.27]` and `[0.665, -0.755, 0.09]`.
 #

@@ -77,7 +77,7 @@ figures.tiny_network(customer, W1_tiny, W2_tiny)
 #
 # ### Exercise: forward_pass
 #
-# Write `forward_pass(X, W1, W2)`, for arrays with the shapes in the table. Return two things, `H, P`. SciPy's `softmax(scores, axis=1)` is already imported, and `np.maximum(table, 0)` replaces a table's negative entries with 0. Leave the arguments as they were.
+# Write `forward_pass(X, W1, W2)`, for arrays with the shapes in the table. Return two things, `H, P`. The scores may be in the thousands, but SciPy's `softmax(scores, axis=1)` copes with that, and is already imported. `np.maximum(table, 0)` replaces a table's negative entries with 0. Leave the arguments as they were.
 #
 # For example, in `forward_pass(customer, W1_tiny, W2_tiny)`, `H` is `[[2, 0]]` and `P` is `[[0.665, 0.245, 0.090]]`.
 #
@@ -226,7 +226,7 @@ check(pass_back, secret="set by course init")
 #
 # ### Exercise: hidden_gradients
 #
-# Write `hidden_gradients(X, Y, W1, W2)`. `Y` holds the $(n, K)$ one-hot labels. Return two tables: the slopes of the average loss for `W1`, and then those for `W2`. Each has the same shape as its weights. Do call your `forward_pass` and `pass_back`, and leave the arguments as they were.
+# Write `hidden_gradients(X, Y, W1, W2)`. `Y` holds the $(n, K)$ one-hot labels. Return two tables: the slopes of the average loss for `W1`, and then those for `W2`. Each has the same shape as its weights. A unit whose sum is exactly 0 counts as off. Do call your `forward_pass` and `pass_back`, and leave the arguments as they were.
 #
 # For example, `hidden_gradients(customer, truth, W1_tiny, W2_tiny)` gives `[[0.863, 0], [0.288, 0]]` and `[[1.330, -1.511, 0.180], [0, 0, 0]]`. The unit that was off learns nothing from this customer, on either side.
 #
@@ -296,7 +296,7 @@ with lib.needs("forward_pass", "hidden_gradients"):
 #
 # ### Exercise: train_network
 #
-# Write `train_network(X, Y, W1, W2, learning_rate, steps)`. It starts from the weights that it is given, and takes `steps` steps on all the rows. In each step:
+# Write `train_network(X, Y, W1, W2, learning_rate, steps)`. It starts from the weights that it is given, which are floats, and takes `steps` steps on all the rows. In each step:
 #
 # 1. Get both tables of slopes, from one call of your `hidden_gradients`.
 # 2. Move each table of weights against its own slopes, by `learning_rate` times as much.
@@ -590,7 +590,7 @@ with lib.needs("forward_pass", "train_network"):
 #
 # ### Exercise: deep_gradients
 #
-# Write `deep_gradients(X, Y, W1, W2, W3)`. The two hidden layers may differ in size. Return three tables, the slopes of the average loss for `W1`, `W2` and `W3`, each in the shape of its weights. Leave the arguments as they were.
+# Write `deep_gradients(X, Y, W1, W2, W3)`. The two hidden layers may differ in size, and a unit whose sum is exactly 0 still counts as off. Return three tables, the slopes of the average loss for `W1`, `W2` and `W3`, each in the shape of its weights. Leave the arguments as they were.
 #
 # For example, `deep_gradients(customer, truth, W1_tiny, np.identity(2), W2_tiny)` has a middle layer that passes its inputs straight on. So the first and last tables are those that `hidden_gradients` gave, and the middle one is `[[0.575, 0], [0, 0]]`.
 #

@@ -21,10 +21,12 @@ def examine(
     explain: bool = True,
     thorough: bool = False,
     strict: bool = False,
+    passed_in_public: bool = False,
 ) -> Verdict:
-    """Judge an answer on the public cases, or on the hidden ones that `secret` draws.
+    """Judge an answer on the public cases, and on any hidden ones that `secret` draws.
 
-    With a secret, the verdict holds nothing from the inputs or the replies.
+    With a secret, the verdict holds nothing from the inputs or the replies, and a caller that has
+    just seen the answer pass in public may skip those cases.
     Without `explain`, a wrong answer gets no diagnosis. With `thorough`, more time is spent on
     finding its line. With `strict`, for tests, a bug in a diagnosis is raised.
     """
@@ -32,7 +34,8 @@ def examine(
     title = f"{name} ({quality})" if quality else name
     hidden = secret is not None
     with no_warnings():
-        cases = draw_cases(exercise, secret)
+        public = () if passed_in_public else draw_cases(exercise, None)
+        cases = list(dict.fromkeys([*draw_cases(exercise, secret), *public]))
         answer = Answer(exercise, call, strict)
         answer.prefetch(_counted(cases, quality))
         first = answer.attempt(_counted(cases, quality)[0])

@@ -26,7 +26,7 @@ return strengths[best], fitted[best], scores
 """
 
 RIGHT = {
-    # Unlike `numerical_gradient`, this task never gives weights that are whole numbers.
+    # Unlike `numerical_gradient`, this task says that the weights are floats.
     "descend": ["after = W.copy()\nafter -= learning_rate * slopes\nreturn after"],
 }
 

@@ -45,6 +45,7 @@ class FailedCheck:
 class Examiner:
     def __init__(self, run: NotebookRun) -> None:
         self._run = run
+        self._after_public: set[CheckCall] = set()  # hidden calls whose public twin has passed
 
     def failures(
         self, tests: list[LessonCell], is_final: Callable[[LessonCell], bool]
@@ -59,6 +60,12 @@ class Examiner:
         # Students read all that was gathered above, so hidden inputs come only now.
         self._run.seal()
         hidden = {test: _hidden_calls(test) for test in tests if test not in failed}
+        self._after_public = {
+            call
+            for test, calls in hidden.items()
+            for call in calls
+            if CheckCall(call.exercise, call.quality) in test.checks
+        }
         doubtful = {test: calls for test, calls in hidden.items() if not self._pass_now(calls)}
         failed_hidden = self._search(doubtful)
         self._diagnose([failed_hidden[test] for test in failed_hidden if is_final(test)])
@@ -126,9 +133,8 @@ class Examiner:
             return reply
 
         try:
-            failure.verdict = examine(
-                call.exercise, send, call.quality, call.secret, explain=explain
-            )
+            options = {"explain": explain, "passed_in_public": call in self._after_public}
+            failure.verdict = examine(call.exercise, send, call.quality, call.secret, **options)
         except Stopped as stop:
             failure.stop, failure.verdict = stop, _stopped(call.exercise, stop)
         except NotDefined:

@@ -12,8 +12,7 @@ def _step(draw: Draw) -> Arguments:
 
 DESCEND = Exercise(
     "descend",
-    # The task doesn't say that the tables may hold integers, at which `-=` on a copy would stop.
-    lambda rng: spread(rng, _step, without=["whole"]),
+    lambda rng: spread(rng, _step, without=["whole"]),  # the task promises floats
     shapes={"W": "d K", "result": "d K"},
     mistakes=[
         Mistake(

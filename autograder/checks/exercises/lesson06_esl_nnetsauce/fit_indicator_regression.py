@@ -17,12 +17,14 @@ def _input(draw: Draw) -> Arguments | None:
     X[-1] = X[0]  # two customers alike, which a fit must count twice
     if np.linalg.cond(X) > 8 or np.linalg.norm(X, -2) < 1 or abs(X.mean(axis=0)).min() < 1e-3:
         return None
-    return {"X": X, "Y": draw.one_hot(n, draw.K) * 1.0}
+    return {"X": X, "Y": draw.one_hot(n, draw.K)}
 
 
 def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _input, without=["all_zero", "repeats", "tiny", "ties", "one_row"])
     draw = plain(rng)
+    X, Y = np.eye(4, 2) * 5 + draw.numbers(4, 2).round(), draw.one_hot(4, 3)
+    yield Case({"X": X / 500, "Y": Y}, tolerance=5e-4, about="the features are tiny")
     for name, about, rows in [
         ("no_ones", "`X` has no column of ones", [[2, 0.5], [-1, 1], [0.5, 2], [1, -1.5]]),
         ("", "`X` is a single column of small numbers", [[0.1], [0.2], [0.3], [0.4]]),

@@ -14,6 +14,8 @@ def _input(draw: Draw) -> Arguments:
     rate = 9 if draw.has("tiny") else draw.rate()
     if draw.has("huge"):  # yet the weights stay large enough to compare
         X, rate = X / 20, rate / 2500
+    if draw.has("one_feature"):  # the steps overshoot, so that the loss rises
+        X, rate, steps = np.full((draw.n, 1), 1.5), 5, 4
     Y = Y * 1.0 if draw.has("square") else Y
     return {"X": X, "Y": Y, "learning_rate": rate, "steps": steps}
 

@@ -14,6 +14,8 @@ def _unlabelled(arguments: dict[str, Any]) -> Arguments:
 
 def _input(draw: Draw) -> Arguments | None:
     arguments = network(draw)
+    if arguments and draw.has("certain"):  # scores in the thousands
+        arguments["W2"] = arguments["W2"] + 2000
     return arguments and _unlabelled(arguments)
 
 

@@ -43,7 +43,7 @@ def hidden_size(draw: Draw) -> int:
 
 
 def network(draw: Draw, layers: int = 1) -> Arguments | None:
-    """X, Y and the weights. No unit is at its bend, where either slope would be right."""
+    """X, Y and the weights. Each sum is exactly 0, or too far from it for rounding to matter."""
     if draw.has("tiny", "huge"):  # the last layer makes up for it, so that the scores stay modest
         scale, tables = 1e-3 if draw.has("tiny") else 100, network(plain(draw.rng), layers)
         last = f"W{layers + 1}"
@@ -55,10 +55,12 @@ def network(draw: Draw, layers: int = 1) -> Arguments | None:
     for shape in pairwise(sizes):
         W = draw.numbers(*shape)
         weights.append(W if W.all() else plain(draw.rng).numbers(*shape))
+        if draw.has("zeros"):
+            weights[-1][:, -1] = 0
         sums = H @ weights[-1]
-        clear &= (abs(sums) > 1e-3).all(axis=1) | ~H.any(axis=1)
+        clear &= ((abs(sums) > 1e-3) | (abs(H) @ abs(weights[-1]) == 0)).all(axis=1)
         H = sums.clip(0)
-        if draw.trait.name in ("plain", "square") and not 0.3 < np.mean(H > 0) < 0.7:
+        if draw.trait.name in ("plain", "square", "zeros") and not 0.25 < np.mean(H > 0) < 0.7:
             return None
     if draw.n < 100 and not clear.all():
         return None

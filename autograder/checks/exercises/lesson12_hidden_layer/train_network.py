@@ -1,8 +1,10 @@
 """The check for `train_network`."""
 
+import numpy as np
+
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer import networks
-from autograder.checks.inputs import Arguments, Draw, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -15,13 +17,22 @@ def _input(draw: Draw) -> Arguments | None:
     return arguments and arguments | {"learning_rate": rate, "steps": steps}
 
 
+def _cases(rng: np.random.Generator) -> Cases:
+    yield from spread(rng, _input, without=["whole"])  # the task promises floats
+    X, Y, one = np.ones((3, 1), int), np.identity(2, int)[[0, 0, 1]], np.identity(2)
+    rising = {"X": X, "Y": Y, "W1": np.array([[1.5, -1]]), "W2": np.array([[0.1, 0], [1, 0]])}
+    yield Case(rising | {"learning_rate": 3, "steps": 5}, about="a step makes the loss rise")
+    settled = {"X": one, "Y": one, "W1": 2 * one - 0.5, "W2": 16 * one, "learning_rate": 1}
+    yield Case(settled | {"steps": 3}, about="the loss is very close to 0")
+
+
 _SLOPES = "hidden_gradients(X, Y, W1, W2)"
 _STEP1, _STEP2 = "W1 - learning_rate * slopes1", "W2 - learning_rate * slopes2"
 _FORWARD = "H, P = forward_pass(X, W1, W2)"
 
 TRAIN_NETWORK = Exercise(
     "train_network",
-    lambda rng: spread(rng, _input, without=["whole"]),
+    _cases,
     shapes=networks.SHAPES,
     returns=["W1", "W2", "losses"],
     example=Case(networks.TINY | {"learning_rate": 0.1, "steps": 2}),
