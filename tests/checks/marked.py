@@ -11,6 +11,7 @@ FILE = Path(__file__).with_name("marked_answers.txt")
 MARK = "  # <-"
 PRELUDE = """
 import math
+import pandas as pd
 from scipy.special import log_softmax, rel_entr, softmax
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
