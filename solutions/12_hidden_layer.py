@@ -226,7 +226,7 @@ check(pass_back, secret="set by course init")
 #
 # ### Exercise: hidden_gradients
 #
-# Write `hidden_gradients(X, Y, W1, W2)`. `Y` holds the $(n, K)$ one-hot labels. Return two tables: the slopes of the average loss for `W1`, and then those for `W2`. Each has the same shape as its weights. A unit whose sum is exactly 0 counts as off. Do call your `forward_pass` and `pass_back`, and leave the arguments as they were.
+# Write `hidden_gradients(X, Y, W1, W2)`. `Y` holds the $(n, K)$ one-hot labels. Return two tables: the slopes of the average loss for `W1`, and then those for `W2`. Each has the same shape as its weights. (A ReLU has no one slope at exactly 0, so the check never depends on that.) Do call your `forward_pass` and `pass_back`, and leave the arguments as they were.
 #
 # For example, `hidden_gradients(customer, truth, W1_tiny, W2_tiny)` gives `[[0.863, 0], [0.288, 0]]` and `[[1.330, -1.511, 0.180], [0, 0, 0]]`. The unit that was off learns nothing from this customer, on either side.
 #
@@ -590,7 +590,7 @@ with lib.needs("forward_pass", "train_network"):
 #
 # ### Exercise: deep_gradients
 #
-# Write `deep_gradients(X, Y, W1, W2, W3)`. The two hidden layers may differ in size, and a unit whose sum is exactly 0 still counts as off. Return three tables, the slopes of the average loss for `W1`, `W2` and `W3`, each in the shape of its weights. Leave the arguments as they were.
+# Write `deep_gradients(X, Y, W1, W2, W3)`. The two hidden layers may differ in size, and a unit whose sum is exactly 0 counts as off, as in `pass_back`. Return three tables, the slopes of the average loss for `W1`, `W2` and `W3`, each in the shape of its weights. Leave the arguments as they were.
 #
 # For example, `deep_gradients(customer, truth, W1_tiny, np.identity(2), W2_tiny)` has a middle layer that passes its inputs straight on. So the first and last tables are those that `hidden_gradients` gave, and the middle one is `[[0.575, 0], [0, 0]]`.
 #

@@ -184,7 +184,11 @@ WRONG = {
             """
             spent = np.array([sum(d for day, c, d in purchases if c == k) for k in classes])
             return spent / spent.sum()
+            """,
             """
+            s = [sum(d for t, c, d in purchases if c == k and t < "2017-07-01") for k in classes]
+            return [dollars / sum(s) for dollars in s]
+            """,
         ],
         "after_cutoff": [
             """
@@ -340,12 +344,6 @@ WRONG = {
             return s / s.sum()
             """
         ],
-        "fixed_cutoff": [
-            """
-            s = [sum(d for t, c, d in purchases if c == k and t < "2017-07-01") for k in classes]
-            return [dollars / sum(s) for dollars in s]
-            """,
-        ],
         "total_changes": [
             """
             s = [sum(d for t, c, d in purchases if c == k and t < cutoff) for k in classes]
@@ -485,7 +483,11 @@ WRONG = {
             'return make_pipeline(pick(("passthrough", "meat_share")), LogisticRegression())',
         ],
         "pair_reversed": [
-            'return make_pipeline(pick((SHARES, "passthrough")), LogisticRegression())'
+            """
+            from sklearn.compose import make_column_transformer
+            columns = make_column_transformer((SHARES, "passthrough"))
+            return make_pipeline(columns, LogisticRegression())
+            """
         ],
         "class_not_instance": [
             'return make_pipeline(pick(("passthrough", SHARES)), LogisticRegression)',
@@ -516,8 +518,10 @@ WRONG = {
         "unknown_column": [
             'return make_pipeline(pick(("passthrough", ["meat_shares"])), LogisticRegression())'
         ],
-        "strange_labels": ["return Rule(lambda X: X[SHARES].idxmax(axis=1))"],
-        "miscounts": ['return Rule(lambda X: load_households()["first_purchase"])'],
+        "strange_labels": [
+            "return Rule(lambda X: X[SHARES].idxmax(axis=1))",
+            'return Rule(lambda X: load_households()["first_purchase"])',
+        ],
         "knows_the_answers": [
             """
             table = load_households()

@@ -159,31 +159,33 @@ WRONG = {
         None: [
             edit(BINS, ("inside.any()", "happened[inside].any()")),
         ],
-        "equal_counts": [
+        "other_bins": [
             "parts = np.array_split(np.argsort(chances), bins)\n"
-            "return [[len(p), chances[p].mean(), happened[p].mean()] for p in parts if len(p)]"
-        ],
-        "own_range": [
-            edit(BINS, (INSIDE, "np.digitize(chances, np.histogram(chances, bins)[1][1:-1]) == k"))
+            "return [[len(p), chances[p].mean(), happened[p].mean()] for p in parts if len(p)]",
+            edit(BINS, (INSIDE, "np.digitize(chances, np.histogram(chances, bins)[1][1:-1]) == k")),
         ],
         "rows_unsorted": [edit(GROUPED, ("bins - 1))", "bins - 1), sort=False)"))],
         "columns_swapped": [edit(BINS, ("return rows", "return [[n, b, a] for n, a, b in rows]"))],
         "bin_middles": [edit(BINS, ("chances[inside].mean()", "(low + high) / 2"))],
         "count_for_share": [edit(BINS, (SHARE, "happened[inside].sum()"))],
         "share_of_all": [edit(BINS, (SHARE, "(happened & inside).mean()"))],
-        "empty_bins_kept": [
-            edit(BINS, ("inside.any()", "True")),
+        "empty_bins_kept": [edit(BINS, ("inside.any()", "True"))],
+        "divides_by_zero": [
             edit(
                 BINS,
                 ("inside.any()", "True"),
                 (SHARE, "sum(happened[inside].tolist()) / len(chances[inside])"),
             ),
         ],
-        "border_goes_down": [edit(BINS, (INSIDE, "(chances > low) & (chances <= high)"))],
-        "border_counted_twice": [edit(BINS, (INSIDE, "(chances >= low) & (chances <= high)"))],
-        "border_lost": [edit(BINS, (INSIDE, "(chances > low) & (chances < high)"))],
-        "one_lost": [edit(BINS, (INSIDE, "(chances >= low) & (chances < high)"))],
-        "one_in_extra_bin": [edit(GROUPED, ("bins - 1", "bins"))],
+        "border_misplaced": [
+            edit(BINS, (INSIDE, "(chances > low) & (chances <= high)")),
+            edit(BINS, (INSIDE, "(chances >= low) & (chances <= high)")),
+            edit(BINS, (INSIDE, "(chances > low) & (chances < high)")),
+        ],
+        "one_lost": [
+            edit(BINS, (INSIDE, "(chances >= low) & (chances < high)")),
+            edit(GROUPED, ("bins - 1", "bins")),
+        ],
     },
     "fit_temperature": {
         None: [
@@ -224,15 +226,17 @@ WRONG = {
                 ("StandardScaler())", "StandardScaler()"),
             )
         ],
-        "drop_not_kept": [
-            "\n    X.drop(columns=id_column)" + edit(PIPELINE, (" if c != id_column", ""))
+        "uses_id": [
+            "\n    X.drop(columns=id_column)" + edit(PIPELINE, (" if c != id_column", "")),
+            edit(PIPELINE, (" if c != id_column", "")),
         ],
         "unknown_word": [edit(PIPELINE, (ENCODER, "OneHotEncoder()"))],
         "words_as_numbers": [edit(PIPELINE, ("), numbers)", "), rest)"))],
         "missing_column": [edit(PIPELINE, ("), words)", "), ['first_purchase'])"))],
-        "not_a_classifier": [edit(PIPELINE, (", LogisticRegression()", ""))],
-        "another_classifier": [edit(PIPELINE, ("LogisticRegression", "DecisionTreeClassifier"))],
-        "uses_id": [edit(PIPELINE, (" if c != id_column", ""))],
+        "not_a_classifier": [
+            edit(PIPELINE, (", LogisticRegression()", "")),
+            edit(PIPELINE, ("LogisticRegression", "DecisionTreeClassifier")),
+        ],
         "uses_names": [
             edit(PIPELINE, (" and not X[c].dropna().is_unique", "")),
             edit(PIPELINE, (".dropna()", "")),

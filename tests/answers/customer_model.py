@@ -228,12 +228,17 @@ WRONG = {
             response = requests.get(url)
             response.raise_for_status()
             return response.json()["data"]
-            """
-        ],
-        "returns_response": [
+            """,
             "return requests.get(url)",
+            """
+            try:
+                return pd.DataFrame(requests.get(url).json()["customers"])
+            except KeyError:
+                print("no customers")
+            """,
+            'print(pd.DataFrame(requests.get(url).json()["data"]))',
         ],
-        "missing_customers": [
+        "other_customers": [
             """
             response = requests.get(url)
             response.raise_for_status()
@@ -249,15 +254,19 @@ WRONG = {
             r.raise_for_status()
             return pd.DataFrame(r.json()["data"][1:])
             """,
+            """
+            reply = {"data": load_customers().to_dict("records")}
+            def fetch_customers(url):
+                requests.get(url).raise_for_status()
+                return pd.DataFrame(reply["data"])
+            """,
         ],
         "wrong_columns": [
             """
             response = requests.get(url)
             response.raise_for_status()
             return pd.DataFrame(response.json()["data"]).drop(columns="top_category")
-            """
-        ],
-        "transposed": [
+            """,
             'return pd.DataFrame(requests.get(url).json()["data"]).T',
         ],
         "not_through_requests": [
@@ -282,14 +291,6 @@ WRONG = {
             return pd.DataFrame(response.json()["data"])
             """
         ],
-        "other_customers": [
-            """
-            reply = {"data": load_customers().to_dict("records")}
-            def fetch_customers(url):
-                requests.get(url).raise_for_status()
-                return pd.DataFrame(reply["data"])
-            """
-        ],
         "wrong_address": [
             """
             response = requests.get(f"{url}/v1/customers")
@@ -301,28 +302,17 @@ WRONG = {
             response.raise_for_status()
             return pd.DataFrame(response.json()["data"])
             """,
-        ],
-        "not_a_get": [
             """
             response = requests.post(url)
             response.raise_for_status()
             return pd.DataFrame(response.json()["data"])
-            """
+            """,
         ],
         "json_not_called": [
             'return pd.DataFrame(requests.get(url).json["data"])',
         ],
         "json_not_read": [
             'return pd.DataFrame(requests.get(url)["data"])',
-        ],
-        "returns_none": [
-            """
-            try:
-                return pd.DataFrame(requests.get(url).json()["customers"])
-            except KeyError:
-                print("no customers")
-            """,
-            'print(pd.DataFrame(requests.get(url).json()["data"]))',
         ],
         "raises_error": [
             """
@@ -451,6 +441,7 @@ WRONG = {
             s.fit_transform(X_train)
             return make_pipeline(LogisticRegression(max_iter=1000)).fit(X_train, y_train)
             """,
+            "return make_pipeline(Normalizer(), LogisticRegression()).fit(X_train, y_train)",
         ],
         "not_fitted": [
             "return make_pipeline(StandardScaler(), LogisticRegression())",
@@ -470,13 +461,11 @@ WRONG = {
             return make_pipeline(StandardScaler(), LogisticRegression()).fit(X_train, y_train)[-1]
             """,
         ],
-        "separate_steps": [
+        "not_a_model": [
             """
             scaler = StandardScaler().fit(X_train)
             return scaler, LogisticRegression().fit(scaler.transform(X_train), y_train)
-            """
-        ],
-        "not_a_model": [
+            """,
             """
             model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X_train, y_train)
             return model.score(X_train, y_train)
@@ -499,12 +488,7 @@ WRONG = {
                 X_train, y_train
             )
             """,
-        ],
-        "linear_regression": [
             "return make_pipeline(StandardScaler(), LinearRegression()).fit(X_train, y_train)",
-        ],
-        "rows_normalised": [
-            "return make_pipeline(Normalizer(), LogisticRegression()).fit(X_train, y_train)",
         ],
         "labels_replaced": [
             """

@@ -28,15 +28,6 @@ RIGHT = {
         "return np.array([np.linalg.lstsq(X, y)[0] for y in Y.T]).T.tolist()",
         "return np.linalg.solve(X.T @ X + 1e-8 * np.eye(X.shape[1]), X.T @ Y)",
         """
-        rows = np.hstack([X.T @ X, X.T @ Y])
-        d = len(rows)
-        for i in range(d):
-            rows[i] /= rows[i, i]
-            for j in set(range(d)) - {i}:
-                rows[j] -= rows[j, i] * rows[i]
-        return rows[:, d:]
-        """,
-        """
         W = np.zeros((X.shape[1], Y.shape[1]))
         rate = 1 / np.linalg.norm(X, 2) ** 2
         for _ in range(1500):
@@ -100,10 +91,6 @@ RIGHT = {
         return (q.T / q.sum(axis=1)).T
         """,
         """
-        q = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
-        return q / (q.sum(axis=-1, keepdims=True) + 1e-9)
-        """,
-        """
         import math
         rows = [[1 / (1 + math.e**-f) for f in row] for row in scores]
         return [[q / sum(row) for q in row] for row in rows]
@@ -113,6 +100,17 @@ RIGHT = {
 
 WRONG = {
     "fit_indicator_regression": {
+        "integer_array": [
+            """
+            rows = np.hstack([X.T @ X, X.T @ Y])
+            d = len(rows)
+            for i in range(d):
+                rows[i] /= rows[i, i]
+                for j in set(range(d)) - {i}:
+                    rows[j] -= rows[j, i] * rows[i]
+            return rows[:, d:]
+            """,
+        ],
         "whole_lstsq_result": ["return np.linalg.lstsq(X, Y, rcond=None)"],
         "scores_not_weights": ["return X @ np.linalg.pinv(X) @ Y"],
         "added_intercept": [
@@ -254,6 +252,12 @@ WRONG = {
         ],
     },
     "expit_probabilities": {
+        "padded_total": [
+            """
+            q = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
+            return q / (q.sum(axis=-1, keepdims=True) + 1e-9)
+            """,
+        ],
         "not_normalised": ["return 1 / (1 + np.exp(-scores))"],
         "whole_matrix_sum": [
             """

@@ -144,8 +144,8 @@ WRONG = {
         "wrong_step": [
             nudging(CENTRAL + " * 2"),
             nudging("slopes[place] = loss(W + E) - base"),
+            nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h"),
         ],
-        "step_without_brackets": [nudging("slopes[place] = (loss(W + E) - loss(W - E)) / 2 * h")],
         "one_sided": [
             nudging(FORWARD + " / 2"),
             nudging("V = W + E; up = loss(V); V -= E; slopes[place] = (up - loss(V)) / (2 * h)"),
@@ -155,8 +155,8 @@ WRONG = {
             nudging(IN_PLACE, start="pass"),
             nudging(CENTRAL + "; W[place] -= h", start="W = np.asarray(W, float)"),
         ],
+        "made_whole": [nudging(CENTRAL, start="W = W.astype(int)")],
         "integer_weights": [
-            nudging(CENTRAL, start="W = W.astype(int)"),
             nudging(IN_PLACE + "; W[place] -= h", start="W = W.copy()"),
             nudging(CENTRAL, start="pass", result="np.zeros_like(W)"),
         ],

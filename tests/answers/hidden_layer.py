@@ -48,12 +48,6 @@ DEEP = """
 RIGHT = {
     "forward_pass": [
         FORWARD,
-        """
-        H = X @ W1
-        H[H < 0] = 0
-        E = np.exp(H @ W2)
-        return [H, E / E.sum(axis=1)[:, None]]
-        """,
     ],
     "pass_back": [
         "return np.where(H == 0, 0, np.dot(gaps, W2.T))",
@@ -97,6 +91,14 @@ RIGHT = {
 
 WRONG = {
     "forward_pass": {
+        "no_shift": [
+            """
+            H = X @ W1
+            H[H < 0] = 0
+            E = np.exp(H @ W2)
+            return [H, E / E.sum(axis=1)[:, None]]
+            """,
+        ],
         "no_relu": [FORWARD.replace("np.where(Z > 0, Z, 0)", "Z")],
         "on_or_off": [FORWARD.replace("Z, 0)", "1, 0)")],
         "relu_on_scores": [FORWARD.replace("H.dot(W2)", "H.dot(W2).clip(0)")],

@@ -15,7 +15,7 @@ RIGHT = {
 
 WRONG = {
     "fetch_customers": {
-        "numbers_as_text": [
+        "other_customers": [
             """
             response = requests.get(url)
             response.raise_for_status()
@@ -78,7 +78,7 @@ WRONG = {
     },
     "gradient": {"unlisted_5": ["return np.mean(P - Y)"]},
     "route": {
-        "whole_table_max": [
+        "one_result_for_all": [
             f"""
             if np.max(P) < threshold:
                 return {doubtful}
@@ -91,14 +91,14 @@ WRONG = {
         ],
     },
     "spend_shares": {
-        "fixed_cutoff": [
+        "ignores_cutoff": [
             """
             early = [(k, x) for d, k, x in purchases if d < "2017-07-01"]
             spent = [sum(x for k, x in early if k == c) for c in classes]
             return [x / sum(spent) for x in spent]
             """
         ],
-        "percentages": [
+        "rounded_percentages": [
             """
             spent = [sum(x for d, k, x in purchases if k == c and d < cutoff) for c in classes]
             return [round(100 * x / sum(spent), 2) for x in spent]
@@ -115,7 +115,7 @@ WRONG = {
         ],
     },
     "penalised_gradient": {
-        "summed+penalty_doubled": ["return X.T @ (P - Y) + 2 * strength * W"],
+        "summed+penalty_factor": ["return X.T @ (P - Y) + 2 * strength * W"],
         "true_minus_predicted+penalty_averaged": ["return (X.T @ (Y - P) + strength * W) / len(X)"],
     },
     "cheapest_class": {

@@ -142,6 +142,7 @@ WRONG = {
             "e = np.exp(scores.astype(np.longdouble))" + SHARE,
             "return [[math.exp(s) / sum(map(math.exp, row)) for s in row] for row in scores]",
             "e = np.exp(scores)\nreturn np.nan_to_num(e / e.sum(axis=1, keepdims=True))",
+            *[f"e = np.exp(scores - {shift})" + SHARE for shift in (1002, 100)],
         ],
         "global_shift": ["e = np.exp(scores - scores.max())" + SHARE],
         "low_scores": ["e = np.exp(scores - scores.max(1, keepdims=True, initial=0))" + SHARE],
@@ -160,7 +161,6 @@ WRONG = {
         ],
         "not_normalised": [SHIFT + "return e"],
         "fixed_total": ["return np.exp(scores) / 11.107"],
-        "fixed_shift": [f"e = np.exp(scores - {shift})" + SHARE for shift in (1002, 100)],
         "scores_negated": ["e = np.exp(-scores)" + SHARE],
         "wrong_base": [f"e = {base} ** scores" + SHARE for base in (2.0, 2.718)],
         "logistic": ["return special.expit(scores)"],
@@ -202,10 +202,8 @@ WRONG = {
             "return -np.sum(Y * np.log(P + 1e-9) + (1 - Y) * np.log(1 - P + 1e-9)) / len(P)",
         ],
         "not_averaged": [TRUE + "return -np.log(p)"],
-        "log_of_zero": [
-            "return -sum(y * math.log(p) for y, p in zip(Y.flat, P.flat)) / len(P)",
-            "return -np.sum(Y * np.log(P)) / len(P)",
-        ],
+        "log_of_zero": ["return -np.sum(Y * np.log(P)) / len(P)"],
+        "raises_error": ["return -sum(y * math.log(p) for y, p in zip(Y.flat, P.flat)) / len(P)"],
         "log_of_labels": [
             "return -np.sum(P * np.log(Y)) / len(P)",
             "return -np.sum(P * np.log(Y + 1e-12)) / len(P)",

@@ -160,8 +160,8 @@ WRONG = {
             return [LogisticRegression().fit(X, labels == c) for c in classes]
             """
         ],
-        "trained_on_labels": ["return [make_model().fit(X, labels) for c in classes]"],
-        "not_yes_no": [
+        "trained_on_labels": [
+            "return [make_model().fit(X, labels) for c in classes]",
             """
             models = []
             for c in classes:
@@ -184,14 +184,12 @@ WRONG = {
             ]
             """
         ],
-        "one_model": [
+        "not_a_list": [
             """
             for c in classes:
                 model = make_model().fit(X, labels == c)
             return model
-            """
-        ],
-        "not_a_list": [
+            """,
             "return {c: make_model().fit(X, labels == c) for c in classes}",
             "return [make_model().fit(X, labels == c).predict_proba(X) for c in classes]",
         ],
@@ -366,7 +364,9 @@ WRONG = {
             """
             starts = range(len(text))
             return [text[i : i + width] for i in starts], [text[i + width] for i in starts]
-            """,
+            """
+        ],
+        "one_context_too_many": [
             """
             return [text[i : i + width] for i in range(len(text) - width + 1)], list(
                 text[width:]

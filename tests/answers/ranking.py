@@ -112,17 +112,21 @@ WRONG = {
         "rising_threshold": [ROC.replace(", reverse=True", "")],
         "strict_threshold": [ROC.replace(">=", ">")],
         "ties_split": [ROC.replace("set(scores)", "scores")],
-        "counts": [ROC.replace(RATES, "[fp, tp]")],
-        "share_of_all": [ROC.replace(RATES, "[fp / len(scores), tp / len(scores)]")],
-        "share_of_picked": [ROC.replace(RATES, "[fp / (fp + tp), tp / (fp + tp)]")],
+        "wrong_total": [
+            ROC.replace(RATES, "[fp, tp]"),
+            ROC.replace(RATES, "[fp / len(scores), tp / len(scores)]"),
+            ROC.replace(RATES, "[fp / (fp + tp), tp / (fp + tp)]"),
+        ],
         None: [
             ROC.replace("return rows", "return rows + [[1, 1]]"),
             ROC.replace("sorted(set(scores), reverse=True)", "np.linspace(1, 0, 11)"),
         ],
     },
     "auc": {
-        "ties_lose": ["return np.mean(scores[positive][:, None] > scores[~positive])"],
-        "ties_win": [PAIRS.replace("a > b", "a >= b")],
+        "ties_miscounted": [
+            "return np.mean(scores[positive][:, None] > scores[~positive])",
+            PAIRS.replace("a > b", "a >= b"),
+        ],
         "ties_by_order": [RANKS.replace("rankdata(scores)", "rankdata(scores, 'ordinal')")],
         "ties_left_out": [
             "lead = scores[positive][:, None] - scores[~positive]\n"

@@ -160,8 +160,10 @@ WRONG = {
         "no_penalty": [f"return {SLOPES}"],
         "penalty_alone": ["return strength * W"],
         "penalty_subtracted": [f"return {SLOPES} - strength * W"],
-        "penalty_doubled": [f"return {SLOPES} + 2 * strength * W"],
-        "penalty_halved": [f"return {SLOPES} + strength / 2 * W"],
+        "penalty_factor": [
+            f"return {SLOPES} + 2 * strength * W",
+            f"return {SLOPES} + strength / 2 * W",
+        ],
         "penalty_averaged": ["return (X.T @ (P - Y) + strength * W) / len(X)"],
         "penalty_for_slope": [f"return {SLOPES} + strength / 2 * np.sum(W**2)"],
         "weights_summed": [f"return {SLOPES} + strength * W.sum()"],
@@ -191,11 +193,11 @@ WRONG = {
         "position_for_strength": [edit(SEARCH, ("return best,", "return np.argmax(scores),"))],
         "accuracy_for_strength": [edit(SEARCH, ("return best,", "return top,"))],
         "accuracies_reordered": [edit(SEARCH, ("in strengths", "in sorted(strengths)"))],
-        "tie_by_position": [
+        "tie_not_to_strongest": [
             edit(SEARCH, (WINS, "score > top")),
             edit(SEARCH, (WINS, "score >= top")),
+            edit(SEARCH, ("s > best", "s < best")),
         ],
-        "tie_to_weakest": [edit(SEARCH, ("s > best", "s < best"))],
     },
     "train_in_batches": {
         "size_for_count": [
@@ -204,8 +206,7 @@ WRONG = {
         "ascent": [edit(BATCHES, ("P - Yb", "Yb - P"))],
         "short_batch_dropped": [edit(BATCHES, ("range(0, n,", "range(0, n - batch_size + 1,"))],
         "divided_by_batch_size": [edit(BATCHES, ("len(Xb)", "batch_size"))],
-        "divided_by_n": [edit(BATCHES, ("len(Xb)", "n"))],
-        "summed": [edit(BATCHES, (" / len(Xb)", ""))],
+        "not_averaged": [edit(BATCHES, ("len(Xb)", "n")), edit(BATCHES, (" / len(Xb)", ""))],
         "one_step_a_pass": [edit(BATCHES, ("    W -= ", "W -= "))],
         "every_row_in_every_step": [edit(BATCHES, ("X[rows], Y[rows]", "X, Y"))],
         "labels_shuffled_apart": [

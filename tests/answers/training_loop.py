@@ -63,16 +63,16 @@ WRONG = {
         "nonzero_start": [
             loop(START, "np.random.default_rng().normal(0, 0.01, (d, Y.shape[1]))"),
             loop(START, "np.random.default_rng(0).normal(size=(d, Y.shape[1]))"),
-            loop("zeros", "ones"),
             loop(START, "np.random.default_rng(0).normal(0, 1e-6, (d, Y.shape[1]))"),
         ],
         "losses_accumulated": [
             loop(LOSS, f"sum(losses[-1:]) + {LOSS}"),
-            loop("[]", "history"),
             loop(LOSS, f"sum(losses) + {LOSS}"),
-            loop("return W, losses", "return W, np.cumsum(losses) / np.arange(1, steps + 1)"),
-            loop("return W, losses", "return W, sum(losses)"),
         ],
+        "losses_averaged": [loop("W, losses\n", "W, np.cumsum(losses) / np.arange(1, steps + 1)")],
+        "losses_collapsed": [loop("return W, losses", "return W, sum(losses)")],
+        "unrepeatable": [loop("[]", "history")],
+        "starts_at_one": [loop("zeros", "ones")],
         "extra_loss": [
             loop("[]", "[np.log(Y.shape[1])]"),
             loop("W, losses\n", "W, losses + [0]\n"),

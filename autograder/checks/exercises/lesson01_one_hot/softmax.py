@@ -42,7 +42,7 @@ def _overflow(id: str, label: str, message: str, *names: str) -> list[Mistake]:
 
 
 _MAX, _SUM = "scores.max(axis=1, keepdims=True)", "positive.sum(axis=1, keepdims=True)"
-_EXP = "np.exp(shifted)"
+_EXP, _ABOVE_LOWEST = "np.exp(shifted)", "scores - scores.min(axis=1, keepdims=True)"
 
 
 def _over(total: str) -> list[dict[str, str]]:
@@ -86,7 +86,7 @@ SOFTMAX = Exercise(
             "no exponential",
             "These are shares of the scores with no exponential. What makes every score positive, "
             "and keeps their order?",
-            wrong=[{_EXP: x} for x in ("scores", "shifted", "abs(scores)", "scores.clip(0)")],
+            wrong=[{_EXP: x} for x in ("scores", "shifted", "abs(scores)", _ABOVE_LOWEST)],
         ),
         Mistake("not_normalised", *habits.NOT_NORMALISED, wrong=_over("1")),
         Mistake(

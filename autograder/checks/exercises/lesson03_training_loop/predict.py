@@ -53,7 +53,11 @@ PREDICT = Exercise(
     returns=["result"],
     judge=any_allowed,
     mistakes=[
-        Mistake("indices", *habits.POSITIONS, wrong={"classes[position]": "position"}),
+        Mistake(
+            "indices",
+            *habits.POSITIONS,
+            wrong=[{"classes[position]": "position"}, {"classes[position]": "position + 1"}],
+        ),
         Mistake(
             "wrong_axis",
             "the maximum taken along the wrong axis",

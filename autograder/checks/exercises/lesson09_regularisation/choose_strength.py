@@ -91,7 +91,7 @@ CHOOSE_STRENGTH = Exercise(
             wrong={"return best, best_W": "return best, W"},
         ),
         Mistake(
-            "tie_by_position",
+            "tie_not_to_strongest",
             "a tie not given to the strongest penalty",
             "A tie goes to the first or the last in the list, or to the smallest strength. The "
             "list may be in any order. Which of the tied strengths makes the simplest model?",

@@ -35,7 +35,7 @@ PENALISED_GRADIENT = Exercise(
     optional=["P"],
     mistakes=[
         Mistake(
-            "penalty_doubled",
+            "penalty_factor",
             "the penalty's slopes doubled or halved",
             "The penalty's part is twice too big or too small. The slope of a square brings a 2, "
             "but what stands in front of our penalty?",

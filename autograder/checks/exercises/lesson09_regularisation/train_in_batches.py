@@ -127,7 +127,7 @@ TRAIN_IN_BATCHES = Exercise(
             wrong={_AVERAGE: "/ batch_size"},
         ),
         Mistake(
-            "summed",
+            "not_averaged",
             "a batch not averaged over its own rows",
             "These weights come of the total of a batch's slopes, or of that total over all {n} "
             "rows. Which rows is a batch's average over?",

@@ -82,7 +82,7 @@ CALIBRATION_TABLE = Exercise(
             on=["empty"],
         ),
         Mistake(
-            "border_goes_down",
+            "border_misplaced",
             "a chance on a border in the wrong bin",
             "A chance exactly on a border lands in the lower bin, in both or in neither. Where "
             "does the task put it?",
@@ -95,7 +95,7 @@ CALIBRATION_TABLE = Exercise(
             wrong=[{_NOT_LAST: "True"}, {_NOT_LAST: "True", "range(bins)": "range(bins + 1)"}],
         ),
         Mistake(
-            "own_range",
+            "other_bins",
             "bins that depend on the chances",
             "These bins run from the smallest chance to the largest, or share the chances out "
             "evenly. Which range does the task cut up, and what is equal from bin to bin?",

@@ -14,7 +14,7 @@ AUC = Exercise(
     forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
-            "ties_lose",
+            "ties_miscounted",
             "a tie not counted as half a win",
             "This is right until a positive ties with a negative. How much of a win is a tie, and "
             "is each counted just once?",

@@ -46,7 +46,7 @@ ROC_POINTS = Exercise(
             ],
         ),
         Mistake(
-            "share_of_all",
+            "wrong_total",
             "counts, or shares of the wrong total",
             "These are counts, or shares of all the rows or of the picked ones, so the curve "
             "doesn't end at `[1, 1]`. What should each rate be a share of?",

@@ -1,29 +1,29 @@
 """The check for `forward_pass`."""
 
-from typing import Any
+from numpy.random import Generator
 
+from autograder.checks.comparing import has_nan_or_inf
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
-from autograder.checks.inputs import Arguments, Draw, spread
+from autograder.checks.inputs import Arguments, Cases, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
-def _unlabelled(arguments: dict[str, Any]) -> Arguments:
+def _unlabelled(arguments: Arguments) -> Arguments:
     return {name: table for name, table in arguments.items() if name != "Y"}
 
 
-def _input(draw: Draw) -> Arguments | None:
-    arguments = network(draw)
-    if arguments and draw.has("certain"):  # scores in the thousands
-        arguments["W2"] = arguments["W2"] + 2000
-    return arguments and _unlabelled(arguments)
+def _cases(rng: Generator) -> Cases:
+    yield from spread(rng, lambda draw: (tables := network(draw)) and _unlabelled(tables))
+    high = _unlabelled(TINY) | {"W2": TINY["W2"] + 2000}
+    yield Case(high, name="high", about="the scores are in the thousands")
 
 
 _H, _P = "np.maximum(X @ W1, 0)", "softmax(H @ W2, axis=1)"
 
 FORWARD_PASS = Exercise(
     "forward_pass",
-    lambda rng: spread(rng, _input),
+    _cases,
     shapes=SHAPES | {"H": "n h", "P": "n K"},
     returns=["H", "P"],
     example=Case(_unlabelled(TINY)),
@@ -32,6 +32,9 @@ FORWARD_PASS = Exercise(
         Mistake("no_softmax", *habits.RAW_SCORES, wrong={_P: "H @ W2"}),
         Mistake(
             "softmax_axis", *habits.SOFTMAX_AXIS, wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]
+        ),
+        Mistake(
+            "no_shift", *habits.NO_SHIFT, observed=has_nan_or_inf, on=["high"], right_on=["plain"]
         ),
     ],
     hints=[

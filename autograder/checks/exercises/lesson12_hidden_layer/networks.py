@@ -55,7 +55,7 @@ def network(draw: Draw, layers: int = 1) -> Arguments | None:
     for shape in pairwise(sizes):
         W = draw.numbers(*shape)
         weights.append(W if W.all() else plain(draw.rng).numbers(*shape))
-        if draw.has("zeros"):
+        if layers > 1 and draw.has("zeros"):  # only that task says which slope holds at 0
             weights[-1][:, -1] = 0
         sums = H @ weights[-1]
         clear &= ((abs(sums) > 1e-3) | (abs(H) @ abs(weights[-1]) == 0)).all(axis=1)
