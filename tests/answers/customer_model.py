@@ -236,8 +236,8 @@ WRONG = {
             except KeyError:
                 print("no customers")
             """,
-            'print(pd.DataFrame(requests.get(url).json()["data"]))',
         ],
+        "returns_none": ['print(pd.DataFrame(requests.get(url).json()["data"]))'],
         "other_customers": [
             """
             response = requests.get(url)

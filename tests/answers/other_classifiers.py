@@ -362,20 +362,20 @@ WRONG = {
         ],
         "runs_off_the_end": [
             """
+            return [text[i : i + width] for i in range(len(text) - width)], [
+                text[i + width + 1] for i in range(len(text) - width)
+            ]
+            """,
+            """
             starts = range(len(text))
             return [text[i : i + width] for i in starts], [text[i + width] for i in starts]
-            """
+            """,
         ],
         "one_context_too_many": [
             """
             return [text[i : i + width] for i in range(len(text) - width + 1)], list(
                 text[width:]
             )
-            """,
-            """
-            return [text[i : i + width] for i in range(len(text) - width)], [
-                text[i + width + 1] for i in range(len(text) - width)
-            ]
             """,
         ],
         "targets_as_string": [

@@ -127,6 +127,9 @@ WRONG = {
         "no_axis": ["return classes[np.argmax(X @ W)]"],
         "softmax_axis": ["return [classes[k] for k in softmax(X @ W, axis=0).argmax(axis=1)]"],
         "position_off_by_one": [f"return [classes[k - 1] for k in {BEST}]"],
+        "every_tied_label": [
+            "S = X @ W\nreturn np.array(classes)[np.nonzero(S == S.max(axis=1, keepdims=True))[1]]"
+        ],
         "lowest_score": ["return np.array(classes)[(X @ W).argmin(axis=1)]"],
         "sorted_classes": [f"return np.unique(classes)[{BEST}]"],
         "scores_returned": ["return (X @ W).max(axis=1)"],

@@ -52,8 +52,9 @@ def _keeps_empty_bins(attempt: Attempt) -> bool:
 _BORDERS = "number / bins, (number + 1) / bins"
 _OWN_RANGE = "np.linspace(min(chances), max(chances), bins + 1)[number : number + 2]"
 _EQUAL_COUNTS = "np.isin(range(len(chances)), np.array_split(chances.argsort(), bins)[number])"
-_OTHER_SIGNS = [(a, b) for a in (">= low", "> low", "> (low or -1)") for b in ("<= high", "< high")]
 _NOT_LAST, _SHARE = "number < bins - 1", "happened[inside].mean()"
+_ABOVE, _UP_TO = {">= low": "> low"}, {"< high": "<= high"}
+_OTHER_SIGNS = [_ABOVE, _UP_TO, _ABOVE | _UP_TO, _ABOVE | {_NOT_LAST: "True"}]
 
 CALIBRATION_TABLE = Exercise(
     "calibration_table",
@@ -86,7 +87,7 @@ CALIBRATION_TABLE = Exercise(
             "a chance on a border in the wrong bin",
             "A chance exactly on a border lands in the lower bin, in both or in neither. Where "
             "does the task put it?",
-            wrong=[{">= low": low, "< high": high} for low, high in _OTHER_SIGNS],
+            wrong=[*_OTHER_SIGNS, _UP_TO | {">= low": "> (low or -1)"}],
         ),
         Mistake(
             "one_lost",

@@ -16,7 +16,7 @@ def _input(draw: Draw) -> Arguments:
         X, rate = X / 20, rate / 2500
     if draw.has("one_feature"):  # the steps overshoot, so that the loss rises
         X, rate, steps = np.full((draw.n, 1), 1.5), 5, 4
-    Y = Y * 1.0 if draw.has("square") else Y
+    Y = Y.astype(float if draw.has("square") else int)
     return {"X": X, "Y": Y, "learning_rate": rate, "steps": steps}
 
 

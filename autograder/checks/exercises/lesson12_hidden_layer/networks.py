@@ -46,8 +46,8 @@ def network(draw: Draw, layers: int = 1) -> Arguments | None:
     """X, Y and the weights. Each sum is exactly 0, or too far from it for rounding to matter."""
     if draw.has("tiny", "huge"):  # the last layer makes up for it, so that the scores stay modest
         scale, tables = 1e-3 if draw.has("tiny") else 100, network(plain(draw.rng), layers)
-        last = f"W{layers + 1}"
-        return tables and tables | {"X": tables["X"] * scale, last: tables[last] / scale}
+        top = f"W{layers + 1}"
+        return tables and tables | {"X": tables["X"] * scale, top: tables[top] / scale}
     h = hidden_size(draw)
     sizes = [draw.d, h, h if draw.has("square") else h + 2][: layers + 1]
     X = H = draw.numbers(draw.n, draw.d)
