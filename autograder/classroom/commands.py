@@ -78,12 +78,16 @@ def grade(
     their students, gradebooks, Moodle's worksheets, Canvas's groups and tables of times.
     """
     from autograder.classroom.given_files import sort_files
+    from autograder.grading.intake.own_files import is_own_file
     from autograder.grading.intake.source import check_source
     from autograder.grading.run.launchers import Confined, Unconfined
 
     folder = ClassFolder(class_dir.resolve())
     folder.refuse_another_course()
-    sources, tables = sort_files(files, day_first)
+    own = [path for path in files if is_own_file(folder, path)]
+    for path in own:
+        click.echo(f"{path} was passed over, since the course wrote it for your LMS.")
+    sources, tables = sort_files([path for path in files if path not in own], day_first)
     # Grades outlive their work.
     for source in sources if files or (folder.root / "grades.csv").exists() else [folder.submitted]:
         check_source(source, folder)

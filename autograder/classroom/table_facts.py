@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from glob import escape
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -16,6 +15,8 @@ from autograder.grading.standing.facts import Fact, GivenTime, RosterRows, now
 from autograder.grading.standing.log import read_log
 from autograder.grading.standing.rosters import Uploads, is_worksheet, worksheet_lessons
 from autograder.grading.standing.standings import Standings
+from autograder.lms.canvas import read_groups
+from autograder.lms.roster import Roster
 from autograder.lms.spelling import words
 
 
@@ -25,12 +26,31 @@ def facts_in(
     """`lesson` is the one that was named, if any. `beside` are those of the work given with it."""
     given = now()
     if not table.roster:
-        lesson = lesson or _lesson_of_times(folder, table.path, beside)
+        lesson = lesson or _guess_lesson(folder, table.path, beside)
         return [GivenTime(lesson, who, time, given) for who, time in table.times]
     roster = replace(table.roster, lesson=lesson, given=given, first_given=given)
     if is_worksheet(roster):
         return [replace(roster, lesson=_lesson_of_worksheet(folder, table.path, roster, beside))]
     return [roster if roster.is_groups else replace(roster, lesson="")]
+
+
+def export_facts(
+    folder: ClassFolder, path: Path, roster: Roster, lessons: list[str], groups: Path | None
+) -> list[Fact]:
+    """The roster first, and then the groups for each lesson."""
+    if groups and roster.lms != "canvas":
+        raise CourseError("--groups is for a Canvas gradebook, which doesn't name the groups.")
+    if roster.is_for_one_assignment and lessons[1:]:
+        raise CourseError("This worksheet is one assignment's, so it takes only one --lesson.")
+    table = GivenTable(path, RosterRows(roster.lms, roster.listings()))
+    (fact,) = facts_in(folder, table, "".join(lessons[:1]))
+    if roster.is_for_one_assignment:
+        return [replace(fact, lesson=fact.lesson or _guess_lesson(folder, path))]
+    if not groups:
+        return [fact]
+    if (members := read_groups(groups)) is None:
+        raise CourseError(f"{groups} isn't a Canvas group set (canvas_user_id and group_name).")
+    return [fact, *(RosterRows("canvas", members, own, is_groups=True) for own in lessons or [""])]
 
 
 def describe(facts: Sequence[Fact]) -> str:
@@ -75,15 +95,13 @@ def _lesson_of_worksheet(
     return "".join(lessons)
 
 
-def _lesson_of_times(folder: ClassFolder, path: Path, beside: Collection[str]) -> str:
+def _guess_lesson(folder: ClassFolder, path: Path, beside: Collection[str] = ()) -> str:
     with open_gradebook(load_config(folder)) as gradebook:
-        due = {lesson for lesson, date in due_dates(gradebook).items() if date}
+        due = [lesson for lesson, date in due_dates(gradebook).items() if date]
     lessons = folder.lessons()
     named = [lesson for lesson in lessons if words(lesson) in words(path.stem)]
-    begun = [
-        name for name in lessons if name in due or any(folder.submitted.glob(f"*/{escape(name)}"))
-    ]
-    for fitting in named, list(beside), begun, lessons:
+    with_work = {path.name for path in folder.submitted.glob("*/*")} & set(lessons)
+    for fitting in named, beside, with_work.union(due), lessons:
         if len(fitting) == 1:
-            return fitting[0]
-    raise CourseError(f"{path} has times, but doesn't say for which lesson. Name it with --lesson.")
+            return min(fitting)
+    raise CourseError(f"{path} doesn't say which lesson it is for. Name it with --lesson.")

@@ -59,31 +59,34 @@ def export(
     ROSTER is the gradebook or the grading worksheet, as it was downloaded. The class learns from
     it, as from `course grade`, before any grade is filled in.
     """
+    from autograder.classroom.table_facts import export_facts
     from autograder.classroom.updating import updating
     from autograder.export.filling import filled
-    from autograder.export.learning import export_facts
     from autograder.export.outputs import write_outputs
-    from autograder.export.results import by_lesson
-    from autograder.export.term import plan_lessons
+    from autograder.export.term import by_lesson, plan_lessons
+    from autograder.grading.standing.facts import DraftRule
     from autograder.lms.systems import read_roster
 
     roster, folder = read_roster(roster_file), ClassFolder(class_dir.resolve())
     asked = _lessons(folder, lessons)
     with updating(folder) as update:
-        update.facts, asked = export_facts(folder, roster, roster_file, asked, groups, drafts)
-    results = by_lesson(update.records, update.standings, asked)
-    fillings, refused = plan_lessons(roster, results, columns, out_of, asked_for=bool(lessons))
+        update.facts = export_facts(folder, roster_file, roster, asked, groups)
+        if roster.is_for_one_assignment:
+            asked = [update.facts[0].lesson]
+            update.facts += [] if drafts is None else [DraftRule(asked[0], drafts)]
+    graded = by_lesson(update.records, asked)
+    fillings, refused = plan_lessons(
+        roster, graded, update.standings, columns, out_of, asked_for=bool(lessons)
+    )
     for filling in fillings:
-        _show(filling.lists, f"{filling.lesson}: " if len(results) > 1 else "")
+        _show(filling.lists, f"{filling.lesson}: " if len(graded) > 1 else "")
         if not filling.grades:
             refused[filling.lesson] = "None of its grades can be filled in, as listed above."
     for lesson, reason in refused.items():
         click.echo(f"All of {lesson} was left out. {reason}")
     if not (fillings := [filling for filling in fillings if filling.grades]):
         raise CourseError(f"There is no grade to upload, so {output} wasn't written.")
-    paths = {"": output} | {
-        r.lesson: output.with_stem(f"{output.stem}-{r.lesson}") for r in results
-    }
+    paths = {"": output} | {name: output.with_stem(f"{output.stem}-{name}") for name in graded}
     files = {paths[name]: content for name, content in filled(roster, fillings).items()}
     write_outputs(folder, files, (roster_file, groups), obsolete=paths.values())
     _describe_upload(list(files), roster, fillings)
@@ -126,8 +129,8 @@ def return_feedback(
     """Pack a lesson's final feedback for one upload to the LMS that the work came from."""
     from autograder.archive import zipped
     from autograder.export.outputs import write_outputs
-    from autograder.export.results import by_lesson
     from autograder.export.returning import pack_feedback
+    from autograder.export.term import by_lesson
     from autograder.grading.gradebook.records import read_class
     from autograder.lms.systems import SYSTEMS
 
@@ -135,8 +138,9 @@ def return_feedback(
         raise CourseError("An LMS takes one assignment's feedback at a time: give one --lesson.")
     folder = ClassFolder(class_dir)
     (lesson,) = _lessons(folder, lessons)
-    (graded,) = by_lesson(*read_class(folder, lesson), [lesson])
-    feedback, sent = pack_feedback(folder, graded), _last_sent(since).items()
+    records, standings = read_class(folder, lesson)
+    feedback = pack_feedback(folder, by_lesson(records, [lesson])[lesson], standings)
+    sent = _last_sent(since).items()
     upload, by_hand = (dict(own.items() - sent) for own in (feedback.upload, feedback.by_hand))
     _show(feedback.lists)
     if not upload and not by_hand:
@@ -148,7 +152,7 @@ def return_feedback(
     archives = {path: zipped(dict(sorted(files.items()))) for path, files, _ in packs}
     write_outputs(folder, archives, since)
     for path, files, lms in packs:
-        click.echo(f"{path} has the feedback of {len(files)} of {len(graded.results)} submissions.")
+        click.echo(f"{path} has the feedback of {len(files)} of {len(records)} submissions.")
         click.echo(f"  {SYSTEMS[lms].feedback_advice if lms else BY_HAND}")
     if feedback.held_back:
         click.echo(f"Not everyone has feedback: {feedback.held_back} held back, as listed above.")

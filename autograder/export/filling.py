@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
-from autograder.export.results import LessonResults, Result
-from autograder.grading.model import Hold
+from autograder.grading.model import Hold, Record
+from autograder.grading.standing.standings import Standings
 from autograder.lms.columns import Column
 from autograder.lms.decimals import decimal_mark, is_number, read_number, write_number
 from autograder.lms.roster import LessonRows, Roster
@@ -27,28 +27,34 @@ class Filling:
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def plan(roster: Roster, graded: LessonResults, column: Column, out_of: float | None) -> Filling:
-    """The roster doesn't change yet."""
-    lesson, mark = graded.lesson, decimal_mark([column.maximum]) or roster.decimal_mark
-    points = max(result.record.max_score for result in graded.results)
+def plan(
+    roster: Roster,
+    records: list[Record],
+    standings: Standings,
+    column: Column,
+    out_of: float | None,
+) -> Filling:
+    """`records` are one lesson's. The roster doesn't change yet."""
+    lesson, mark = records[0].lesson, decimal_mark([column.maximum]) or roster.decimal_mark
+    points = max(record.max_score for record in records)
     filling = Filling(lesson, column, _maximum(column, mark, out_of, points))
     rows, lists = _by_key(roster), filling.lists
-    work = _work_by_row(roster, rows, graded.results, filling)
+    work = _work_by_row(roster, rows, records, standings, filling)
     cells = {row: "" if column.index is None else row[column.index] for row in roster.students}
     old = {row: roster.grade_in(cell) for row, cell in cells.items()}
     left = {row: _reason_to_leave(roster, row, work.get(row), old[row]) for row in old}
     grades = {
         row: (record.total or 0.0) / record.max_score * filling.maximum
-        for row in old
-        if not left[row] and (record := work[row].record)
+        for row, record in work.items()
+        if not left[row]
     }
     senders = {
         row: own.placement
-        for own in (result.standing for result in graded.results)
+        for own in map(standings.of, records)
         if own.origin.lms == roster.lms and own.origin.name and not own.origin.stray
         for row in rows[own.placement.key]
     }
-    groups = {row.key: row.group for row in graded.rows(roster.lms)}
+    groups = {row.key: row.group for row in standings.rosters.rows(roster.lms, lesson)}
     spread = roster.spread(LessonRows(old, grades, set(work), senders, groups))
     for row, why in (left | spread.withheld).items():
         who = roster.label(row)
@@ -70,7 +76,7 @@ def plan(roster: Roster, graded: LessonResults, column: Column, out_of: float | 
         caution = roster.caution(row, old[row], read_number(new) or 0.0)
         for warning in filter(None, (spread.warnings.get(row), caution)):
             lists[warning].append(who)
-        if notes := [note.text for note in work[row].record.notes if note.kind == "attention"]:
+        if notes := [note.text for note in work[row].notes if note.kind == "attention"]:
             lists["Filled in, but worth a look"].append(f"{who}: {new}; {'; '.join(notes)}")
         filling.grades[row] = grade
     filling.left_out += len(work) - len(filling.grades)
@@ -85,19 +91,23 @@ def _by_key(roster: Roster) -> defaultdict[str, list[Row]]:
 
 
 def _work_by_row(
-    roster: Roster, rows: defaultdict[str, list[Row]], results: list[Result], filling: Filling
-) -> dict[Row, Result]:
+    roster: Roster,
+    rows: defaultdict[str, list[Row]],
+    records: list[Record],
+    standings: Standings,
+    filling: Filling,
+) -> dict[Row, Record]:
     """Work that has no row is listed in the filling."""
-    work: dict[Row, Result] = {}
-    for result in results:
-        record, own = result.record, [row for key in result.keys(roster.lms) for row in rows[key]]
-        work |= dict.fromkeys(own, result)
+    work: dict[Row, Record] = {}
+    for record in records:
+        own = [row for key in standings.roster_keys(record, roster.lms) for row in rows[key]]
+        work |= dict.fromkeys(own, record)
         if own and record.counts:
             continue
-        why = roster.why_missing(result.standing.origin.lms_id)
+        why = roster.why_missing(standings.of(record).origin.lms_id)
         if not record.counts or Hold.STUDENT_UNCLEAR in record.holds:
             why = record.held_because
-        filling.lists[f"Left out. {why[0].upper()}{why[1:]}"].append(result.student)
+        filling.lists[f"Left out. {why[0].upper()}{why[1:]}"].append(record.student.id)
         filling.left_out += record.counts
     if not work:
         reasons = "".join(f"{title.removeprefix('Left out.')}." for title in filling.lists)
@@ -130,14 +140,14 @@ def filled(roster: Roster, fillings: list[Filling]) -> dict[str, bytes]:
     return files if "" in files else {"": files.pop(next(iter(files)))} | files
 
 
-def _reason_to_leave(roster: Roster, row: Row, result: Result | None, old: str) -> str:
-    if not result:
+def _reason_to_leave(roster: Roster, row: Row, record: Record | None, old: str) -> str:
+    if not record:
         return "no submission found"
     if old and not is_number(old):
         return "excused, or not a number"
-    if not result.record.final:
-        return result.record.held_because
-    if not result.record.max_score:
+    if not record.final:
+        return record.held_because
+    if not record.max_score:
         return "the lesson has no points"
     return f"locked in {roster.lms.title()}" if roster.is_locked(row) else ""
 

@@ -1,15 +1,12 @@
-"""Write files for an LMS without ever replacing one that the course didn't write.
-
-An upload looks just like a download, so the class folder keeps a digest of each.
-"""
+"""Write files for an LMS without ever replacing one that the course didn't write."""
 
 from collections.abc import Iterable
-from hashlib import file_digest, sha256
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.files import delete_file, write_whole
+from autograder.grading.intake.own_files import is_own_file, note_own_files
 
 
 def write_outputs(
@@ -19,13 +16,11 @@ def write_outputs(
     obsolete: Iterable[Path] = (),
 ) -> None:
     """A refusal writes none. Any of `obsolete` that an earlier run wrote is deleted."""
-    log, given = folder.cache / "written.txt", [path for path in inputs if path]
-    written = set(log.read_text(encoding="ascii").split()) if log.exists() else set()
-    written |= {sha256(content).hexdigest() for content in files.values()}
+    given = [path for path in inputs if path]
+    note_own_files(folder, files.values())
 
     def is_ours(path: Path) -> bool:
-        with path.open("rb") as file:
-            is_known = not path.stat().st_size or file_digest(file, "sha256").hexdigest() in written
+        is_known = not path.stat().st_size or is_own_file(folder, path)
         return is_known and not any(map(path.samefile, given))
 
     for path in filter(Path.exists, files):
@@ -34,7 +29,6 @@ def write_outputs(
                 f"{path} is there already, and may be a download or something else that you "
                 "need. Give -o another name, or delete that file."
             )
-    write_whole(log, "\n".join(sorted(written)))
     for path in obsolete:
         if path not in files and path.is_file() and is_ours(path):
             delete_file(path)

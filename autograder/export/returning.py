@@ -11,10 +11,10 @@ from pathlib import PurePath
 
 from autograder.archive import zipped
 from autograder.class_folder import ClassFolder
-from autograder.export.results import LessonResults, Result
 from autograder.grading.feedback.as_notebook import feedback_notebook
 from autograder.grading.feedback.page import page_to_send
-from autograder.grading.model import Hold
+from autograder.grading.model import Hold, Record
+from autograder.grading.standing.standings import Standings
 from autograder.lms.model import Origin, Undeliverable
 from autograder.lms.spelling import safe_name
 from autograder.lms.systems import SYSTEMS
@@ -35,38 +35,40 @@ class FeedbackPack:
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def pack_feedback(folder: ClassFolder, graded: LessonResults) -> FeedbackPack:
-    origins = [own for r in graded.results if _came_in_the_download(own := r.standing.origin)]
+def pack_feedback(folder: ClassFolder, records: list[Record], standings: Standings) -> FeedbackPack:
+    """`records` are one lesson's."""
+    origins = [own for r in records if _came_in_the_download(own := standings.of(r).origin)]
     addressees, sources = Counter(o.lms_id for o in origins), Counter(o.lms for o in origins)
     pack, names = FeedbackPack(max(sources, key=sources.__getitem__, default="")), set[str]()
     lms = SYSTEMS.get(pack.lms)
-    listed = {row.key for row in graded.rows(lms.name)} if lms and lms.lists_senders else set()
-    for result in graded.results:
-        record, origin = result.record, result.standing.origin
+    rows = standings.rosters.rows(lms.name, records[0].lesson) if lms and lms.lists_senders else []
+    listed = {row.key for row in rows}
+    for record in records:
+        student, origin = record.student.id, standings.of(record).origin
         if Hold.SUPERSEDED in record.holds or record.is_deleted:
             why = "the work is no longer in submitted/" if record.is_deleted else Hold.SUPERSEDED
-            pack.lists[f"Left out: {why}"].append(result.student)
+            pack.lists[f"Left out: {why}"].append(student)
             continue
         if not record.final:
-            pack.lists[f"Held back: {record.held_because}"].append(result.student)
+            pack.lists[f"Held back: {record.held_because}"].append(student)
             pack.held_back += 1
             continue
         if any(note.kind == "attention" for note in record.notes):
-            pack.lists["Packed, but worth a look"].append(f"{result.student}: {record.note}")
+            pack.lists["Packed, but worth a look"].append(f"{student}: {record.note}")
         try:
             is_addressed = origin.lms == pack.lms and _came_in_the_download(origin)
             if not (is_addressed and lms and lms.feedback_name):
                 raise Undeliverable("the work didn't come in this assignment's download")
             if addressees[origin.lms_id] > 1:
                 raise Undeliverable("several submissions have the same number in the LMS")
-            if origin.key in listed and origin.key not in result.keys(lms.name):
+            if origin.key in listed and origin.key not in standings.roster_keys(record, lms.name):
                 raise Undeliverable(SHARED_NUMBER)
             name = lms.feedback_name(origin)
-            pack.upload[name] = _content(folder, result, PurePath(name).suffix)
+            pack.upload[name] = _content(folder, record, PurePath(name).suffix)
         except Undeliverable as cause:
-            pack.by_hand[_own_name(result, names)] = _content(folder, result, ".html")
+            pack.by_hand[_own_name(record, names)] = _content(folder, record, ".html")
             if lms:
-                pack.lists[f"To send yourself: {cause}"].append(result.student)
+                pack.lists[f"To send yourself: {cause}"].append(student)
     return pack
 
 
@@ -76,15 +78,15 @@ def _came_in_the_download(origin: Origin) -> bool:
     return bool(takes_feedback and not origin.stray and (origin.name or origin.serial))
 
 
-def _content(folder: ClassFolder, result: Result, suffix: str) -> bytes:
+def _content(folder: ClassFolder, record: Record, suffix: str) -> bytes:
     render = feedback_notebook if suffix == ".ipynb" else page_to_send
-    content = render(folder, result.record).encode(errors="replace")
+    content = render(folder, record).encode(errors="replace")
     return zipped({"feedback.html": content}) if suffix == ".zip" else content
 
 
-def _own_name(result: Result, taken: set[str]) -> str:
+def _own_name(record: Record, taken: set[str]) -> str:
     """Unique even where the case of letters counts for nothing."""
-    stem = safe_name(f"{result.student}_{result.record.lesson}", 150)
+    stem = safe_name(f"{record.student.id}_{record.lesson}", 150)
     while stem.casefold() in taken:
         stem += "_"
     taken.add(stem.casefold())

@@ -8,10 +8,9 @@ from functools import cached_property
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column, listed
-from autograder.lms.model import FileLabel, Hit, Lms, Origin, Placement, RosterEntry, Sender
+from autograder.lms.model import FileLabel, Hit, Lms, Sender
 from autograder.lms.roster import Roster
 from autograder.lms.sheet import Row
-from autograder.lms.spelling import login_key
 from autograder.lms.times import read_time
 
 # Lab 2_jdoe_attempt_2027-02-05-11-49-03_lab.ipynb
@@ -52,10 +51,6 @@ def _receipt_sender(hit: Hit) -> Sender | None:
     if match and hit.match["who"].endswith(f"_{match['user']}"):
         return Sender("blackboard", match["user"], hit._replace(match=match).name)
     return None
-
-
-def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
-    return {student: Placement(login_key(origin.key)) for student, origin in uploads.items()}
 
 
 @dataclass
@@ -113,4 +108,4 @@ class GradeCenter(Roster):
         ]
 
 
-BLACKBOARD = Lms("blackboard", {FILE_NAME: _labels}, GradeCenter, _place)
+BLACKBOARD = Lms("blackboard", {FILE_NAME: _labels}, GradeCenter)

@@ -13,8 +13,6 @@ from autograder.lms.model import (
     Hit,
     Lms,
     Origin,
-    Placement,
-    RosterEntry,
     Sender,
     Undeliverable,
 )
@@ -54,10 +52,6 @@ def _labels(hits: list[Hit]) -> Iterator[FileLabel]:
             attempt=match["attempt"],
             student_number=match["number"] or "",
         )
-
-
-def _place(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
-    return {student: Placement(origin.key) for student, origin in uploads.items()}
 
 
 def _feedback_name(origin: Origin) -> str:
@@ -121,7 +115,6 @@ BRIGHTSPACE = Lms(
     "brightspace",
     {FILE_NAME: _labels},
     ExportedGrades,
-    _place,
     _feedback_name,
     "In Brightspace, give it to the assignment's Add Feedback Files.",
     lists_senders=False,

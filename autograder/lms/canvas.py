@@ -263,7 +263,7 @@ CANVAS = Lms(
     "canvas",
     {ANONYMOUS_NAME: _anonymous_labels, FILE_NAME: _labels},
     CanvasGradebook,
-    _place,
     _feedback_name,
     "In Canvas, give it to the assignment's Re-Upload Submissions.",
+    _place,
 )

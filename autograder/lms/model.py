@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from autograder.lms.spelling import printable
+from autograder.lms.spelling import login_key, printable
 from autograder.lms.times import Time
 
 if TYPE_CHECKING:
@@ -126,14 +126,18 @@ class Undeliverable(Exception):
     """The LMS can't take this student's feedback. The text says why."""
 
 
+def _by_key(uploads: dict[str, Origin], rows: list[RosterEntry]) -> dict[str, Placement]:
+    return {student: Placement(login_key(origin.key)) for student, origin in uploads.items()}
+
+
 @dataclass(frozen=True)
 class Lms:
     name: str
     # Each pattern of file names, with what reads one download's files. It gives a label for each.
     file_names: dict[re.Pattern[str], Callable[[list[Hit]], Iterator[FileLabel]]]
     roster: "type[Roster]"
-    # Given one lesson's uploads by student id, and that lesson's rows.
-    place: Callable[[dict[str, Origin], list[RosterEntry]], dict[str, Placement]]
     feedback_name: Callable[[Origin], str] | None = None  # None if it takes no bulk upload
     feedback_advice: str = ""
+    # Given one lesson's uploads by student id, and that lesson's rows.
+    place: Callable[[dict[str, Origin], list[RosterEntry]], dict[str, Placement]] = _by_key
     lists_senders: bool = True  # its roster has the numbers that its downloads have

@@ -349,8 +349,8 @@ MOODLE = Lms(
     "moodle",
     {FILE_NAME: _labels},
     Worksheet,
-    _place,
     _feedback_name,
     "In Moodle, upload the grades first, and then give this to "
     "'Upload multiple feedback files in a zip'.",
+    _place,
 )

@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.export.filling import filled
-from autograder.export.results import by_lesson
-from autograder.export.term import plan_lessons
+from autograder.export.term import by_lesson, plan_lessons
 from autograder.grading.standing.facts import ClassFacts, HandIn, RosterRows
 from autograder.grading.standing.standings import Standings
 from autograder.lms.systems import read_roster
@@ -27,8 +26,8 @@ def export(tmp_path):
             replace(r, other_holds=r.other_holds + standings[r.lesson, r.student.id].holds)
             for r, _ in results
         ]
-        lessons = by_lesson(records, standings, [])
-        fillings, run.refused = plan_lessons(roster, lessons, columns, out_of, asked_for)
+        lessons = by_lesson(records, [])
+        fillings, run.refused = plan_lessons(roster, lessons, standings, columns, out_of, asked_for)
         run.lists, run.left_out = dict(fillings[0].lists), fillings[0].left_out
         run.told = " ".join(run.lists)
         if not any(filling.grades for filling in fillings):  # the command would write nothing

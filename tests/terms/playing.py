@@ -6,6 +6,7 @@ import shutil
 from collections import namedtuple
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 from tests.classroom.making import labelled
 from tests.grading.making import find, gradebook, new_cell, save
@@ -89,6 +90,8 @@ class Player:
             noises = [
                 partial(self.run, name, *output, succeeds=None) for name in ("return", "sheets")
             ]
+            own = [*self.place.glob("upload.csv"), *filter(Path.is_file, self.place.glob("noise*"))]
+            noises += [partial(self.run, "grade", *own)] * bool(own)
             noises += [step] * 3 if isinstance(step, partial) else []
             roster = self._last_rosters.get(lesson.name if self.term.lms == "moodle" else "")
             noises += [partial(self.export, lesson, roster)] * 3 if not lesson.drafts_count else []

@@ -11,8 +11,9 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from openpyxl import load_workbook
 
+from autograder.grading.feedback.identical_work import identical_work
 from autograder.grading.gradebook.connect import load_config
-from autograder.grading.gradebook.records import UNTOUCHED
+from autograder.grading.gradebook.records import UNTOUCHED, read_records
 from autograder.grading.model import Hold
 from tests.classroom.making import (
     DUE,
@@ -257,6 +258,29 @@ def test_canvass_feedback_greets_nobody_by_the_name_of_a_file(teacher):
     export(teacher)
     (feedback,) = returned(teacher).values()
     assert "Feedback for Ada Roy" in feedback
+
+
+@pytest.mark.parametrize("given", [["upload.csv", "feedback.zip"], ["."]])
+def test_what_was_written_for_the_lms_is_not_taken_back_in(teacher, given):
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), worksheet(teacher, DAY_LATE))
+    export(teacher, "worksheet.csv")
+    teacher.run("return", "--lesson", LESSON, "-o", "feedback.zip")
+    (teacher.root.parent / "download.zip").unlink()
+    (teacher.root.parent / "canvas.csv").unlink()
+    teacher.run("grade", *given)
+    assert grades(teacher) == {"Ada_Roy_1": 2.7}
+
+
+def test_members_copies_of_a_groups_work_are_not_reported_as_identical(teacher):
+    notebook = teacher.answered(why="Adding a number to itself gives twice that number. " * 3)
+    people = {1: "Ada Roy", 2: "Bo Li"}
+    copies = {f"Red-{who}_{n}_assignsubmission_file/s.ipynb": notebook for n, who in people.items()}
+    teacher.run("grade", download(teacher, copies))
+    assert identical_work(teacher.folder, read_records(teacher.folder))
+    lines = [f"Participant {n},{who},Red,,5" for n, who in people.items()]
+    text = "\n".join(["Identifier,Full name,Group,Grade,Maximum Grade", *lines])
+    teacher.run("grade", write(teacher, "worksheet.csv", text))
+    assert not identical_work(teacher.folder, read_records(teacher.folder))
 
 
 def test_an_unclear_date_is_asked_about(teacher):

@@ -52,7 +52,8 @@ def _in_lesson(folder: ClassFolder, lesson: str, records: list[Record]) -> list[
     found: dict[tuple[str, str | None, frozenset[str]], IdenticalWork] = {}
     for (notebook, answer, _), group in sorted(sharers.items(), key=lambda s: s[0][1] is not None):
         students = frozenset(record.student.id for record in group)
-        if len(students) > 1 and (notebook, None, students) not in found:
+        authors = {record.group or record.student.id for record in group}
+        if len(authors) > 1 and (notebook, None, students) not in found:
             found[notebook, answer, students] = IdenticalWork(notebook, answer, group)
     return list(found.values())
 

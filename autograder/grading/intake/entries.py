@@ -5,7 +5,7 @@ import io
 import re
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -70,8 +70,10 @@ def in_memory(files: dict[str, bytes]) -> list[Entry]:
     return [Entry(tuple(name.split("/")), content.__bytes__) for name, content in files.items()]
 
 
-def disk_entries(path: Path, parts: tuple[str, ...], skip: Path | None = None) -> Iterator[Entry]:
+def disk_entries(path: Path, parts: tuple[str, ...], skip: Container[Path] = ()) -> Iterator[Entry]:
     """The file at `path`, or every file below it. Their names start with `parts`."""
+    if path in skip:
+        return
     try:
         if path.is_symlink():
             yield refused(parts, "it is a link, and links aren't followed", path.is_dir())
@@ -81,7 +83,7 @@ def disk_entries(path: Path, parts: tuple[str, ...], skip: Path | None = None) -
             yield refused(parts, "it isn't an ordinary file")
         elif len(parts) > MAX_FOLDER_DEPTH:
             yield refused(parts, f"folders are nested more than {MAX_FOLDER_DEPTH} deep", True)
-        elif path != skip:
+        else:
             children = sorted(path.iterdir())
             if parts and not children:
                 yield refused(parts, "the folder is empty", True)

@@ -14,6 +14,7 @@ from autograder.grading.intake.entries import (
     unpacked_once,
     zip_entries,
 )
+from autograder.grading.intake.own_files import is_own_file
 
 
 def check_source(source: Path, folder: ClassFolder) -> None:
@@ -54,4 +55,6 @@ def opened(source: Path, folder: ClassFolder) -> Iterator[Iterable[Entry]]:
     elif place == root:
         yield disk_entries(folder.submitted.resolve(), ())
     else:
-        yield disk_entries(place, () if place.is_dir() else (place.name,), skip=root)
+        loose = (*place.glob("*.csv"), *place.glob("*.zip"))
+        own = [path for path in loose if not path.is_symlink() and is_own_file(folder, path)]
+        yield disk_entries(place, () if place.is_dir() else (place.name,), skip={root, *own})

@@ -59,6 +59,7 @@ class People:
             person.keys[mention.numbering] = mention.key
             self.by_key[mention.numbering, mention.key] = person
         if mention.student:
+            person.label = mention.student
             self.by_id.setdefault(mention.student, person)
         for login in mention.logins:
             person.has_login = True
@@ -84,5 +85,5 @@ class People:
                 is_proof = name_key(name) not in shared_names
         if len(fits) == 1 and is_proof:
             return fits[0]
-        label = mention.student or f"{''.join(mention.names[:1])} ({mention.key})".strip()
+        label = f"{''.join(mention.names[:1])} ({mention.key})".strip()
         return Person(label, may_be=tuple(fits) if mention.needs_match else ())

@@ -50,7 +50,9 @@ class Rosters:
 
     def listed(self, numbers: str) -> dict[str, RosterEntry]:
         """Each person's latest row, by its key. A roster may list only one section of a class."""
-        return {row.key: row for table in self.tables.get(numbers, []) for row in table.rows}
+        rows = [row for table in self.tables.get(numbers, []) for row in table.rows]
+        # A row from blind marking doesn't take back the name that another gave.
+        return {row.key: row for row in sorted(rows, key=lambda row: bool(row.name))}
 
     def rows(self, lms: str, lesson: str) -> list[RosterEntry]:
         """With the groups that the lesson has."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
 
-from autograder.grading.model import Hold, Note
+from autograder.grading.model import Hold, Note, Record
 from autograder.grading.standing.facts import (
     ClassFacts,
     DraftRule,
@@ -17,7 +17,7 @@ from autograder.grading.standing.facts import (
 )
 from autograder.grading.standing.lateness import Lateness, LessonLateness
 from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
-from autograder.grading.standing.rosters import Rosters, Uploads
+from autograder.grading.standing.rosters import Rosters, Uploads, numbering
 from autograder.lms.model import Origin, Placement
 
 MISPLACED = Note(
@@ -53,8 +53,8 @@ class Standings:
         self.uploads: Uploads = defaultdict(dict)
         for (lesson, student), hand_in in facts.work.items():
             self.uploads[lesson][student] = hand_in.origin
-        self.tables = [fact for fact in facts.told if isinstance(fact, RosterRows)]
-        self.rosters = Rosters(self.tables, self.uploads)
+        tables = [fact for fact in facts.told if isinstance(fact, RosterRows)]
+        self.rosters = Rosters(tables, self.uploads)
         self._ownership = Ownership(facts, self.rosters)
         self._lateness: dict[str, LessonLateness] = {}
         self._known: dict[WorkKey, Standing] = {}
@@ -67,6 +67,14 @@ class Standings:
             self._known[key] = self._standing(key[0], work) if work else Standing()
         return self._known[key]
 
+    def of(self, record: Record) -> Standing:
+        return self[record.lesson, record.student.id]
+
+    def roster_keys(self, record: Record, lms: str) -> set[str]:
+        """The keys of the rows that the work counts for, in this LMS's roster."""
+        numbers = numbering(lms, record.lesson)
+        return {key for own, key in self.of(record).rows if own == numbers}
+
     def name_of(self, student: str) -> str:
         """For nbgrader's list of students, which has one name for the whole term."""
         typed, person = self.facts.students.get(student), self._ownership.people.by_id.get(student)
@@ -78,7 +86,7 @@ class Standings:
         parties, meant = self._ownership.meant_by(fact), {}
         for party in parties:
             own = self._counting_work.get((fact.lesson, party), [])
-            meant[own[0] if own and len(parties) == 1 else self._label(party)] = own
+            meant[own[0] if own and len(parties) == 1 else party.label] = own
         return meant
 
     @cached_property
@@ -89,10 +97,6 @@ class Standings:
                 for party in work.parties:
                     found[lesson, party].append(work.student)
         return found
-
-    def _label(self, party: Party) -> str:
-        ids = (id for id, person in self._ownership.people.by_id.items() if person is party)
-        return next(ids, party.label)
 
     @cached_property
     def _names_in_files(self) -> defaultdict[str, Counter[str]]:
