@@ -14,7 +14,8 @@ from autograder.grading.intake.uploads import Upload
 from autograder.lms.canvas import ANONYMOUS
 from autograder.lms.model import Origin, Sender
 from autograder.lms.moodle import BLIND_NAME
-from autograder.lms.spelling import name_key, name_keys, printable, safe_name
+from autograder.lms.people import Mention, People
+from autograder.lms.spelling import printable, safe_name
 
 
 def lms_ids(uploads: list[Upload], lesson: str, known: Origins) -> dict[Sender, str]:
@@ -40,7 +41,7 @@ def folder_ids(
 
     One that is named after a known student is that student's, as a correction is.
     """
-    from_lms, ids, taken = _StudentsByName(known), {}, set[str]()
+    from_lms, ids, taken = _people_of_an_lms(known), {}, set[str]()
     present = {path.name for path in submitted.glob("*")}
     earlier: defaultdict[str, list[str]] = defaultdict(list)
     for student in sorted(present & known.keys()):
@@ -49,7 +50,8 @@ def folder_ids(
     for sender in _in_order(senders, known):
         # Two that arrive together, as `Bo Li` and `Bo Li (1)`, may be two students.
         name = without_labels(sender.key)
-        named = from_lms.find(sender.key) or (earlier[name] if name and names[name] == 1 else [])
+        fits = from_lms.called(sender.key) or from_lms.called(name)
+        named = [p.label for p in fits] or (earlier[name] if name and names[name] == 1 else [])
         # Someone who first came by mail has two ids, and this lesson's work may be under the LMS's.
         holders = [id for id in (sender.key, *named) if lesson in known.get(id, {})]
         has_moved = bool(holders) and sender.key not in holders and not named[1:]
@@ -73,23 +75,13 @@ def _unused_id(sender: Sender, taken: set[str], known: Origins) -> str:
     return apart if _folded(new) in taken or apart in known else new
 
 
-class _StudentsByName:
-    """Finds the students of an LMS by what an instructor may call a file of theirs."""
-
-    def __init__(self, known: Origins) -> None:
-        self._by_id: defaultdict[str, set[str]] = defaultdict(set)
-        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
-        for student, origins in known.items():
-            for origin in (origin for origin in origins.values() if origin.lms):
-                self._by_id[_folded(student)].add(student)
-                self._by_name[name_key(origin.name)].add(student)
-
-    def find(self, text: str) -> list[str]:
-        for name in filter(name_key, (text, without_labels(text))):
-            named = {student for spelling in name_keys(name) for student in self._by_name[spelling]}
-            if found := self._by_id[_folded(name)] or named:
-                return sorted(found)
-        return []
+def _people_of_an_lms(known: Origins) -> People:
+    """No roster is used, so that a correction means the same before one is given as after."""
+    people = People()
+    for student, origins in known.items():
+        if names := tuple(origin.name for origin in origins.values() if origin.lms):
+            people.add([Mention("ids", student, student, names=names)])
+    return people
 
 
 class _EarlierStudents:
