@@ -32,21 +32,20 @@ def _entries(attempt: Attempt) -> int:
     return sum(len(v) if isinstance(v, list | tuple | dict) else np.size(v) for v in values)
 
 
-def example(exercise: Exercise, shown: Attempt) -> tuple[str, str]:
-    """The input with both results, and a sentence to stand in where there is no room for it."""
+def example(exercise: Exercise, shown: Attempt) -> str:
+    """The input with both results, or nothing if that would be too long to help."""
     case = shown.case
-    brief = f"It goes wrong when {case.about}." if case.about else ""
     # With a probe, a text only describes something that the probe makes, such as a model.
     described = {k for k, v in case.arguments.items() if exercise.probe and isinstance(v, str)}
     if len(described) == len(case.arguments) or _entries(shown) > MOST_ENTRIES:
-        return "", brief
+        return ""
     inputs = [[k, f"({v})"] if k in described else block(k, v) for k, v in case.arguments.items()]
     results: list[Block] = []
     for part in wrong_parts(shown.parts, case)[:1] if shown.parts else []:
         results = comparison(part, shown.parts[part], nearest_right(shown)[part], case.tolerance)
     opening = f"For example, when {case.about}:" if case.about else "For example:"
     tables = "\n\n".join(side_by_side(blocks) for blocks in (inputs, results) if blocks)
-    return f"{opening}\n{tables}", brief
+    return f"{opening}\n{tables}"
 
 
 def describe_crash(shown: Attempt, quoted: Sequence[Line]) -> str:

@@ -5,7 +5,7 @@ A message is paragraphs of prose, each on one line, and blocks of code or number
 
 import ast
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from autograder.checks.catalogue import exercises
 from autograder.checks.comparing import sizes
@@ -19,7 +19,6 @@ from autograder.checks.source import Line, Source
 from autograder.checks.trying import Answer
 
 MOST_ROWS = 25  # of a message, once it is wrapped
-MOST_TRIES = 4  # to find an example that fits
 MOST_DETAIL = 70
 
 
@@ -70,8 +69,9 @@ def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
         return Verdict("wrong", finding.id, finding.label, message)
     pointer: Pointer | None = inquiry.answer.guarded(point, inquiry, finding)
     failures = smallest_first(inquiry.exercise, finding.shown or inquiry.failures)
-    drafts = (_draft(inquiry, title, finding, pointer, shown) for shown in failures[:MOST_TRIES])
-    message, detail, _ = min(drafts, key=lambda draft: not draft[2])
+    drafts = (_draft(inquiry, title, finding, pointer, shown) for shown in failures)
+    first = next(drafts)
+    message, detail, _ = next((draft for draft in chain([first], drafts) if draft[2]), first)
     lines = tuple(sorted({line.number for line in pointer.lines})) if pointer else ()
     return Verdict("wrong", finding.id, finding.label, message, lines, detail)
 
@@ -92,24 +92,26 @@ def _draft(
         quoted = "\n".join(quote(line, pointer.columns) for line in pointer.lines)
         sections.append(f"{pointer.opening}\n{quoted}\n{pointer.question}".strip())
     closing = f'For a nudge, run hint("{inquiry.exercise.name}").'
-    full, brief = example(inquiry.exercise, shown) if finding.needs_example else ("", "")
+    full = example(inquiry.exercise, shown) if finding.needs_example else ""
+    about = (finding.shown or inquiry.failures)[0].case.about
+    brief = f"It goes wrong when {about}." if about and finding.needs_example else ""
     crash = describe_crash(shown, pointer.lines if pointer else []) * finding.needs_example
     values = describe_values(shown) * finding.needs_example
     others = inquiry.answer.guarded(_other_answers, inquiry) or ""
     # The sections come in this order, but are given room in the order of their worth.
-    extras, kept = [others, crash, values, full, brief], set[str]()
+    extras, kept = [others, crash, values, full, brief, closing], set[str]()
 
     def message(*more: str) -> str:
         chosen = (text for text in extras if text in kept or text in more)
-        return "\n\n".join(filter(None, [*sections, *chosen, closing]))
+        return "\n\n".join(filter(None, [*sections, *chosen]))
 
-    for text in crash, others, full, values, brief:
+    for text in crash, others, full, closing, values, brief:
         if height(message(text)) <= MOST_ROWS and not (text is brief and full and full in kept):
             kept.add(text)
     printed = "".join(f"\n    {line}" for line in shown.printed.strip().splitlines()[:10])
-    left = [text for text in extras[:-1] if text not in kept and height(text) <= MOST_DETAIL]
+    left = [text for text in extras[:-2] if text not in kept and height(text) <= MOST_DETAIL]
     detail = "\n\n".join(filter(None, [*left, printed and f"It printed:{printed}"]))
-    return message(), detail, full in kept
+    return message(), detail, not finding.needs_example or bool(full) and full in kept
 
 
 def _other_answers(inquiry: Inquiry) -> str:

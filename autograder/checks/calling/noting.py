@@ -63,12 +63,12 @@ def as_data(value: Any) -> np.ndarray | None:
 
 
 def digest(array: np.ndarray) -> str:
-    """The same for arrays of one shape that agree to about five digits."""
+    """The same for arrays of one shape that agree to about eight digits."""
     entries = array.ravel().tolist()
-    is_commonplace = len(set(entries)) < 2
+    is_commonplace = len(set(entries)) < 2 or (array.dtype.kind != "f" and array.size < 4)
     if array.dtype.kind in "iuf":
         # The factor moves short decimals away from the points where rounding could go either way.
-        entries = [f"{entry * 1.0137 + 0.0:.4e}" for entry in entries]
+        entries = [f"{entry * 1.0137 + 0.0:.7e}" for entry in entries]
         if array.size == 1 and array.dtype.kind == "f":
             is_commonplace = not np.isfinite(array.item()) or (4 * array.item()).is_integer()
     return COMMONPLACE * is_commonplace + f"{zlib.crc32(repr((array.shape, entries)).encode()):x}"

@@ -63,4 +63,5 @@ def _wire(routine: str, closure: tuple[str, ...]) -> CodeType:
     """Code that calls `trip`. It must fit the function's closure and can't use its globals."""
     names = ", ".join(closure)
     report = f"__import__('sys').modules[{__name__!r}].trip({routine!r})"
-    return eval(f"lambda {names}: lambda *_, **__: [{report}, {names}]")(*closure).__code__
+    text = f"lambda {names}: lambda *_, **__: [{report}, {names}]"
+    return eval(compile(text, __file__, "eval"))(*closure).__code__

@@ -8,7 +8,7 @@ from autograder.checks.diagnosis.differences import exact_difference
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.diagnosis.known import listed_mistake
-from autograder.checks.diagnosis.repairs import repair
+from autograder.checks.diagnosis.pointing import repair
 from autograder.checks.diagnosis.symptoms import what_was_seen
 
 STAGES = conduct, listed_mistake, exact_difference, repair, what_was_seen

@@ -19,7 +19,7 @@ def conduct(inquiry: Inquiry) -> Finding | None:
     if inquiry.first.right:
         return inquiry.first_of(_library_routine, changed_arguments)
     rules = _wrong_parameters, _unknown_name, _hidden_function, _no_result, _notebook_variable
-    return inquiry.first_of(_library_routine, *rules, _fixed_result)
+    return inquiry.first_of(_library_routine, *rules, _nothing_stored, _fixed_result)
 
 
 def _errors(inquiry: Inquiry) -> list[Failure]:
@@ -158,6 +158,19 @@ def _notebook_variable(inquiry: Inquiry) -> Finding | None:
             )
             lines = sorted(set(filter(None, uses)))[:2]
             return seen("notebook_global", "uses a notebook variable", message, *lines)
+    return None
+
+
+def _nothing_stored(inquiry: Inquiry) -> Finding | None:
+    for node in inquiry.source.walk():
+        match node:
+            case ast.Expr(ast.Compare(ast.Name() | ast.Subscript(), [ast.Eq() | ast.Lt()])):
+                message = (
+                    "This line only asks whether something is true, and then forgets the answer. "
+                    "In Python, `<-` and `==` both compare. A single `=` stores a value."
+                )
+                label = "a line compares where it should store"
+                return seen("nothing_stored", label, message, inquiry.source.line(node))
     return None
 
 

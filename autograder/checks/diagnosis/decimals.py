@@ -1,13 +1,15 @@
 """Recognise a result that is right but for its decimals."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from autograder.checks.comparing import is_numeric, right_results, same
+from autograder.checks.comparing import is_numeric, same
 from autograder.checks.diagnosis.factors import Pair, right_pairs
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
+from autograder.checks.model import Attempt
 
 MOST_DECIMALS = 4  # finer rounding is within any tolerance
 _ROUNDED = Finding(
@@ -19,13 +21,20 @@ _ROUNDED = Finding(
 
 
 def rounding(inquiry: Inquiry) -> Finding | None:
-    for part in right_results(inquiry.attempts[0].case):
-        for pairs in right_pairs(inquiry.attempts, part):
-            if _is_rounded(pairs):
-                last = pairs[-1].attempt
-                shown = next((p.attempt for p in pairs if not same(p.got, p.wanted, 1e-9)), last)
-                strict = replace(shown.case, tolerance=1e-9)
-                return replace(_ROUNDED, shown=[replace(shown, case=strict)])
+    return _rounding(tuple(inquiry.attempts))
+
+
+@lru_cache(maxsize=256)
+def _rounding(attempts: tuple[Attempt, ...]) -> Finding | None:
+    """Every right answer comes here, and most of a class shares its attempts with another."""
+    for part, got in attempts[0].parts.items():
+        if not (is_numeric(got) and _is_round(got, MOST_DECIMALS)):
+            continue
+        for pairs in filter(_is_rounded, right_pairs(attempts, part)):
+            last = pairs[-1].attempt
+            shown = next((p.attempt for p in pairs if not same(p.got, p.wanted, 1e-9)), last)
+            strict = replace(shown.case, tolerance=1e-9)
+            return replace(_ROUNDED, shown=[replace(shown, case=strict)])
     return None
 
 
@@ -37,18 +46,19 @@ def is_truncated(pairs: list[Pair]) -> bool:
     return any(all(same(p.got, cut(p.wanted)) for p in pairs) for cut in (np.trunc, np.floor))
 
 
-def _is_rounded(pairs: list[Pair]) -> bool:
-    def is_round(array: np.ndarray, decimals: int) -> bool:
-        return bool((abs(array - array.round(decimals)) < 1e-8).all())
+def _is_round(array: np.ndarray, decimals: int) -> bool:
+    return bool((abs(array - array.round(decimals)) < 1e-8).all())
 
+
+def _is_rounded(pairs: list[Pair]) -> bool:
     if not all(
         is_numeric(p.got, p.wanted)
         and p.got.shape == p.wanted.shape
-        and is_round(p.got, MOST_DECIMALS)
+        and _is_round(p.got, MOST_DECIMALS)
         for p in pairs
     ):
         return False
-    decimals = next(k for k in range(MOST_DECIMALS + 1) if all(is_round(p.got, k) for p in pairs))
-    if all(is_round(p.wanted, decimals) for p in pairs) or not any(p.got.any() for p in pairs):
+    decimals = next(k for k in range(MOST_DECIMALS + 1) if all(_is_round(p.got, k) for p in pairs))
+    if all(_is_round(p.wanted, decimals) for p in pairs) or not any(p.got.any() for p in pairs):
         return False
     return all(p.fits() or (abs(p.got - p.wanted) <= 0.51 * 10.0**-decimals).all() for p in pairs)

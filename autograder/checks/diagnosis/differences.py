@@ -35,6 +35,8 @@ def _in_one_part(inquiry: Inquiry) -> Finding | None:
 
 def _differences(inquiry: Inquiry, pairs: list[Pair]) -> Iterator[Finding]:
     rounded = (pair.got.round(12) if is_numeric(pair.got) else pair.got for pair in pairs)
+    if all(pair.fits() for pair in pairs):
+        return  # the fault shows only on an edge case that was left out
     if len({entry for result in rounded for entry in result.flat}) < 2:
         return  # there are too many ways to arrive at a constant
     if factor := explain_factor(inquiry.exercise, pairs):

@@ -13,11 +13,6 @@ from autograder.checks.source import Source, changed_by
 _ASSEMBLERS = "make_pipeline", "Pipeline", "make_column_transformer", "ColumnTransformer"
 
 
-def _idle_comparison(source: Source) -> ast.AST | None:
-    statements = (node for node in source.walk() if isinstance(node, ast.Expr))
-    return next((s for s in statements if isinstance(s.value, ast.Compare)), None)
-
-
 def _compared_conjunction(source: Source) -> ast.AST | None:
     """Python reads `a >= b & c < d` as `a >= (b & c) < d`."""
     joined = set(source.find_all("_ & _", "_ | _"))
@@ -61,13 +56,6 @@ _MADE_FROM_INTEGERS = (
     "How can you ask for `float`?"
 )
 MISTAKES = [
-    Mistake(
-        "nothing_stored",
-        "a line compares where it should store",
-        "This line only asks whether something is true, and then forgets the answer. In Python, "
-        "`<-` and `==` both compare. A single `=` stores a value.",
-        code=_idle_comparison,
-    ),
     Mistake(
         "comparison_brackets",
         "comparisons without brackets",

@@ -1,6 +1,6 @@
 """Explain a result that is a multiple of another: by its sign, and by which size the factor is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -32,7 +32,7 @@ class Pair:
         return float(np.sum(self.got * self.wanted) / np.sum(self.wanted**2))
 
 
-def right_pairs(attempts: list[Attempt], part: str) -> Iterator[list[Pair]]:
+def right_pairs(attempts: Sequence[Attempt], part: str) -> Iterator[list[Pair]]:
     """The learner's results beside the right ones, once for each way of being right.
 
     An edge case may break down for a second reason, which shouldn't hide the first.
@@ -56,9 +56,7 @@ def explain_factor(exercise: Exercise, pairs: list[Pair]) -> Finding | None:
         return None
     # Any number is a multiple of any other, so one case alone shows nothing.
     telling = [p for p in pairs if abs(p.wanted).max(initial=0) > 1e-3 and np.isfinite(p.got).any()]
-    if len(telling) < 2 or all(pair.fits() for pair in pairs):
-        return None
-    if not all(pair.fits(pair.ratio()) for pair in telling):
+    if len(telling) < 2 or not all(pair.fits(pair.ratio()) for pair in telling):
         return None
     if all(pair.fits(-1) for pair in pairs):
         return _SIGN

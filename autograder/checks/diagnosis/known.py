@@ -53,15 +53,16 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
         node = _find_code(mistake, inquiry.source, wrong[0].error if mistake.raises else None)
         if not node or (not mistake.mended_by and _is_harmless(mistake, node, inquiry)):
             return None
-        # Where the results are the evidence, a line that the search proves is the surer one.
-        if (line := inquiry.source.line(node)) and not (is_match and inquiry.repair):
+        # A line that the search proves is surer than the one where the exercise looks.
+        is_searched = mistake not in MISTAKES and not mistake.mended_by and inquiry.repair
+        if (line := inquiry.source.line(node)) and not is_searched:
             finding = replace(finding, lines=[line])
     if mistake.mended_by:
         within = replace(inquiry, attempts=chosen) if mistake.on else inquiry
         repair = within.locator.repair_by(mistake.mended_by)
         if not (repair and repair.is_whole):
             return None
-        finding = replace(finding, lines=[repair.edit.line])
+        finding = replace(finding, lines=sorted(repair.lines))
     return finding
 
 
@@ -139,12 +140,13 @@ def _reproduces(model: Model, attempts: list[Attempt], needs_a_value: bool) -> b
         differs = not arrays or {*arrays} & {*wrong_parts(arrays, attempt.case)}
         if not differs and not {*arrays} & {*wrong_parts(attempt.parts, attempt.case)}:
             continue  # both are right, as far as the model goes
+        modelled = replace(attempt, parts={k: v for k, v in attempt.parts.items() if k in arrays})
         if fits:
-            matched.append(attempt)
+            matched.append(modelled)
         elif not attempt.case.about:
             return False
         # At an edge, one way of writing a mistake stops where another gives nan or guards itself.
-        elif not (_breaks_down(attempt) or _breaks_down(Attempt(attempt.case, parts=arrays))):
+        elif not (_breaks_down(modelled) or _breaks_down(Attempt(attempt.case, parts=arrays))):
             missed.append(attempt)
     values = [attempt for attempt in matched if not _breaks_down(attempt)]
     if missed:  # perhaps for a second fault. Labels and counts can agree by chance; decimals can't.

@@ -1,19 +1,28 @@
-"""Point at the lines of a fault, saying how much is known of them."""
+"""The fourth stage, a small edit of the learner's own code, and the lines that any stage shows."""
 
 from dataclasses import dataclass
 
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.locating.blame import MOST_LINES, Repair
+from autograder.checks.locating.blame import Repair
+from autograder.checks.locating.kinds import NOTEBOOK_VARIABLE
 from autograder.checks.source import Line
 
 
 @dataclass(frozen=True)
 class Pointer:
-    opening: str
+    opening: str  # which says how much is known of the lines
     lines: list[Line]
     columns: range = range(0)  # the part of a single line that is marked
     question: str = ""
+
+
+def repair(inquiry: Inquiry) -> Finding | None:
+    if not (found := inquiry.repair):
+        return None
+    if found.edit.kind is NOTEBOOK_VARIABLE:
+        return Finding("notebook_global", "uses a notebook variable", "", shown=found.cured)
+    return Finding("slip", "a line to change", "", shown=found.cured)
 
 
 def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
@@ -23,23 +32,21 @@ def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
     # In a whole class, the search is spent only on the answers that nothing else explains.
     if not (inquiry.thorough or "repair" in vars(inquiry)):
         return None
-    if inquiry.repair and len(inquiry.repair.lines) <= MOST_LINES:
+    if inquiry.repair:
         return _proved(inquiry.repair, asks=not finding.message)
-    lines = inquiry.locator.suspects()
-    if inquiry.repair or not 0 < len(lines) <= MOST_LINES:
-        return None
-    if len(lines) == 1:
-        return Pointer("Look at this line:", lines)
-    return Pointer(
-        "I have narrowed it down to these lines. Some of them may be fine:", sorted(lines)
-    )
+    lines = inquiry.locator.shortlist()
+    if len(lines) > 1:
+        return Pointer("I have narrowed it down to these lines. Some of them may be fine:", lines)
+    return Pointer("Look at this line:", lines) if lines else None
 
 
 def _proved(repair: Repair, asks: bool) -> Pointer:
-    edit = repair.edit
-    if len(repair.lines) > 1:
+    edit, lines = repair.edit, sorted(repair.lines)
+    if edit.after:
+        return Pointer("Two small changes put it right. Look here:", lines)
+    if len(lines) > 1:
         opening = "A small change puts it right" if repair.is_whole else "A small change helps"
-        return Pointer(f"{opening}. The place is among these lines:", sorted(repair.lines))
+        return Pointer(f"{opening}. The place is among these lines:", lines)
     change = "Moving this line" if edit.kind.moves else "A small change to this line"
     effect = "puts it right" if repair.is_whole else "helps. Then check again, as there is more"
-    return Pointer(f"{change} {effect}:", repair.lines, edit.columns, edit.kind.advice * asks)
+    return Pointer(f"{change} {effect}:", lines, edit.columns, edit.kind.advice * asks)

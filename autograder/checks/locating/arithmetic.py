@@ -69,8 +69,8 @@ def sign(node: ast.AST, scope: Scope) -> Iterator[str]:
         yield scope.operand(node.operand)
     elif is_value(node, scope):
         parent = scope.parent(node)
-        is_exponent = isinstance(parent, ast.Call) and name_of(parent.func) == "exp"
-        if is_exponent or (is_whole(node, scope) and not isinstance(node, ast.Name)):
+        is_turned = isinstance(parent, ast.Call) and name_of(parent.func) in ("exp", "argsort")
+        if is_turned or (is_whole(node, scope) and not isinstance(node, ast.Name)):
             yield f"(-{scope.operand(node)})"
 
 
@@ -185,10 +185,10 @@ def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
     if is_value(node, scope) and not isinstance(parent, ast.Attribute | ast.For):
         code = scope.code(node)
         if scope.families.get(name_of(node)) != "integer":
-            for step in "exp", "log", "sum", "mean", "max", "diag", "array":
+            for step in "exp", "log", "sum", "mean", "max", "diag", "array", "sort":
                 yield f"_numpy.{step}({code})"
             yield from (f"_numpy.{step}({code}, axis=1)" for step in ("sum", "argmax"))
-            yield f"{scope.operand(node)}[:, None]"
+            yield from (f"{scope.operand(node)}[:, None]", f"_numpy.maximum({code}, 0)")
             yield f"({code} - _numpy.max({code}, axis=1, keepdims=True))"
 
 

@@ -8,9 +8,8 @@ from itertools import pairwise
 
 from autograder.checks.comparing import wrong_parts
 from autograder.checks.locating import kinds
-from autograder.checks.locating.edits import Edit
+from autograder.checks.locating.edits import Edit, Kind
 from autograder.checks.locating.following import Follower
-from autograder.checks.locating.kind import Kind
 from autograder.checks.locating.rules import in_place, rewriting
 from autograder.checks.locating.scope import Scope, is_large_integer
 from autograder.checks.locating.search import Cure, Tiers, find_cure
@@ -21,7 +20,7 @@ from autograder.checks.model import Attempt
 from autograder.checks.source import Definition, Line, changed_by, names_in
 from autograder.checks.trying import Answer
 
-MOST_LINES = 3
+MOST_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,20 @@ class Locator:
         # An edit could make a large integer the size of an array.
         if not self._trace or any(is_large_integer(n) for body in bodies for n in ast.walk(body)):
             return None
-        return self._search(kinds.TIERS, kinds.OFTEN_TWICE, thorough)
+        found = self._search(kinds.TIERS, thorough)
+        # An edit of a sound line can put one part of a result right by chance.
+        if found and not found.is_whole and found.edit.line not in self._suspects:
+            return None
+        return found if found and len(found.lines) <= MOST_LINES else None
 
     def repair_by(self, rewrites: Sequence[tuple[str, str]]) -> Repair | None:
         """Try just these edits, each a pattern and its replacement."""
-        kind = Kind("", "", in_place(rewriting(*rewrites)))
-        return self._search([[kind]], [], True) if self._source.definitions else None
+        kind = Kind("", in_place(rewriting(*rewrites)))
+        return self._search([[kind]], True) if self._source.definitions else None
 
-    def _search(self, tiers: Tiers, twice: Sequence[Kind], thorough: bool) -> Repair | None:
+    def _search(self, tiers: Tiers, thorough: bool) -> Repair | None:
         trials = CaseTrials(self._answer, self._attempts, self._first, self._soundness, thorough)
-        cure = find_cure(self._scopes, trials, tiers, twice)
+        cure = find_cure(self._scopes, trials, tiers)
         if cure is None:
             return None
         edit, lines = self._lines_of(cure)
@@ -85,27 +88,27 @@ class Locator:
 
     def _lines_of(self, cure: Cure) -> tuple[Edit, list[Line]]:
         first = cure.edits[0]
-        if first.after:  # one misunderstanding in two places
-            written = self._source.line_at(*first.line[:2])
-            return first.after, sorted({first.after.line, written or first.after.line})
-        if first.kind.id:
+        if first.after:
+            return first, list(dict.fromkeys([first.after.line, first.line, *self._readers(first)]))
+        if first.kind is kinds.NOTEBOOK_VARIABLE:
             return first, [first.line]
-        # Where a variable can be put right as it is made, going round it is no cure.
-        curable = {edit.line for edit in cure.edits}
-        edits = [e for e in cure.edits if not curable & {*self._makers(_dropped(e), e)} - {e.line}]
-        edits = edits or cure.edits
-        doubts = [line for edit in edits for line in self._doubts(edit)]
-        return edits[0], list(dict.fromkeys([*(edit.line for edit in edits), *doubts]))
+        doubts = [line for edit in cure.edits for line in self._doubts(edit)]
+        return first, list(dict.fromkeys([*(edit.line for edit in cure.edits), *doubts]))
+
+    def _readers(self, edit: Edit) -> Iterator[Line]:
+        """Two edits can bend the variables that a faulty formula reads, until it comes right."""
+        names = {*changed_by(edit.definition.statement(edit.node))}
+        for statement in (edit.after or edit).definition.statements:
+            line = (edit.after or edit).definition.line(statement)
+            if line in self._suspects and not isinstance(statement, ast.Return):
+                yield from [line] if names & {*names_in(statement, ast.Load)} else []
 
     def _doubts(self, edit: Edit) -> Iterator[Line]:
         """The lines that an edit may only be getting round, though no edit of them works."""
         node, definition = edit.node, edit.definition
         yield from self._makers(_dropped(edit), edit)
-        if edit.kind.reworks:
-            reads = (n for n in ast.walk(node) if isinstance(n, ast.Name))
-            unsure = (n.id for n in reads if self._soundness.of(n) <= Standing.COMMONPLACE)
-            if isinstance(node, ast.Name):
-                yield from self._makers(list(unsure), edit)
+        if isinstance(node, ast.Name) and self._soundness.of(node) <= Standing.COMMONPLACE:
+            yield from (line for line in self._makers([node.id], edit) if line in self._suspects)
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
             yield from map(definition.line, (node.body if never else node.orelse)[:1])
@@ -119,14 +122,18 @@ class Locator:
             if {*names} & {*changed_by(statement)} and not is_sound:
                 yield edit.definition.line(statement)
 
-    def suspects(self) -> list[Line]:
-        """The lines that went into the failure and can't be ruled out, the nearest to it first."""
+    def shortlist(self) -> list[Line]:
+        """The lines that can't be ruled out, if they are few and some could be."""
+        written = sum(len(definition.statements) for definition in self._source.definitions)
+        most = min(MOST_LINES, max(1, written - 1))
+        return self._suspects if len(self._suspects) <= most else []
+
+    @cached_property
+    def _suspects(self) -> list[Line]:
         starts = self._starts()
-        found = Follower(self._soundness, self._trace).suspects(starts)
-        failed = [self._source.holding(start).statement(start) for start in starts]
-        if self._first.error or not found:
-            found = [*failed[:1], *found]
-        return list(dict.fromkeys(filter(None, map(self._source.line, found))))
+        found = Follower(self._soundness, starts).suspects()
+        failed = starts[:1] if self._first.error else []
+        return sorted(set(filter(None, map(self._source.line, [*failed, *found]))))
 
     def _starts(self) -> list[ast.AST]:
         """The code where the failure first shows."""

@@ -4,9 +4,18 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.rules import Rule
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition, Line
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of edit. Its advice says what to look at, never what to change it to."""
+
+    advice: str
+    rule: Rule
+    moves: bool = False  # the line is sound, but in the wrong place
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +29,20 @@ class Edit:
 
     @property
     def line(self) -> Line:
-        return self.definition.line(self.node)
+        """As the learner wrote it. An earlier edit may have moved this line, or changed it."""
+        line = self.definition.line(self.node)
+        if self.after is None:
+            return line
+        written = self.after.definition
+        lines = (written.line(node) for node in written.parents if hasattr(node, "lineno"))
+        alike = (other for other in lines if other.code == line.code)
+        return min(alike, key=lambda a: abs(a.number - line.number), default=self.after.line)
 
     @property
     def columns(self) -> range:
         """The part of that line's code which is edited."""
+        if self.after and self.line == self.after.line:
+            return range(0)
         start, end = self.definition.span(self.node)
         before = self.definition.text[:start].rpartition("\n")[2].lstrip()
         return range(len(before), min(len(before) + end - start, len(self.line.code)))

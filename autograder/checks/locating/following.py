@@ -5,35 +5,51 @@ from collections.abc import Iterator
 
 from autograder.checks.locating.rules import name_of
 from autograder.checks.locating.soundness import Soundness, Standing
-from autograder.checks.locating.trace import Trace
-from autograder.checks.source import Definition, changed_by, own_expressions
+from autograder.checks.source import Definition, changed_by, names_in, own_expressions
 
 _LOOPS = (ast.For, ast.While)
 _JUMPS = (ast.Break, ast.Continue, ast.Return)
 # What a statement may use and still work nothing out.
-_ROUTINE_CALLS = {"len", "range", "enumerate", "zip", "append", "array", "asarray", "list", "float"}
-_ROUTINE_CALLS |= {"errstate", "copy", "tolist", "shape"}
+_PLUMBING = {"len", "range", "enumerate", "zip", "append", "array", "asarray", "list", "float"}
+_PLUMBING |= {"errstate", "copy", "tolist", "shape", "zeros", "zeros_like", "default_rng"}
 
 
 class Follower:
-    def __init__(self, soundness: Soundness, trace: Trace | None) -> None:
-        self._soundness, self._trace, self._source = soundness, trace, soundness.source
-        self._reached: dict[ast.stmt, None] = {}
+    """Finds the statements that went into some wrong values and can't be ruled out."""
 
-    def suspects(self, starts: list[ast.AST]) -> list[ast.stmt]:
-        """The statements that went into these expressions and can't be ruled out, nearest first."""
-        for start in starts:
-            self._reach(self._source.holding(start).statement(start), start)
+    def __init__(self, soundness: Soundness, wrong: list[ast.AST]) -> None:
+        self._soundness, self._source = soundness, soundness.source
+        self._reached: set[ast.stmt] = set()
+        self._doubted: set[ast.stmt] = set()
+        for node in wrong:
+            self._start(node, self._source.holding(node))
+
+    def suspects(self) -> list[ast.stmt]:
         return [statement for statement in self._reached if not self._is_cleared(statement)]
 
-    def _reach(self, statement: ast.stmt, only: ast.AST | None = None) -> None:
-        if statement in self._reached and only is None:
+    def _start(self, node: ast.AST, definition: Definition) -> None:
+        """A wrong value that the model answer also has was wrongly chosen from among right ones."""
+        statement = definition.statement(node)
+        node = getattr(node, "value", None) or node if isinstance(node, ast.Return) else node
+        self._reach(statement, [])
+        if self._soundness.of(node) >= Standing.PASSING:
+            self._doubted.add(statement)
+        if isinstance(node, ast.Name):
+            for maker in self._makers(node, definition):
+                self._doubted.add(maker)
+                self._reach(maker, [*filter(_is_read, _within(own_expressions(maker)))])
+        else:
+            self._reach(statement, _within([node]))
+
+    def _reach(self, statement: ast.stmt, parts: list[ast.AST] | None = None) -> None:
+        """Follow these parts of a statement, or all of it."""
+        if statement in self._reached and parts is None:
             return
-        self._reached[statement] = None
+        self._reached.add(statement)
         definition = self._source.holding(statement)
-        for expression in own_expressions(statement) if only in (None, statement) else [only]:
-            self._follow(expression, definition)
-        for control in self._controls(statement, definition):
+        for part in own_expressions(statement) if parts is None else parts:
+            self._follow(part, definition)
+        for control in _controls(statement, definition):
             self._reach(control)
 
     def _follow(self, node: ast.AST, definition: Definition) -> None:
@@ -47,64 +63,81 @@ class Follower:
 
     def _makers(self, name: ast.Name, definition: Definition) -> Iterator[ast.stmt]:
         """The statements that may have set a variable, or the `return`s of a helper."""
-        loops = [a for a in definition.ancestors(name) if isinstance(a, _LOOPS)]
-        last = (loops[-1].end_lineno or 0) if loops else definition.statement(name).lineno
-        for statement in reversed(definition.statements):
-            if statement.lineno <= last and name.id in changed_by(statement):
+        loops = _loops_round(name, definition)
+        last = (loops[-1].end_lineno or 0) if loops else definition.statement(name).lineno - 1
+        is_own = name.id in (*definition.parameters, *names_in(definition.tree, ast.Store))
+        for statement in definition.statements:
+            if is_own and statement.lineno <= last and name.id in changed_by(statement):
                 yield statement
         for other in self._source.definitions:
             for helper in (n for n in ast.walk(other.tree) if isinstance(n, ast.FunctionDef)):
                 returns = (n for n in ast.walk(helper) if isinstance(n, ast.Return))
                 yield from returns if helper.name == name.id else ()
 
-    def _controls(self, statement: ast.stmt, definition: Definition) -> Iterator[ast.stmt]:
-        """The loops and conditions that a statement is under, and the ways out of those loops."""
-        for block in definition.ancestors(statement):
-            if isinstance(block, (*_LOOPS, ast.If)):
-                yield block
-            if isinstance(block, _LOOPS):
-                yield from (n for n in ast.walk(block) if isinstance(n, _JUMPS))
-
     def _is_cleared(self, statement: ast.stmt) -> bool:
-        definition = self._source.holding(statement)
-        if self._trace and not definition.covers(statement, self._trace.ran):
+        definition, trace = self._source.holding(statement), self._soundness.trace
+        if trace and not definition.covers(statement, trace.ran):
             return True
-        if self._soundness.astray and not any(map(self._soundness.was_seen, ast.walk(statement))):
-            return True  # it ran only afterwards
+        is_repeated = bool(_loops_round(statement, definition))
+        is_plumbing = all(map(_is_plumbing, own_expressions(statement)))
         match statement:
-            case ast.Break() | ast.Continue():
-                return False
-            case ast.Return() if any(
-                isinstance(a, _LOOPS) for a in definition.ancestors(statement)
-            ):
-                return False
-            case ast.Assign([ast.Name() | ast.Tuple()], value) if self._is_right(value):
-                return True
-            case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])) if self._is_right(value):
-                return True
-            case ast.AugAssign() | ast.Assign([ast.Subscript()]):
-                return False
-        return all(map(_is_routine, own_expressions(statement)))
-
-    def _is_right(self, value: ast.expr) -> bool:
-        if isinstance(value, ast.Tuple):
-            return all(self._is_right(item) or _is_routine(item) for item in value.elts)
-        standing = self._soundness.of(value)
-        # Any small number turns up somewhere in the model answer, but not any shape.
-        is_count = name_of(getattr(value, "func", value)) in ("len", "max", "sum", "int")
-        return standing == Standing.HELD or (standing == Standing.COMMONPLACE and not is_count)
+            case ast.For(_, ast.Call(ast.Name("range"))):
+                return is_plumbing
+            case ast.For(_, items):
+                is_given = {*names_in(items)} <= {*definition.parameters, *_PLUMBING}
+                return is_plumbing and is_given and not is_repeated
+            case ast.Return():
+                return is_plumbing and not (is_repeated or statement in self._doubted)
+            case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])):
+                return is_plumbing or self._soundness.of(value) == Standing.HELD
+            case ast.Assign([ast.Name() | ast.Tuple(), *_], value) if is_plumbing:
+                return not (is_repeated and any(isinstance(v, ast.Name) for v in _items(value)))
+            case ast.Assign([ast.Name() | ast.Tuple()], value) if statement not in self._doubted:
+                return all(self._soundness.of(item) == Standing.HELD for item in _items(value))
+        return False
 
 
-def _is_routine(node: ast.AST) -> bool:
+def _within(expressions: list[ast.expr] | list[ast.AST]) -> list[ast.AST]:
+    """What these are made from, with a variable standing for itself."""
+    parts = ([e] if isinstance(e, ast.Name) else ast.iter_child_nodes(e) for e in expressions)
+    return [part for each in parts for part in each]
+
+
+def _is_read(node: ast.AST) -> bool:
+    return not isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def _items(value: ast.expr) -> list[ast.expr]:
+    return value.elts if isinstance(value, ast.Tuple) else [value]
+
+
+def _loops_round(node: ast.AST, definition: Definition) -> list[ast.For | ast.While]:
+    return [block for block in definition.ancestors(node) if isinstance(block, _LOOPS)]
+
+
+def _controls(statement: ast.stmt, definition: Definition) -> Iterator[ast.stmt]:
+    """The loops and conditions that a statement is under, and the ways out of those loops."""
+    for block in definition.ancestors(statement):
+        if isinstance(block, (*_LOOPS, ast.If)):
+            yield block
+        if isinstance(block, _LOOPS):
+            yield from (n for n in ast.walk(block) if isinstance(n, _JUMPS))
+
+
+def _is_plumbing(node: ast.AST) -> bool:
     """Whether this only names, measures or collects values. The search tries every slip in such."""
     match node:
         case ast.Name() | ast.Constant() | ast.Attribute(ast.Name(), "shape" | "inf" | "size"):
             return True
-        case ast.Subscript(ast.Attribute(ast.Name(), "shape")):
+        case ast.Subscript(ast.Attribute(ast.Name(), "shape")) | ast.Dict([]):
+            return True
+        case ast.BinOp(ast.Name(), ast.Add() | ast.Sub(), ast.Constant(1)):
             return True
         case ast.Tuple(items) | ast.List(items):
-            return all(map(_is_routine, items))
-        case ast.Call(routine, items) if name_of(routine) in _ROUTINE_CALLS:
-            is_plain = _is_routine(getattr(routine, "value", routine))
-            return is_plain and all(map(_is_routine, items))
+            return all(map(_is_plumbing, items))
+        case ast.Call(routine, items) if name_of(routine) in _PLUMBING:
+            subject = getattr(routine, "value", routine)
+            return (name_of(subject) == "random" or _is_plumbing(subject)) and all(
+                map(_is_plumbing, items)
+            )
     return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, product
 
 from autograder.checks.locating import kinds, statements
-from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.edits import Kind
 from autograder.checks.locating.rules import in_place, is_value, is_whole, name_of, rewriting
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import names_in
@@ -133,25 +133,25 @@ _ADDING = rewriting(
 _BRACKETED = rewriting(("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
 
 _LIKELY = [
-    Kind("a name", "Where does this name get its value?", unknown_name),
-    Kind("an operator", "Is this the operation that you need?", in_place(operator)),
-    Kind("emptiness", "Does this know every kind of empty input?", in_place(_EMPTY)),
-    Kind("no return", "What is returned if the function gets past this?", missing_return),
-    Kind("no return", "What becomes of this value?", in_place(not_returned)),
-    Kind("None", "What does this method return?", in_place(changed_in_place)),
-    Kind("not stored", "Does this store anything?", statements.compared),
+    Kind("Where does this name get its value?", unknown_name),
+    Kind("Is this the operation that you need?", in_place(operator)),
+    Kind("Does this know every kind of empty input?", in_place(_EMPTY)),
+    Kind("What is returned if the function gets past this?", missing_return),
+    Kind("What becomes of this value?", in_place(not_returned)),
+    Kind("What does this method return?", in_place(changed_in_place)),
+    Kind("Does this store anything?", statements.compared),
     *chain(*kinds.TIERS[:-1]),
-    Kind("brackets", "Does this need its brackets?", in_place(_BRACKETED)),
-    Kind("adding", "Does this add one item, or each of its parts?", in_place(_ADDING)),
-    Kind("a part", "Do you need the whole item, or a part of it?", in_place(part_of_item)),
-    Kind("a sign", "Is this the wrong way round?", in_place(opposite)),
-    Kind("off by one", "Is this off by one?", in_place(one_more_or_less)),
-    Kind("a result", "Is this what should be returned?", in_place(returned_value)),
+    Kind("Does this need its brackets?", in_place(_BRACKETED)),
+    Kind("Does this add one item, or each of its parts?", in_place(_ADDING)),
+    Kind("Do you need the whole item, or a part of it?", in_place(part_of_item)),
+    Kind("Is this the wrong way round?", in_place(opposite)),
+    Kind("Is this off by one?", in_place(one_more_or_less)),
+    Kind("Is this what should be returned?", in_place(returned_value)),
 ]
 _LAST_RESORT = [
-    Kind("an empty input", "Does this work for every size of input?", empty_input),
-    Kind("a missing step", "Is a step missing here?", in_place(missing_step)),
-    Kind("a value left out", "Does another variable play a part here?", in_place(missing_operand)),
+    Kind("Does this work for every size of input?", empty_input),
+    Kind("Is a step missing here?", in_place(missing_step)),
+    Kind("Does another variable play a part here?", in_place(missing_operand)),
     *kinds.TIERS[-1],
 ]
 TIERS = [_LIKELY, _LAST_RESORT]

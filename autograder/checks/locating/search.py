@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple, Protocol
 
-from autograder.checks.locating.edits import Edit, edits
-from autograder.checks.locating.kind import Kind
+from autograder.checks.locating.edits import Edit, Kind, edits
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition, Line
 
@@ -33,10 +32,8 @@ class Cure(NamedTuple):
     is_whole: bool  # or else a second fault is left
 
 
-def find_cure(
-    scopes: list[Scope], trials: Trials, tiers: Tiers, twice: Sequence[Kind] = ()
-) -> Cure | None:
-    """The last tier is a last resort. Kinds in `twice` are tried in pairs even without a lead."""
+def find_cure(scopes: list[Scope], trials: Trials, tiers: Tiers) -> Cure | None:
+    """The last tier is a last resort."""
     search = _Search(scopes, trials)
     likely, unlikely = [*chain(*(tiers[:-1] or tiers))], tiers[-1]
     rounds = [
@@ -45,7 +42,6 @@ def find_cure(
         search.second_edits(likely, FIRST_LEADS),
         edits(unlikely, scopes),
         search.second_edits([*likely, *unlikely], MOST_LEADS),
-        search.pairs(twice),
     ]
     for candidates in rounds:
         search.try_all(candidates)
@@ -96,10 +92,6 @@ class _Search:
             for lead in sorted(leads, key=lambda edit: -self._leads[edit])[:most]:
                 yield from self._after(lead, kinds)
 
-    def pairs(self, kinds: Sequence[Kind]) -> Iterator[Edit]:
-        for first in edits(kinds, self._scopes) if not self.best else ():
-            yield from self._after(first, kinds)
-
     def _after(self, first: Edit, kinds: Sequence[Kind]) -> Iterator[Edit]:
         try:
             edited = Definition(first.definition.first, first.text)
@@ -110,11 +102,4 @@ class _Search:
 
     def cure(self) -> Cure | None:
         found = [edit for share, edit in self._proven.values() if share == self.best]
-        if not found:
-            return None
-        lead = found[0].after
-        if lead not in self._leads:
-            return Cure(found, self.best == 1)
-        # Of two faults, only the first is reported, with each edit that does the same for it.
-        alike = [edit for edit, near in self._leads.items() if near == self._leads[lead]]
-        return Cure(list({e.line: e for e in [*alike[::-1], lead]}.values())[::-1], False)
+        return Cure(found, self.best == 1) if found else None

@@ -61,9 +61,6 @@ class Soundness:
             return Standing.UNKNOWN
         return min((s for s in seen if s > Standing.COMMONPLACE), default=Standing.COMMONPLACE)
 
-    def was_seen(self, node: ast.AST) -> bool:
-        return node in self._seen
-
     def sound_code(self) -> list[ast.AST]:
         """The expressions that a slip is unlikely to be in."""
         sound: list[ast.AST] = []

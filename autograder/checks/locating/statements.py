@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from autograder.checks.locating.scope import Scope
@@ -47,7 +46,7 @@ def removed(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def leaves_early(node: ast.AST, scope: Scope) -> Iterator[str]:
     if isinstance(node, ast.Break):
-        yield scope.definition.replaced((node, "pass"))
+        yield from (scope.definition.replaced((node, new)) for new in ("pass", "continue"))
 
 
 def special_case(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -75,8 +74,8 @@ def into_loop(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def into_condition(node: ast.AST, scope: Scope) -> Iterator[str]:
     if isinstance(node, ast.stmt):
-        for other, following in pairwise(_block(node, scope)):
-            if isinstance(other, ast.If) and following is node:
+        for other in _block(node, scope):
+            if isinstance(other, ast.If) and other is not node:
                 for block in filter(None, [other.body, other.orelse]):
                     yield _moved(node, scope, block[-1], after=True)
                 if not other.orelse:

@@ -26,7 +26,7 @@ from autograder.checks.trying import Answer
 # The budget is in units of about a microsecond, but it is counted, not timed, so that the outcome
 # is the same on any machine. The limit in seconds is for slow machines, and work that isn't seen.
 BUDGET, THOROUGH_BUDGET = 45_000, 380_000
-MOST_SECONDS, THOROUGH_SECONDS = 0.3, 0.42
+MOST_SECONDS, THOROUGH_SECONDS = 0.3, 0.35
 OVERDRAFT = 40_000  # for finishing a proof, so that what was spent on it isn't wasted
 COST_OF_AN_EDIT, COST_OF_A_CHARACTER, COST_OF_A_CALL, COST_OF_A_STEP = 60, 0.4, 90, 2
 ONE_PART, SOME_INPUTS = 0.8, 0.9  # the shares of a cure that leaves a second fault

@@ -12,6 +12,7 @@ from autograder.checks.locating.rules import (
     rewriting,
 )
 from autograder.checks.locating.scope import Scope
+from autograder.checks.source import names_in
 from autograder.checks.syntax import match
 
 
@@ -56,12 +57,9 @@ def size(node: ast.AST, scope: Scope) -> Iterator[str]:
     is_size = any(match(form, node) is not None for form in ("len(_)", "_.shape[_]", "_.size"))
     is_integer = is_value(node, scope) and scope.families.get(name_of(node)) == "integer"
     if is_size or (is_integer and not is_position(node, scope)):
-        own = (
-            name
-            for name in scope.of_family("table", "row")
-            if name not in scope.definition.parameters
-        )
-        yield from [*scope.sizes, *(f"len({name})" for name in own if _is_divisor(node, scope))]
+        yield from scope.sizes
+        for name in scope.of_family("table", "row") if _is_divisor(node, scope) else ():
+            yield from (f"len({name})", f"_numpy.sum({name})")
 
 
 def _is_divisor(node: ast.AST, scope: Scope) -> bool:
@@ -93,6 +91,15 @@ def _other_variables(node: ast.AST, scope: Scope, alike: bool) -> Iterator[str]:
 
 def variable(node: ast.AST, scope: Scope) -> Iterator[str]:
     return _other_variables(node, scope, alike=True)
+
+
+def variable_throughout(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """One variable for another, where a statement's value reads it more than once."""
+    if is_whole(node, scope):
+        for name in names_in(node):
+            uses = [use for use in ast.walk(node) if isinstance(use, ast.Name) and use.id == name]
+            for new in variable(uses[0], scope) if len(uses) > 1 else ():
+                yield scope.changed(node, *((use, new) for use in uses))
 
 
 def unlike_variable(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -159,7 +166,7 @@ def lookup(node: ast.AST, scope: Scope) -> Iterator[str]:
 def looped_over(node: ast.AST, scope: Scope) -> Iterator[str]:
     if node is getattr(scope.parent(node), "iter", None):
         code = scope.operand(node)
-        yield from (f"{wrap}({code})" for wrap in ("range", "enumerate"))
+        yield from (f"{wrap}({code})" for wrap in ("range", "enumerate", "sorted"))
         yield from (f"range(len({code}))", f"{code}.items()")
         if isinstance(node, ast.Tuple):
             yield f"zip(*{code})"
