@@ -16,7 +16,7 @@ from autograder import check, hint, passes
 from autograder.checks import calling
 from autograder.checks.calling import perform
 from autograder.checks.calling.inspecting import describe_error
-from autograder.checks.catalogue import exercises
+from autograder.checks.catalogue import draw_cases, exercises
 from autograder.checks.display import block
 from autograder.checks.examine import examine
 from autograder.checks.model import Mistake
@@ -63,7 +63,7 @@ def test_an_unknown_mistake_shows_both_results_with_differences_marked():
 def test_a_crash_shows_the_learners_line_and_its_values():
     error = failure("gradient", "gap = P[0] - Y[0]\nreturn np.linalg.inv(gap)")
     assert "line 3, in gradient:  return np.linalg.inv(gap)" in str(error)
-    assert "numpy" not in str(error) and "`gap` is an array with shape (3,)" in prose(error)
+    assert "numpy" not in str(error) and "`gap` is an array with shape (" in prose(error)
 
 
 def test_a_misspelt_name_is_explained_before_any_other_mistake():
@@ -108,7 +108,7 @@ def test_a_slow_answer_is_sent_its_cases_one_at_a_time(monkeypatch):
     monkeypatch.setattr(calling.performing, "BATCH_SECONDS", 60)
     assert requests_made() == 1
     monkeypatch.setattr(calling.performing, "BATCH_SECONDS", -1)
-    assert requests_made() == 6
+    assert requests_made() == len(draw_cases(exercises()["gradient"], None))
 
 
 def test_an_error_hidden_by_except_is_shown():

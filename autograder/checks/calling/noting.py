@@ -1,6 +1,7 @@
 """Note the value of every expression in a function, as a digest that can be compared elsewhere."""
 
 import ast
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -68,7 +69,7 @@ def digest(array: np.ndarray) -> str:
     is_commonplace = len(set(entries)) < 2 or (array.dtype.kind != "f" and array.size < 4)
     if array.dtype.kind in "iuf":
         # The factor moves short decimals away from the points where rounding could go either way.
-        entries = [f"{entry * 1.0137 + 0.0:.7e}" for entry in entries]
+        entries = [f"{round(entry * math.e, 13) + 0.0:.7e}" for entry in entries]
         if array.size == 1 and array.dtype.kind == "f":
             is_commonplace = not np.isfinite(array.item()) or (4 * array.item()).is_integer()
     return COMMONPLACE * is_commonplace + f"{zlib.crc32(repr((array.shape, entries)).encode()):x}"

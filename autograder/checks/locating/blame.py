@@ -144,10 +144,11 @@ class Locator:
                 [s for d in definitions for s in d.statements if d.covers(s, [n])] for n in lines
             )
             return [statements[-1] for statements in found if statements]
-        if self._soundness.astray:
-            return [self._soundness.astray]
         starts: list[ast.AST] = []
         wrong = wrong_parts(first.parts, first.case)
+        # If a part is right, the loop may only have gone on to values that the model answer skips.
+        if self._soundness.astray and len(wrong) >= len(first.parts):
+            return [self._soundness.astray]
         for statement in (s for definition in definitions[:1] for s in definition.statements):
             if isinstance(statement, ast.Return) and self._has_run(statement, definitions[0]):
                 items = getattr(statement.value, "elts", [])

@@ -21,6 +21,7 @@ class Follower:
         self._soundness, self._source = soundness, soundness.source
         self._reached: set[ast.stmt] = set()
         self._doubted: set[ast.stmt] = set()
+        self._is_choice = False
         for node in wrong:
             self._start(node, self._source.holding(node))
 
@@ -31,29 +32,25 @@ class Follower:
         """A wrong value that the model answer also has was wrongly chosen from among right ones."""
         statement = definition.statement(node)
         node = getattr(node, "value", None) or node if isinstance(node, ast.Return) else node
-        self._reach(statement, [])
         if self._soundness.of(node) >= Standing.PASSING:
+            self._is_choice = True
             self._doubted.add(statement)
-        if isinstance(node, ast.Name):
-            for maker in self._makers(node, definition):
-                self._doubted.add(maker)
-                self._reach(maker, [*filter(_is_read, _within(own_expressions(maker)))])
-        else:
-            self._reach(statement, _within([node]))
+        self._doubted.update(self._makers(node, definition) if isinstance(node, ast.Name) else ())
+        self._reach(statement, node)
 
-    def _reach(self, statement: ast.stmt, parts: list[ast.AST] | None = None) -> None:
-        """Follow these parts of a statement, or all of it."""
-        if statement in self._reached and parts is None:
+    def _reach(self, statement: ast.stmt, only: ast.AST | None = None) -> None:
+        """Follow one part of a statement, or all of it."""
+        if statement in self._reached and only is None:
             return
         self._reached.add(statement)
         definition = self._source.holding(statement)
-        for part in own_expressions(statement) if parts is None else parts:
+        for part in own_expressions(statement) if only in (None, statement) else [only]:
             self._follow(part, definition)
         for control in _controls(statement, definition):
             self._reach(control)
 
     def _follow(self, node: ast.AST, definition: Definition) -> None:
-        standing = self._soundness.of(node)
+        standing = Standing.UNKNOWN if self._is_choice else self._soundness.of(node)
         if isinstance(node, ast.Name) and standing != Standing.HELD:
             for maker in self._makers(node, definition):
                 self._reach(maker)
@@ -97,16 +94,6 @@ class Follower:
         return False
 
 
-def _within(expressions: list[ast.expr] | list[ast.AST]) -> list[ast.AST]:
-    """What these are made from, with a variable standing for itself."""
-    parts = ([e] if isinstance(e, ast.Name) else ast.iter_child_nodes(e) for e in expressions)
-    return [part for each in parts for part in each]
-
-
-def _is_read(node: ast.AST) -> bool:
-    return not isinstance(getattr(node, "ctx", None), ast.Store)
-
-
 def _items(value: ast.expr) -> list[ast.expr]:
     return value.elts if isinstance(value, ast.Tuple) else [value]
 
@@ -127,7 +114,7 @@ def _controls(statement: ast.stmt, definition: Definition) -> Iterator[ast.stmt]
 def _is_plumbing(node: ast.AST) -> bool:
     """Whether this only names, measures or collects values. The search tries every slip in such."""
     match node:
-        case ast.Name() | ast.Constant() | ast.Attribute(ast.Name(), "shape" | "inf" | "size"):
+        case ast.Name() | ast.Constant(None | 0 | 1) | ast.Attribute(ast.Name(), "shape" | "inf" | "size"):
             return True
         case ast.Subscript(ast.Attribute(ast.Name(), "shape")) | ast.Dict([]):
             return True

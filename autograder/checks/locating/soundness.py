@@ -28,11 +28,11 @@ class Soundness:
         self._levels |= dict.fromkeys(landmarks.get("held", "").split(), Standing.HELD)
         # The first variable to go astray in a loop. Later values are wrong whatever made them.
         self.astray: ast.AST | None = None
-        self._seen: dict[ast.AST, list[Standing]] = defaultdict(list)
+        self._seen: dict[ast.AST, list[str]] = defaultdict(list)
         notes = trace.notes if trace else ()
         last_known = {n.node: time for time, n in enumerate(notes) if n.digest in self._levels}
         for time, note in enumerate(notes):
-            self._seen[note.node].append(self.of_digest(note.digest))
+            self._seen[note.node].append(note.digest)
             if last_known.get(note.node, time) < time and self._is_carried(note.node):
                 self.astray = note.node
                 return
@@ -56,9 +56,12 @@ class Soundness:
 
     def of(self, node: ast.AST | None) -> Standing:
         """That of an expression, over all the values that it had until something went astray."""
-        seen = self._seen.get(node) if node else None
+        digests = self._seen.get(node, []) if node else []
+        seen = list(map(self.of_digest, digests))
         if not seen or not all(seen):
             return Standing.UNKNOWN
+        if len(digests) > 1 == len(set(digests)):  # it may be stale: right only for the first turn
+            return Standing.COMMONPLACE
         return min((s for s in seen if s > Standing.COMMONPLACE), default=Standing.COMMONPLACE)
 
     def sound_code(self) -> list[ast.AST]:
