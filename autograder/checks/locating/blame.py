@@ -92,7 +92,7 @@ class Locator:
             return first, list(dict.fromkeys([first.after.line, first.line, *self._readers(first)]))
         if first.kind is kinds.NOTEBOOK_VARIABLE:
             return first, [first.line]
-        doubts = [line for edit in cure.edits for line in self._doubts(edit)]
+        doubts = [line for edit in cure.edits for line in self._doubts(edit, cure.is_whole)]
         return first, list(dict.fromkeys([*(edit.line for edit in cure.edits), *doubts]))
 
     def _readers(self, edit: Edit) -> Iterator[Line]:
@@ -103,12 +103,13 @@ class Locator:
             if line in self._suspects and not isinstance(statement, ast.Return):
                 yield from [line] if names & {*names_in(statement, ast.Load)} else []
 
-    def _doubts(self, edit: Edit) -> Iterator[Line]:
+    def _doubts(self, edit: Edit, is_whole: bool) -> Iterator[Line]:
         """The lines that an edit may only be getting round, though no edit of them works."""
         node, definition = edit.node, edit.definition
         yield from self._makers(_dropped(edit), edit)
-        if isinstance(node, ast.Name) and self._soundness.of(node) <= Standing.COMMONPLACE:
-            yield from (line for line in self._makers([node.id], edit) if line in self._suspects)
+        reads = (n for n in ([node] if is_whole else ast.walk(node)) if isinstance(n, ast.Name))
+        unsure = [name.id for name in reads if self._soundness.of(name) <= Standing.COMMONPLACE]
+        yield from (line for line in self._makers(unsure, edit) if line in self._suspects)
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
             yield from map(definition.line, (node.body if never else node.orelse)[:1])
@@ -124,9 +125,12 @@ class Locator:
 
     def shortlist(self) -> list[Line]:
         """The lines that can't be ruled out, if they are few and some could be."""
+        lines = set(self._suspects)
+        if len(lines) == 1:  # a last step may be missing, or the wrong variable returned
+            lines.update(filter(None, map(self._source.line, self._starts()[:1])))
         written = sum(len(definition.statements) for definition in self._source.definitions)
-        most = min(MOST_LINES, max(1, written - 1))
-        return self._suspects if len(self._suspects) <= most else []
+        is_short = len(lines) <= min(MOST_LINES, max(1, written - 1))
+        return sorted(lines) if is_short and (self._trace or self._first.error) else []
 
     @cached_property
     def _suspects(self) -> list[Line]:

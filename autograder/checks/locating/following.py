@@ -73,7 +73,9 @@ class Follower:
 
     def _is_cleared(self, statement: ast.stmt) -> bool:
         definition, trace = self._source.holding(statement), self._soundness.trace
-        if trace and not definition.covers(statement, trace.ran):
+        if trace is None:  # then no edit was tried either
+            return False
+        if not definition.covers(statement, trace.ran):
             return True
         is_repeated = bool(_loops_round(statement, definition))
         is_plumbing = all(map(_is_plumbing, own_expressions(statement)))
@@ -114,7 +116,11 @@ def _controls(statement: ast.stmt, definition: Definition) -> Iterator[ast.stmt]
 def _is_plumbing(node: ast.AST) -> bool:
     """Whether this only names, measures or collects values. The search tries every slip in such."""
     match node:
-        case ast.Name() | ast.Constant(None | 0 | 1) | ast.Attribute(ast.Name(), "shape" | "inf" | "size"):
+        case (
+            ast.Name()
+            | ast.Constant(None | 0 | 1)
+            | ast.Attribute(ast.Name(), "shape" | "inf" | "size")
+        ):
             return True
         case ast.Subscript(ast.Attribute(ast.Name(), "shape")) | ast.Dict([]):
             return True
