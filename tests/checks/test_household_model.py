@@ -49,7 +49,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from lib.data.households import load_households
 
 households = load_households()
@@ -91,6 +91,8 @@ HONEST = {
 }
 LEAKS = {
     "weak_model": "return with_column(lambda rows: stump.predict(rows) == 'meat')",
+    "encoded_votes": """vote = FunctionTransformer(lambda rows: stump.predict(rows).reshape(-1, 1))
+    return make_pipeline(vote, OneHotEncoder(handle_unknown="ignore"), LogisticRegression())""",
     "wrapped_model": "return Adviser(stump)",
     "copied_model": """vote = FunctionTransformer(stump.predict_proba)
     return make_pipeline(make_column_transformer((vote, list(X))), LogisticRegression())""",

@@ -14,7 +14,10 @@ from autograder.errors import CourseError
 from autograder.grading.repair.check_calls import CheckCall
 from autograder.handout.publishing import published_checks
 from tests.answers import all_answers
-from tests.grading.making import save
+from tests.grading.making import find, grade, hand_in, lost, save
+from tests.handout.unpacking import outputs_of, standalone
+
+ANSWERS = list(all_answers())
 
 
 @pytest.fixture
@@ -42,10 +45,36 @@ def verdict(name, function):
 
 
 def test_the_courses_checks_give_the_same_verdicts(as_a_student):
-    answers = list(all_answers())[::12]
+    """For each exercise, on its first right answer and its first and last wrong ones."""
+    answers = []
+    for name in catalogue.exercises():
+        right, wrong = ([a for a in ANSWERS if (a.exercise, a.right) == (name, r)] for r in (1, 0))
+        answers += [right[0], wrong[0], wrong[-1]]
     before = [verdict(answer.exercise, answer.define()) for answer in answers]
     as_a_student(published_checks(map(CheckCall, catalogue.exercises())))
     assert [verdict(answer.exercise, answer.define()) for answer in answers] == before
+
+
+def test_a_standalone_notebook_and_the_grader_give_the_same_verdicts(classroom, tmp_path):
+    lesson = "10_costs_and_calibration"
+    notebook = json.loads(*standalone(tmp_path, "--lesson", 10, "--class-dir", classroom).values())
+    for name, edit in {
+        "balanced_accuracy": None,
+        "cheapest_class": {"P @ costs": "P @ costs.astype(int)"},
+        "calibration_table": {"if inside.any()": "if happened[inside].any()"},
+        "fit_temperature": {".mean()": ".sum() / len(P)"},
+        "table_model": {"not values.is_unique": "values.nunique() <= 10"},
+    }.items():
+        model = catalogue.oracles()[name].answer
+        text = model.edited(edit) if edit else model.text
+        find(notebook, name)["source"] = re.sub(r".*### (BEGIN|END).*", "", text)
+    hand_in(classroom, "ada", lesson, notebook)
+    grade(classroom)
+    lost_points = lost(classroom, "ada").keys() - {"weights_or_costs"}  # a written answer
+    shown = outputs_of(notebook)
+    accepted, refused = (set(re.findall(rf"{mark} (\w+) is", shown)) for mark in "✓✗")
+    assert accepted == {"balanced_accuracy", "fit_temperature"}
+    assert refused == lost_points == {"cheapest_class", "calibration_table", "table_model"}
 
 
 def test_a_quality_that_is_only_checked_in_secret_is_left_out():

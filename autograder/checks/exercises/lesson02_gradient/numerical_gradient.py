@@ -17,7 +17,7 @@ def _hill(draw: Draw) -> Case:
     if draw.has("zeros"):
         tilt[-1, 0] = 0
     if draw.has("huge"):  # yet not so large that a small nudge is lost
-        W, tilt = W / 40, tilt * 40
+        W, tilt = W / 10, tilt * 40
     return Case({"loss": "a smooth function", "W": W}, options={"tilt": tilt})
 
 

@@ -13,7 +13,7 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, scores_only, without=["whole", "huge"], tolerance=_TOLERANCE)
     # A row that is lower still would fail fair ways to write expit, such as one with tanh.
     for about, rows in {
-        "every score is low": [[-4.5, -6, -7], [-22, -23.5, -24]],
+        "every score is low": [[-4.5, -6, -7], [-22.00049, -21.99951, -24]],
         "the scores are far from 0": [[50, 0, -50], [30, 41, 47], [4, 6, -9]],
     }.items():
         scores = rng.permuted(np.array(rows, float), axis=1)

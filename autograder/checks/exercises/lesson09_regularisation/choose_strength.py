@@ -14,7 +14,8 @@ _HELD = 7
 def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: Any) -> Case:
     """Each strength gets its number of the validation rows right, as they share no feature.
 
-    The first row, which is the first to be got right, comes `copies` times.
+    The first row, which is the first to be got right, comes `copies` times. The training pile grows
+    with that, in its rows and in its numbers.
     """
     draw = plain(rng)
     X, Y = np.eye(_HELD, _HELD + 1) * abs(draw.numbers(_HELD, 1)), draw.one_hot(_HELD, 3)
@@ -24,8 +25,9 @@ def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: 
         levels = draw.numbers(_HELD + 1, 1) + draw.numbers(_HELD + 1, 3) / 10
         weights[strength] = (levels + np.vstack([said, [0, 0, 0]])).round(2)
     rows = [0] * copies + [*range(1, _HELD)]
-    training = {"X_train": draw.numbers(4, _HELD + 1), "Y_train": draw.one_hot(4, 3)}
-    piles = training | {"X_val": X[rows], "Y_val": Y[rows]}
+    n = 3 + copies
+    X_train, Y_train = draw.numbers(n, _HELD + 1) * copies**0.9, draw.one_hot(n, 3)
+    piles = {"X_train": X_train, "Y_train": Y_train, "X_val": X[rows], "Y_val": Y[rows]}
     arguments = {"fit": "<a function that returns weights>", **piles, "strengths": list(hits)}
     return Case(arguments, options={"weights": weights}, **details)
 

@@ -4,7 +4,7 @@ from autograder.checks.inputs import Arguments, Draw
 
 TOLERANCE = 5e-5  # room for an epsilon inside the log
 # Each case costs several steps, and these tell a training loop nothing new.
-NOT_TELLING = ("few_rows", "negative", "positive", "ties", "long", "sorted", "absent_first")
+NOT_TELLING = ("few_rows", "negative", "positive", "ties", "sorted", "absent_first")
 
 
 def examples(draw: Draw) -> Arguments:

@@ -21,7 +21,7 @@ def _run(
 ) -> Case:
     """The features are scaled and turned over, and the rate makes up for it."""
     d, K = len(held[0][0]), max(training[1] + held[1]) + 1
-    scale = int(rng.choice([1, 2, 4, 5]))
+    scale = details.pop("scale", int(rng.choice([1, 2, 4, 5])))
     factors, classes = scale * rng.choice([-1.0, 1.0], d), rng.permutation(np.identity(K))
     (X, Y), (X_val, Y_val) = ((rows * factors + 0, classes[at]) for rows, at in (training, held))
     tables = {"X": X, "Y": Y, "X_val": X_val, "Y_val": Y_val}
@@ -43,6 +43,9 @@ def _cases(rng: Generator) -> Cases:
     yield _run(rng, training, held, 0.5, 12)
     training = [[1, -1], [2, 1], [-1, 0.5], [0.5, 2]], [0, 1, 2, 1]
     yield _run(rng, training, (training[0][:2], training[1][:2]), 0.3, 3, name="last")
+    yield _run(rng, training, training, 0.3, 2, scale=0.01234, about="the features are tiny")
+    many = _alike(*[0] * 110, *[1] * 40)
+    yield _run(rng, many, many, 0.5, 2, scale=99, name="many_rows", about="there are many rows")
     # Steps that overshoot, so that the loss dips after steps 2, 4 and 6. The second dip is lowest.
     piles, about = (_alike(0, 0, 0, 1), _alike(*[0] * 7, 1, 1, 1)), "the loss goes up and down"
     yield _run(rng, *piles, 5, 6, name="zigzag", about=about)
