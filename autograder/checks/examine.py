@@ -34,8 +34,10 @@ def examine(
     title = f"{name} ({quality})" if quality else name
     hidden = secret is not None
     with no_warnings():
-        public = () if passed_in_public else draw_cases(exercise, None)
-        cases = list(dict.fromkeys([*draw_cases(exercise, secret), *public]))
+        cases = list(dict.fromkeys([*draw_cases(exercise, secret), *draw_cases(exercise, None)]))
+        if passed_in_public:  # a second large input would cost the most, and show nothing new
+            small = [case for case in draw_cases(exercise, secret) if not case.is_bulky]
+            cases = small if _counted(small, quality) else cases
         answer = Answer(exercise, call, strict)
         answer.prefetch(_counted(cases, quality))
         first = answer.attempt(_counted(cases, quality)[0])

@@ -42,7 +42,7 @@ class Case:
 
     @property
     def is_bulky(self) -> bool:
-        """Whether it is one of the large inputs in inputs.TRAITS."""
+        """Whether it is a large input, such as "many_rows" in inputs.TRAITS, or a long run."""
         return self.name.startswith("many_")
 
 

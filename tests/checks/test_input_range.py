@@ -7,7 +7,7 @@ import pytest
 from autograder.checks.calling import perform
 from autograder.checks.catalogue import draw_cases, oracles
 from autograder.checks.examine import examine
-from autograder.checks.trying import request_for
+from autograder.checks.trying import Answer, request_for
 
 NUMERIC = "is_numeric_dtype(X[name])"
 EVERY_TIE = "np.nonzero({0} == {0}.{1}(axis=1, keepdims=True))[1]"
@@ -48,9 +48,10 @@ EDITS = [
 
 @pytest.mark.parametrize(("name", "edit"), EDITS)
 def test_a_conditional_wrong_answer_is_refused_whatever_is_drawn(name, edit):
-    call = partial(perform, oracles()[name].function(edit))
-    assert examine(name, call, explain=False).status == "wrong"
-    assert examine(name, call, secret="a", passed_in_public=True, explain=False).status == "wrong"
+    oracle = oracles()[name]
+    answer = Answer(oracle.exercise, partial(perform, oracle.function(edit)))
+    for secret in None, "a", "b":
+        assert not all(answer.attempt(case).passed for case in draw_cases(oracle.exercise, secret))
 
 
 def test_a_hidden_check_tries_the_public_cases_unless_they_have_passed():

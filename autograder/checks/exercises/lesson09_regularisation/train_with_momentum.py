@@ -24,10 +24,11 @@ def _cases(rng: np.random.Generator) -> Cases:
         "there is one step": {"steps": 1},
         "the loss goes up and down": mixed | {"momentum": 0.995, "steps": 12},
         "the loss gets very close to 0": apart | {"learning_rate": 48},
-        "there are many steps": apart | {"steps": 104},
     }
     for about, changes in edges.items():
         yield Case(_input(plain(rng)) | changes, tolerance=loops.TOLERANCE, about=about)
+    long = _input(plain(rng)) | apart | {"steps": 104}
+    yield Case(long, tolerance=loops.TOLERANCE, name="many_steps", about="there are many steps")
 
 
 _ONLY_W = {"return W, losses": "return {'W': W}"}

@@ -10,7 +10,7 @@ from autograder.checks.model import Case, Exercise, Mistake
 def _input(draw: Draw) -> Arguments:
     X, Y = draw.numbers(draw.n, draw.d), draw.rng.integers(2, size=(draw.n, draw.K))
     Y[-1], Y[0] = 0, 1  # a row with no tag, and one with them all
-    steps = 150 if draw.has("long") else int(draw.rng.integers(2, 4))
+    steps = 150 if draw.has("many_classes") else int(draw.rng.integers(2, 4))
     rate = 9 if draw.has("tiny") else draw.rate()
     if draw.has("huge"):  # yet the weights stay large enough to compare
         X, rate = X / 20, rate / 2500

@@ -9,7 +9,7 @@ from autograder.checks.model import Case, Exercise, Mistake
 
 
 def _input(draw: Draw) -> Arguments | None:
-    steps = 120 if draw.has("long") else 1 if draw.has("one_row") else 3
+    steps = 120 if draw.has("many_classes") else 1 if draw.has("one_row") else 3
     arguments = networks.network(draw)
     # More features make longer steps. After a wild one, a loss would rest on how 0 is guarded.
     rate = round(draw.rate(0.02, 0.05) / (1 + draw.d // 4), 4)
