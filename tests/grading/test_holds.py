@@ -26,6 +26,7 @@ OBSTACLES = [
     ("import glob\none# = len(glob.glob('HOME/data/o*'))", "path:HOME/data"),
     ("one# = int(open('mine.txt').read())", "file:mine.txt"),
     ("!mkdir out#\none# = open('out#/a', 'w').write('x')", "shell:mkdir"),
+    ("!mkdir to#\nimport numpy\none# = numpy.save('to#/a', 0) or 1", "shell:mkdir"),
     ("lines# = !echo a\none# = len(lines#)", "shell:echo"),
     ("import os\none# = 1 + os.system('true')", "process"),
     (
@@ -162,9 +163,10 @@ def test_partial_credit_outlasts_a_hold(marks):
     assert (only.score, only.auto_score) == (None, 0.5)
 
 
-def test_a_student_is_told_nothing_that_came_from_a_hidden_test(marks):
-    pairs = [("def f(x):\n    __import__(x)", "f('hidden' + '_input')")]
-    (only,) = marks(pairs)
+def test_a_student_is_told_nothing_that_came_from_a_hidden_test(mark, tmp_path):
+    given = save(notebook_of([(STUB, "")]), tmp_path / "given.ipynb")
+    assignment = load_assignment(given, {"test0": "f('hidden_input')"}, {})
+    (only,) = mark(notebook_of([("def f(x):\n    __import__(x)", "")]), assignment).marks
     assert only.held_for == "module:hidden_input"  # which only the instructor sees
     assert "hidden_input" not in only.label + only.message
 

@@ -33,6 +33,8 @@ def notes(marked):
         (f"import not_here\n@not_here.jit\n{RIGHT}", "module:not_here"),
         (RIGHT.replace("\n", "\n    import not_here\n"), "module:not_here"),
         (f"one = int(open('one.txt').read())\n{RIGHT} * one", "file:one.txt"),
+        ("!mkdir out\n" + RIGHT.replace("\n", "\n    np.save('out/x', X)\n"), "shell:mkdir"),
+        (f"!touch a\nimport os\none = os.path.exists('a')\n{RIGHT} * one", "shell:touch"),
         pytest.param(
             f"import os\none = os.fork() * 0 + 1\n{RIGHT} * one",
             "process",
@@ -44,6 +46,7 @@ def test_when_the_surroundings_fail_a_check_it_is_held_and_everyone_is_told(mark
     marked = mark(solved(LESSON, gradient=source), assignment_of(LESSON))
     assert faults(marked) == {"gradient": f"held:{cause}"}
     assert (f"gradient {marked.marks[0].label}", "attention", False) in notes(marked)
+    assert "✗" not in marked.marks[0].message
 
 
 @pytest.mark.parametrize("source", [SUMMED_GRADIENT, f"{RIGHT} * len(W)"])

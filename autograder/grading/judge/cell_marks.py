@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.grading.causes import Cause
+from autograder.grading.judge.examiner import in_words
 from autograder.grading.judge.scores import Judged, Score
 from autograder.grading.model import HELD, NOT_ATTEMPTED, NOT_GIVEN, Mark, Note
 from autograder.grading.repair.assignment import Assignment, LessonCell
@@ -24,7 +25,7 @@ def marks_of(
             exercise = assignment.exercise_of[cell.grade_id]
             mark = _test_mark(cell, exercise, judged.scores[cell], repaired)
             is_held = mark.cell in held and mark.mistake != NOT_GIVEN
-            marks.append(_held(mark, held[mark.cell]) if is_held else mark)
+            marks.append(_held(mark, held[mark.cell], judged.scores[cell]) if is_held else mark)
         elif cell.is_marked_by_hand:
             marks.append(_written_mark(cell, submitted[cell], repaired))
     return [_with_credit(mark, assignment.unseen_credit) for mark in marks]
@@ -57,12 +58,14 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
     return replace(mark, mistake=verdict.mistake or "", label=verdict.label)
 
 
-def _held(mark: Mark, cause: Cause) -> Mark:
+def _held(mark: Mark, cause: Cause, score: Score) -> Mark:
     """The test gets no score, unless it has no points to hold. Partial credit isn't lost."""
     message = f"This answer {cause.for_student}. So this may be no fault of yours"
     message += ", and a person gives it its score." if mark.max_score else "."
-    if mark.message and cause.kind != "check":
-        message += f" This is what happened in the grader:\n\n{mark.message}"
+    # A check's diagnosis is left out, since it could blame a line that is sound.
+    seen = in_words(score.errors[-1]) if score.failure and score.errors else score.plain_message
+    if seen and cause.kind != "check":
+        message += f" This is what happened in the grader:\n\n{seen}"
     mark = replace(mark, mistake="", label=cause.for_student, message=message)
     if not mark.max_score:
         return mark

@@ -13,7 +13,7 @@ from autograder.checks.model import Case, Verdict
 from autograder.grading.judge.symptoms import QUOTED
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.check_calls import CheckCall
-from autograder.grading.run.notebook_run import NotDefined, NotebookRun
+from autograder.grading.run.notebook_run import NotDefined, NotebookRun, Trouble
 from autograder.grading.run.process import EndlessLoop, Stopped, TimedOut
 
 UNSTEADY = Verdict(
@@ -33,7 +33,7 @@ class FailedCheck:
     verdict: Verdict | None = None  # None if no function has the name
     stop: Stopped | None = None
     errors: list[tuple[str, str]] = field(default_factory=list)  # raised on public inputs
-    hidden_errors: list[tuple[str, str]] = field(default_factory=list)  # never shown
+    troubles: list[Trouble] = field(default_factory=list)  # on any input, so never shown
 
     @property
     def is_telling(self) -> bool:
@@ -116,7 +116,7 @@ class Examiner:
                 self._run.go_to(failure.moment)
             again = self._examine(failure.call, explain=True)
             failure.verdict = again.verdict if again and again.verdict else UNSTEADY
-            if again:  # its errors aren't kept, since a diagnosis also makes calls of its own
+            if again:  # its troubles aren't kept, since a diagnosis also makes calls of its own
                 failure.stop = again.stop
                 failure.verdict = self._never_made(failure) or failure.verdict
 
@@ -127,9 +127,10 @@ class Examiner:
         failure, sent = FailedCheck(call, self._run.moment), count()
 
         def send(request: dict[str, Any]) -> Any:
-            reply = self._run.call(call.exercise, request, new_check=next(sent) == 0)
-            errors = failure.errors if call.secret is None else failure.hidden_errors
-            errors += _errors(request, reply)
+            reply, refused = self._run.call(call.exercise, request, new_check=next(sent) == 0)
+            errors = _errors(request, reply)
+            failure.errors += errors if call.secret is None else []
+            failure.troubles += [*refused, *(Trouble(0, *error) for error in errors)]
             return reply
 
         try:
@@ -137,6 +138,7 @@ class Examiner:
             failure.verdict = examine(call.exercise, send, call.quality, call.secret, **options)
         except Stopped as stop:
             failure.stop, failure.verdict = stop, _stopped(call.exercise, stop)
+            failure.troubles.append(Trouble(0, *stop.trouble))
         except NotDefined:
             return failure
         return None if failure.verdict.status == "right" else failure
@@ -147,9 +149,10 @@ class Examiner:
         for name in (found[1] for found in unknown if found):
             if cause := self._error_in_cell_making(name):
                 failure.errors.append(cause)
+                failure.troubles.append(Trouble(0, *cause))
                 message = (
                     f"✗ {failure.call.exercise} uses `{name}`, but the cell that makes `{name}` "
-                    f"had an error in the grader.\n\n{_in_words(cause)}"
+                    f"had an error in the grader.\n\n{in_words(cause)}"
                 )
                 return Verdict("wrong", "cell_did_not_run", "a cell that it needs failed", message)
         return None
@@ -162,13 +165,13 @@ class Examiner:
 
     def _why_undefined(self, name: str) -> Verdict:
         if cause := self._error_in_cell_making(name):
-            message = f"The cell that defines {name} didn't run. {_in_words(cause)}"
+            message = f"The cell that defines {name} didn't run. {in_words(cause)}"
             return Verdict("wrong", "cell_did_not_run", "the cell didn't run", message)
         message = f"The notebook has no function called {name}. Keep the name that it was given."
         return Verdict("wrong", "not_defined", "no function of that name", message)
 
 
-def _in_words(error: tuple[str, str]) -> str:
+def in_words(error: tuple[str, str]) -> str:
     """An ImportError ends with the library's path on the grader's machine."""
     return re.sub(r" \((/|[A-Z]:\\).*\)$", "", ": ".join(error)[:500])
 

@@ -80,19 +80,25 @@ class _Review:
 
     def _met(self, score: Score, steps: list[Step], passed: bool) -> Iterator[Cause]:
         """What went wrong in the calls of a check, and in the statements that the test needs."""
-        met = [(True, trouble) for trouble in score.troubles_in_calls]
+        calls = score.failure.troubles if score.failure else []
+        causes = [self._cause(trouble) for trouble in calls]
         for cell, trouble in self._troubles(steps):
-            if passed or not shows_error(cell.saved_outputs, trouble.text or trouble.name):
-                met.append((cell.is_own or self._assignment.shortfalls is None, trouble))
-        known = self._assignment.limits, self._dependencies.own_names
-        causes = [(untried, cause_of(t.name, t.text, *known)) for untried, t in met]
-        missed_a_file = any(cause and cause.kind == "file" for _, cause in causes)
-        for untried, cause in causes:
-            if cause is None or (cause.kind == "file" and self._is_to_be_made(cause.subject)):
-                continue
             # The model answer passed without the lesson's own shell commands.
-            if cause.kind != "shell" or untried or missed_a_file:
-                yield cause
+            is_proved = not cell.is_own and self._assignment.shortfalls is not None
+            if trouble.name == "shell" and is_proved:
+                continue
+            if passed or not shows_error(cell.saved_outputs, trouble.text or trouble.name):
+                causes.append(self._cause(trouble))
+        if any(cause and cause.kind == "file" for cause in causes):  # any command may have made it
+            every = (t for result in self._judged.results.values() for t in result.troubles)
+            causes += [self._cause(trouble) for trouble in every if trouble.name == "shell"]
+        return filter(None, causes)
+
+    def _cause(self, trouble: Trouble) -> Cause | None:
+        known = self._assignment.limits, self._dependencies.own_names
+        cause = cause_of(trouble.name, trouble.text, *known)
+        is_to_be_made = cause and cause.kind == "file" and self._is_to_be_made(cause.subject)
+        return None if is_to_be_made else cause
 
     def _troubles(self, steps: list[Step]) -> Iterator[tuple[SubmittedCell, Trouble]]:
         for cell, statement in steps:

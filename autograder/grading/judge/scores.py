@@ -12,7 +12,7 @@ from autograder.grading.judge.examiner import Examiner, FailedCheck
 from autograder.grading.judge.plain_tests import score_plain_test
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
-from autograder.grading.run.notebook_run import CellResult, NotebookRun, Trouble
+from autograder.grading.run.notebook_run import CellResult, NotebookRun
 from autograder.grading.run.plan import NotebookCode
 
 
@@ -22,7 +22,6 @@ class Score:
     failure: FailedCheck | None = None  # of a check
     plain_message: str = ""
     plain_result: CellResult | None = None
-    troubles_in_calls: tuple[Trouble, ...] = ()  # of a check
 
     @property
     def is_full(self) -> bool:
@@ -86,10 +85,7 @@ def _explains(run: NotebookRun, judged: Judged, test: LessonCell) -> bool:
 
 def _score(run: NotebookRun, test: LessonCell, failure: FailedCheck | None) -> Score:
     if failure:
-        stops = [failure.stop.trouble] if failure.stop else []
-        raised = (Trouble(0, *error) for error in [*stops, *failure.errors, *failure.hidden_errors])
-        refused = run.refused.get(failure.call.exercise, ())
-        return Score(0.0, failure, troubles_in_calls=(*raised, *refused))
+        return Score(0.0, failure)
     if not test.plain_test:
         return Score(test.points)
     results = [result for cell, result in run.results.items() if cell.origin is test]

@@ -91,7 +91,6 @@ class NotebookRun:
         self.plan = plan
         self.moment = -1
         self.results: dict[SubmittedCell, CellResult] = {}  # from the first time that each ran
-        self.refused: dict[str, list[Trouble]] = {}  # in the calls of each exercise
         self._surroundings, self._allowance = surroundings, allowance
         self._omissions = omissions
         self._process: StudentProcess | None = None
@@ -133,7 +132,8 @@ class NotebookRun:
         """Hidden inputs are next. From here on, nothing that the process says is recorded."""
         self._sealed = True
 
-    def call(self, exercise: str, request: Any, new_check: bool) -> Any:
+    def call(self, exercise: str, request: Any, new_check: bool) -> tuple[Any, list[Trouble]]:
+        """The reply, and what the surroundings refused the answer."""
         self.go_to(self.moment)
         allowed = self._allowance.for_code_using(self._versions([exercise], self.moment))
         try:
@@ -147,9 +147,7 @@ class NotebookRun:
             raise
         if "reply" not in reply:
             raise NotDefined
-        if refused := _troubles(reply.get("refused")):
-            self.refused[exercise] = refused
-        return reply["reply"]
+        return reply["reply"], _troubles(reply.get("refused"))
 
     def close(self) -> None:
         if self._process:
