@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from autograder.demo.notebooks import answered
-from autograder.grading.feedback.work import nbgrader_role
+from autograder.grading.feedback.saved_cells import nbgrader_role
 
 WRONG_EVERY, SCRATCH_SHARE = 3, 0.5
 

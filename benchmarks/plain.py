@@ -6,7 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder.grading.feedback.work import nbgrader_role
+from autograder.grading.feedback.saved_cells import nbgrader_role
 from autograder.grading.model import Notebook
 from autograder.grading.repair.assignment import model_answers_in
 from benchmarks.classes import WRONG_EVERY, timed

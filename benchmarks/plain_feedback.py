@@ -30,8 +30,8 @@ from autograder.errors import CourseError
 from autograder.grading.limits import Limits
 from autograder.grading.mark_notebook import mark_notebook
 from autograder.grading.model import NOT_ATTEMPTED, Mark
+from autograder.grading.run.files_beside import side_files
 from autograder.grading.run.launchers import Confined
-from autograder.grading.run.side_files import side_files
 
 making = import_module("tests.grading.plain_assignments")
 planting = import_module("tests.checks.slips")

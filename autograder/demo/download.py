@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.demo.answers import CONFUSION, choose_answers
 from autograder.demo.notebooks import answered
-from autograder.grading.feedback.work import nbgrader_role
+from autograder.grading.feedback.saved_cells import nbgrader_role
 
 FIRST_NAMES = ("Ada", "Bo", "Chen", "Dara", "Émile", "Farah", "Gus", "Hana")
 LAST_NAMES = ("Abara", "Novak", "Ortiz", "Sato", "Weiss")

@@ -2,7 +2,7 @@
 
 import json
 
-from autograder.grading.feedback.work import nbgrader_role
+from autograder.grading.feedback.saved_cells import nbgrader_role
 from autograder.grading.model import Notebook
 from autograder.lessons import NOTEBOOKS, solutions_folder
 

@@ -11,8 +11,8 @@ from autograder.grading.marked_cells import ungraded_cells
 from autograder.grading.model import Note, Outcome, Status, Submission
 from autograder.grading.repair.assignment import Assignment
 from autograder.grading.run.allowance import NeedsMoreTime, OutOfTime
+from autograder.grading.run.files_beside import side_files
 from autograder.grading.run.launchers import Launcher
-from autograder.grading.run.side_files import side_files
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The small files by which nbgrader tells whose attempt a notebook or a page belongs to."""
+"""Receipts: the timestamp and secret files that nbgrader's exchange keeps beside a submission."""
 
 import secrets
 from pathlib import Path

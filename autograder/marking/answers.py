@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from autograder.class_folder import ClassFolder
-from autograder.grading.feedback.work import nbgrader_role, read_autograded
+from autograder.grading.feedback.saved_cells import nbgrader_role, read_autograded
 from autograder.grading.gradebook.questions import Question
 from autograder.grading.model import Cell, Hold, Mark, Record
 from autograder.grading.sanitize.notebook import is_own, typed_text

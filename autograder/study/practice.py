@@ -13,8 +13,8 @@ from autograder.grading.mark_notebook import Marked, mark_notebook
 from autograder.grading.model import Mark
 from autograder.grading.repair.assignment import load_assignment
 from autograder.grading.run.allowance import OutOfTime
+from autograder.grading.run.files_beside import side_files
 from autograder.grading.run.launchers import Confined, Launcher, Unconfined
-from autograder.grading.run.side_files import side_files
 
 
 def mark_own_work(

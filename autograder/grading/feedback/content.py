@@ -17,7 +17,7 @@ from autograder.grading.feedback.exercises import (
     points,
 )
 from autograder.grading.feedback.message import Paragraph, Part, split_message
-from autograder.grading.feedback.work import nbgrader_role, read_autograded
+from autograder.grading.feedback.saved_cells import nbgrader_role, read_autograded
 from autograder.grading.model import PENALTY_UNKNOWN, Cell, Hold, Record
 from autograder.grading.sanitize.html import clean_html, markers_html
 from autograder.grading.sanitize.notebook import is_own

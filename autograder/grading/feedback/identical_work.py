@@ -13,7 +13,7 @@ from functools import cache
 
 from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
-from autograder.grading.feedback.work import nbgrader_role, read_autograded
+from autograder.grading.feedback.saved_cells import nbgrader_role, read_autograded
 from autograder.grading.gradebook.versions import digest
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.model import Cell, Record

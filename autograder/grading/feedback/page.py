@@ -22,7 +22,7 @@ def feedback_page(folder: ClassFolder, record: Record) -> str:
 
 
 def page_to_send(folder: ClassFolder, record: Record) -> str:
-    """It has no stamp, so it stays the same through a regrade that changes nothing on it."""
+    """The page without its stamp, so that a regrade alone doesn't make it look new."""
     return render_page(read_feedback(folder, record), stamped=False)
 
 

@@ -14,7 +14,7 @@ from autograder.grading.intake.submitted import find_submissions
 from autograder.grading.model import Submission
 from autograder.grading.receipts import RECEIPTS
 from autograder.grading.repair.assignment import Assignment
-from autograder.grading.run.side_files import side_files
+from autograder.grading.run.files_beside import side_files
 from autograder.lessons import PACKAGE
 
 NOT_HANDED_IN = "this notebook wasn't handed in"

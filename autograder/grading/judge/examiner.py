@@ -10,7 +10,7 @@ from typing import Any
 from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.examine import examine
 from autograder.checks.model import Case, Verdict
-from autograder.grading.judge.symptoms import QUOTED
+from autograder.grading.judge.error_causes import QUOTED
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.check_calls import CheckCall
 from autograder.grading.run.notebook_run import NotDefined, NotebookRun, Trouble
@@ -37,7 +37,7 @@ class FailedCheck:
 
     @property
     def is_telling(self) -> bool:
-        """A stub, or a name that is only defined further down, isn't the mistake."""
+        """Whether it shows a mistake, and not just a stub or a name that isn't defined yet."""
         is_wrong = self.verdict is not None and self.verdict.status == "wrong"
         return is_wrong and not any(name == "NameError" for name, _ in self.errors)
 
@@ -95,7 +95,7 @@ class Examiner:
         }
 
     def _pass_now(self, calls: list[CheckCall]) -> bool:
-        """A shortcut: most answers are just the same here as at their check."""
+        """Whether the calls pass here, which saves starting again to go back to their check."""
         plan, now = self._run.plan, self._run.moment
         for call in calls:
             first = plan.moments(call.exercise)[0]
@@ -144,7 +144,7 @@ class Examiner:
         return None if failure.verdict.status == "right" else failure
 
     def _never_made(self, failure: FailedCheck) -> Verdict | None:
-        """A name is unknown because its line failed, as an import may, and not from a typo."""
+        """The verdict on an answer that uses a name whose own line failed, as an import may."""
         unknown = (QUOTED.search(text) for kind, text in failure.errors[:1] if kind == "NameError")
         for name in (found[1] for found in unknown if found):
             if cause := self._error_in_cell_making(name):
@@ -196,7 +196,7 @@ def _stopped(exercise: str, stop: Stopped) -> Verdict:
 
 
 def _hidden_calls(test: LessonCell) -> list[CheckCall]:
-    """Those with something new to try. Some exercises give every secret the public cases."""
+    """The calls with a case that isn't public. Some exercises have no such case."""
     public = {case for call in test.checks if call.secret is None for case in _cases(call)}
     return [call for call in test.checks if not public.issuperset(_cases(call))]
 

@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 
 from autograder.grading.causes import WORDS, Cause
 from autograder.grading.judge.dependencies import Dependencies, Step
+from autograder.grading.judge.error_causes import cause_of, causes_in_code
 from autograder.grading.judge.saved_run import failed_alike, passed_at_home, shows_error
 from autograder.grading.judge.scores import Judged, Score
-from autograder.grading.judge.symptoms import cause_of, causes_in_code
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.names import WORD, names_in
 from autograder.grading.repair.recognise import SubmittedCell
@@ -115,7 +115,7 @@ class _Review:
         return is_named and self._assignment.shortfalls is not None
 
     def _suspected(self, score: Score, steps: list[Step], passed: bool) -> Iterator[Cause]:
-        """What leaves no error that names it."""
+        """The causes that leave no error of their own, and show only in the code."""
         needed = "\n".join(statement.text for _, statement in steps)
         own = "\n".join(statement.text for cell, statement in steps if cell.is_own)
         yield from causes_in_code(own, score.errors, uses_pandas="pandas" in needed)

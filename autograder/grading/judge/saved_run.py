@@ -1,4 +1,4 @@
-"""What a notebook's saved outputs say of its tests. That alone never earns a point."""
+"""What a notebook's saved outputs say of its tests. Saved outputs never earn a point."""
 
 import re
 from typing import Any

@@ -113,7 +113,7 @@ class NotebookRun:
 
     @property
     def forgave_only_definitions(self) -> bool:
-        """Other code that a kernel wouldn't have run could change a library's settings."""
+        """Whether all the code that a kernel wouldn't have run only defines names."""
         forgiven = (cell for cell, result in self.results.items() if result.forgiven)
         return all(only_defines(cell.source) for cell in forgiven)
 

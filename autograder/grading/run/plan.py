@@ -125,7 +125,7 @@ class Plan:
         return not any(self.code.names[cell].binds & used for cell in between)
 
     def may_change(self, exercise: str, earlier: int, later: int) -> bool:
-        """Even the same answer may act differently, once a library's settings have changed."""
+        """Whether the answer may act differently later, if only through a library's settings."""
         own = (cell for cell in self._between(earlier, later) if cell.is_own)
         return not (
             self.is_same_answer(exercise, earlier, later)

@@ -16,7 +16,7 @@ from nbgrader.server_extensions.formgrader.base import BaseApiHandler, check_xsr
 from tornado import web
 
 from autograder.grading.feedback.exercises import points
-from autograder.grading.feedback.work import read_autograded
+from autograder.grading.feedback.saved_cells import read_autograded
 from autograder.grading.gradebook.manual_marks import record_marks
 from autograder.grading.gradebook.rubric_marks import Rubric, carried_over, scored, total_of
 from autograder.grading.gradebook.versions import digest

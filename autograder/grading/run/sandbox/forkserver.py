@@ -23,9 +23,9 @@ from tempfile import mkdtemp
 from typing import IO, Any, NoReturn
 
 from autograder.grading.run.sandbox import quota, stand_ins
+from autograder.grading.run.sandbox.assignment_files import lay_out
 from autograder.grading.run.sandbox.canary import prove_confinement
 from autograder.grading.run.sandbox.confine import confine
-from autograder.grading.run.sandbox.given_files import lay_out
 from autograder.grading.run.sandbox.huge_pages import use_huge_pages
 from autograder.grading.run.sandbox.libc import call
 from autograder.grading.run.sandbox.readable import Readable, readable_paths
