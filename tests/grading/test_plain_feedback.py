@@ -205,7 +205,7 @@ def test_an_endless_or_greedy_edit_costs_neither_score_nor_values(told, harm):
 
 
 def test_a_fault_in_the_search_costs_neither_score_nor_values(told, monkeypatch):
-    monkeypatch.setattr(marks, "faulty_lines", lambda *_: 1 / 0)
+    monkeypatch.setattr(marks, "LineFinder", lambda *_: 1 / 0)
     [mark] = told(RIGHT.replace("+=", "="))
     assert (mark.auto_score, "mean([1, 3]) is 1.5" in mark.message) == (0, True)
 

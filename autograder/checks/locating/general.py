@@ -9,7 +9,6 @@ from autograder.checks.locating import kinds, statements
 from autograder.checks.locating.edits import Kind
 from autograder.checks.locating.rules import in_place, is_value, is_whole, name_of, rewriting
 from autograder.checks.locating.scope import Scope
-from autograder.checks.source import names_in
 from autograder.checks.syntax import match
 
 _COMPARISONS = ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE
@@ -116,13 +115,6 @@ def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
         yield from (f"({scope.operand(node)} {step})" for step in ("/ 2", "* 2", "** 2"))
 
 
-def missing_operand(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """A variable is never used."""
-    if is_value(node, scope):
-        unused = sorted({*scope.variables} - {*names_in(scope.definition.tree, ast.Load)})
-        yield from (f"({scope.operand(node)} {s} {n})" for n, s in product(unused, "+-*/"))
-
-
 _EMPTY = rewriting(
     *((f"_a {s} {e}", f"len(_a) {s} 0") for s in ("==", "!=", "is") for e in ("[]", "()"))
 )
@@ -151,7 +143,6 @@ _LIKELY = [
 _LAST_RESORT = [
     Kind("Does this work for every size of input?", empty_input),
     Kind("Is a step missing here?", in_place(missing_step)),
-    Kind("Does another variable play a part here?", in_place(missing_operand)),
     *kinds.TIERS[-1],
 ]
 TIERS = [_LIKELY, _LAST_RESORT]

@@ -9,7 +9,7 @@ import time
 from autograder.checks.locating.edits import Edit
 from autograder.grading.explain.model_results import PROBES_SECONDS, ModelResults
 from autograder.grading.explain.pieces import Piece
-from autograder.grading.explain.questions import Question
+from autograder.grading.explain.questions import PlainQuestion
 from autograder.grading.explain.replaying import Replayer
 
 MOST_SECONDS = 0.4  # of processor time, for trying the edits of one answer
@@ -22,19 +22,19 @@ class EditTrials:
     """The search's `Trials` for a plain question."""
 
     def __init__(
-        self, question: Question, pieces: list[Piece], model: ModelResults, replayer: Replayer
+        self, question: PlainQuestion, pieces: list[Piece], model: ModelResults, replayer: Replayer
     ) -> None:
         self._question, self._pieces = question, pieces
         self._model, self._replayer = model, replayer
         self._seconds_each = LEAST_SECONDS_EACH + SLOWER_THAN_MODEL * model.seconds
         self._deadline = time.thread_time() + MOST_SECONDS
-        self.cures: list[Edit] = []
+        self._cures = 0
         unedited = pieces[0].version(pieces[0].definition.text)
         self._unedited = max(self._shares([unedited]), default=1.0)
 
     def has_time(self) -> bool:
         """There is none if the trials don't show the fault."""
-        is_open = self._unedited < 1 and len(self.cures) < MOST_CURES
+        is_open = self._unedited < 1 and self._cures < MOST_CURES
         return is_open and time.thread_time() < self._deadline
 
     def screen(self, edits: list[Edit]) -> list[float]:
@@ -44,8 +44,7 @@ class EditTrials:
         return [share if share > self._unedited else 0.0 for share in shares]
 
     def confirm(self, edit: Edit, nearness: float) -> float:
-        if nearness == 1:
-            self.cures.append(edit)
+        self._cures += nearness == 1
         return float(nearness == 1)
 
     def _shares(self, versions: list[tuple[int, str]]) -> list[float]:

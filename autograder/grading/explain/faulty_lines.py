@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from autograder.checks.calling.editing import NUMPY
 from autograder.checks.display import quote
@@ -12,7 +12,7 @@ from autograder.checks.locating.search import find_cure
 from autograder.grading.explain.edit_trials import MOST_CURES, EditTrials
 from autograder.grading.explain.model_results import model_results
 from autograder.grading.explain.pieces import pieces_of
-from autograder.grading.explain.questions import Question
+from autograder.grading.explain.questions import PlainQuestion
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.judge.scores import Judged, judge
 from autograder.grading.repair.assignment import Assignment
@@ -20,52 +20,46 @@ from autograder.grading.run.allowance import Allowance, NeedsMoreTime, OutOfTime
 from autograder.grading.run.notebook_run import Surroundings, runs
 
 
-def faulty_lines(
-    questions: list[Question],
-    judged: Judged,
-    assignment: Assignment,
-    surroundings: Surroundings,
-    replayer: Replayer,
-) -> Iterator[tuple[Question, str]]:
-    """One edit may cure several questions, and then the later ones need no search."""
-    models, waiting = model_results(assignment, surroundings), list(questions)
-    while waiting:
-        question = waiting.pop(0)
-        pieces = list(pieces_of(question))
-        if not (pieces and question.name in models):
-            continue
-        trials = EditTrials(question, pieces, models[question.name], replayer)
-        find_cure(
-            [p.scope(n, assignment.model_answers) for n, p in enumerate(pieces)], trials, TIERS
-        )
-        for edit in trials.cures[:1]:
-            version = pieces[edit.place].version(edit.text.replace(NUMPY, "__import__('numpy')"))
-            cured = _cured([question, *waiting], version, judged, assignment, surroundings)
-            if question in cured:
-                yield from ((each, "\n\n".join(_in_words(trials.cures))) for each in cured)
-                waiting = [each for each in waiting if each not in cured]
+@dataclass(frozen=True)
+class LineFinder:
+    judged: Judged
+    assignment: Assignment
+    surroundings: Surroundings
 
+    def advice(
+        self, questions: list[PlainQuestion], replayer: Replayer
+    ) -> Iterator[tuple[str, str]]:
+        """By a test's grade_id. An edit that cures later questions too spares them a search."""
+        models, waiting = model_results(self.assignment, self.surroundings), list(questions)
+        while waiting:
+            question = waiting.pop(0)
+            pieces = list(pieces_of(question))
+            if not (pieces and question.name in models):
+                continue
+            trials = EditTrials(question, pieces, models[question.name], replayer)
+            scopes = [p.scope(n, self.assignment.model_answers) for n, p in enumerate(pieces)]
+            if cure := find_cure(scopes, trials, TIERS):
+                text = cure.edits[0].text.replace(NUMPY, "__import__('numpy')")
+                version = pieces[cure.edits[0].place].version(text)
+                for each in self._cured([question, *waiting], *version):
+                    yield [*each.failed][-1], "\n\n".join(_in_words(cure.edits))
+                    waiting = [other for other in waiting if other is not each]
 
-def _cured(
-    questions: list[Question],
-    version: tuple[int, str],
-    judged: Judged,
-    assignment: Assignment,
-    surroundings: Surroundings,
-) -> list[Question]:
-    """Those that get full marks when graded afresh with this edit. None if a test loses points."""
-    (place, source), cells = version, list(judged.code.cells)
-    cells[place] = replace(cells[place], source=source)
-    del cells[max(cells.index(question.tests[-1]) for question in questions) + 1 :]
-    above = {cell.origin for cell in cells}
-    tests = [test for test in judged.scores if test in above and not test.checks]
-    tries = runs(cells, surroundings, Allowance(assignment.limits, patient=False))
-    with suppress(NeedsMoreTime, OutOfTime), closing(tries):
-        scores = judge(tries, tests).scores
-        if all(scores[test].points >= judged.scores[test].points for test in tests):
-            full = {test for test in tests if scores[test].is_full}
-            return [q for q in questions if all(test.origin in full for test in q.tests)]
-    return []
+    def _cured(
+        self, questions: list[PlainQuestion], place: int, source: str
+    ) -> list[PlainQuestion]:
+        """Those that get full marks when graded afresh with this cell, if no test loses points."""
+        cells, before = list(self.judged.code.cells), self.judged.scores
+        cells[place] = replace(cells[place], source=source)
+        del cells[max(cells.index(question.tests[-1]) for question in questions) + 1 :]
+        tests = [test for test in before if test in {c.origin for c in cells} and not test.checks]
+        tries = runs(cells, self.surroundings, Allowance(self.assignment.limits, patient=False))
+        with suppress(NeedsMoreTime, OutOfTime), closing(tries):
+            scores = judge(tries, tests).scores
+            if all(scores[test].points >= before[test].points for test in tests):
+                full = {test for test in tests if scores[test].is_full}
+                return [q for q in questions if all(test.origin in full for test in q.tests)]
+        return []
 
 
 def _in_words(cures: list[Edit]) -> Iterator[str]:

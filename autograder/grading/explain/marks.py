@@ -4,8 +4,8 @@ import logging
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from autograder.grading.explain.faulty_lines import faulty_lines
-from autograder.grading.explain.questions import Question, failed_questions
+from autograder.grading.explain.faulty_lines import LineFinder
+from autograder.grading.explain.questions import PlainQuestion, failed_questions
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.explain.visible_tests import failure_messages
 from autograder.grading.judge.scores import Judged
@@ -37,7 +37,10 @@ def explained(
 
 
 def _messages(
-    questions: list[Question], judged: Judged, assignment: Assignment, surroundings: Surroundings
+    questions: list[PlainQuestion],
+    judged: Judged,
+    assignment: Assignment,
+    surroundings: Surroundings,
 ) -> dict[str, str]:
     """By grade_id. If this is cut short, the messages so far are kept."""
     messages: dict[str, str] = {}
@@ -47,9 +50,9 @@ def _messages(
             messages.update(failure_messages(questions, judged, replayer))
             # An edit is code that nobody wrote, so it never runs with the instructor's own rights.
             if isinstance(surroundings.launcher, Confined) and assignment.model_answers:
-                found = faulty_lines(questions, judged, assignment, surroundings, replayer)
-                for question, advice in found:
-                    messages[[*question.failed][-1]] += f"\n\n{advice}"
+                finder = LineFinder(judged, assignment, surroundings)
+                for grade_id, advice in finder.advice(questions, replayer):
+                    messages[grade_id] += f"\n\n{advice}"
     except Exception as error:  # or else a fault here would leave the work without a grade
         logging.getLogger(__name__).warning("A failed test couldn't be explained: %r", error)
     return messages

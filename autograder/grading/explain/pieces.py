@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition
-from autograder.grading.explain.questions import Question
+from autograder.grading.explain.questions import PlainQuestion
 from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
 
@@ -47,7 +47,7 @@ class Piece:
         return self.place, self.above + "\n".join(self.indent + line for line in lines) + self.below
 
 
-def pieces_of(question: Question) -> Iterator[Piece]:
+def pieces_of(question: PlainQuestion) -> Iterator[Piece]:
     """The nearest to the tests first."""
     for cell in reversed(question.own_cells):
         place = question.code.cells.index(cell)

@@ -11,7 +11,7 @@ from autograder.grading.run.plan import NotebookCode
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class PlainQuestion:
     name: str  # of the exercise
     code: NotebookCode
     answer: SubmittedCell | None
@@ -50,7 +50,9 @@ class Question:
         return [(self.code.cells.index(c), python[c], points.get(c)) for c in self.cells]
 
 
-def failed_questions(code: NotebookCode, assignment: Assignment, lost: set[str]) -> list[Question]:
+def failed_questions(
+    code: NotebookCode, assignment: Assignment, lost: set[str]
+) -> list[PlainQuestion]:
     """`lost` has the grade_id of each test that lost points."""
     cells = {c.origin.grade_id: c for c in reversed(code.cells) if c.origin and not c.is_spare}
     tests: dict[str, dict[str, SubmittedCell]] = {}
@@ -67,5 +69,5 @@ def failed_questions(code: NotebookCode, assignment: Assignment, lost: set[str])
             used = frozenset().union(*(code.names[cell].reads for cell in own.values()))
             ordered = sorted(own.values(), key=code.cells.index)
             subjects = (defined.binds - defined.imports) & used
-            questions.append(Question(exercise, code, answer, ordered, failed, subjects))
+            questions.append(PlainQuestion(exercise, code, answer, ordered, failed, subjects))
     return questions

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from autograder.grading.explain.questions import Question
+from autograder.grading.explain.questions import PlainQuestion
 from autograder.grading.limits import Limits
 from autograder.grading.run.process import StudentProcess, TimedOut
 
@@ -24,14 +24,18 @@ class Replayer:
         return str(reply)[:MOST_CHARACTERS].encode(errors="replace").decode()
 
     def shares(
-        self, question: Question, versions: list[tuple[int, str]], seconds: float, in_all: float
+        self,
+        question: PlainQuestion,
+        versions: list[tuple[int, str]],
+        seconds: float,
+        in_all: float,
     ) -> tuple[list[float], float]:
         """How much of the tests each version of a cell passes, and the time that all took."""
         tried = self._try(question, "shares", versions=versions, seconds=seconds, in_all=in_all)
         return [float(share) for share, _ in tried], max([0.0, *(when for _, when in tried)])
 
     def results(
-        self, question: Question, version: tuple[int, str], most: int, seconds: float
+        self, question: PlainQuestion, version: tuple[int, str], most: int, seconds: float
     ) -> list[str | None]:
         """What a version of a cell gives beyond the tests."""
         names = sorted(question.subjects)
@@ -39,7 +43,7 @@ class Replayer:
             question, "results", version=version, names=names, most=most, seconds=seconds
         )
 
-    def _try(self, question: Question, step: str, **arguments: Any) -> list[Any]:
+    def _try(self, question: PlainQuestion, step: str, **arguments: Any) -> list[Any]:
         self._has_seen_hidden_tests = True
         allowed = replace(self._limits, seconds=TRIALS_SECONDS)
         return list(self._ask(allowed, step, steps=question.steps, **arguments))

@@ -6,7 +6,7 @@ or raises there, it can be shown to them.
 
 from collections.abc import Iterator
 
-from autograder.grading.explain.questions import Question
+from autograder.grading.explain.questions import PlainQuestion
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.judge.scores import Judged
 from autograder.grading.repair.parsing import read_code
@@ -18,7 +18,7 @@ ALL_HIDDEN = " It is a hidden test."
 
 
 def failure_messages(
-    questions: list[Question], judged: Judged, replayer: Replayer
+    questions: list[PlainQuestion], judged: Judged, replayer: Replayer
 ) -> Iterator[tuple[str, str]]:
     """Each with the grade_id of its test."""
     cells, errors = judged.code.cells, {}

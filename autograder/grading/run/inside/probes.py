@@ -5,6 +5,7 @@ tend to keep what the question promises, as that a list is sorted.
 """
 
 import functools
+import inspect
 import numbers
 import random
 import sys
@@ -21,32 +22,37 @@ MOST_CALLS, MOST_ITEMS, MOST_CHARACTERS = 30, 8, 2000
 Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
-def recording(function: Callable[..., Any], calls: list[Call]) -> Callable[..., Any]:
-    """The function, made to add to `calls` a copy of each call that a test makes."""
+class Spy:
+    """Records the calls that tests make of the functions with these names."""
 
-    @functools.wraps(function)
-    def recorded(*arguments: Any, **named: Any) -> Any:
-        if len(calls) < MOST_CALLS and sys._getframe(1).f_code.co_filename == TEST_FILE:
+    def __init__(self, names: list[str]) -> None:
+        self._names, self._calls = names, list[Call]()
+
+    def watch(self, namespace: dict[str, Any]) -> None:
+        for name in self._names:
+            if inspect.isfunction(function := namespace.get(name)):
+                namespace[name] = functools.wraps(function)(functools.partial(self._call, function))
+
+    def _call(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+        if len(self._calls) < MOST_CALLS and sys._getframe(1).f_code.co_filename == TEST_FILE:
             with suppress(Exception):  # not all values can be copied
-                calls.append((function, *deepcopy((arguments, named))))
+                self._calls.append((function, *deepcopy((arguments, named))))
         return function(*arguments, **named)
 
-    return recorded
-
-
-def results_like(calls: list[Call]) -> Iterator[str | None]:
-    """The results of varied calls, in the same order in any process. None where one raises."""
-    varied = [
-        (function, changed, named)
-        for function, arguments, named in calls
-        for changed in _variations(arguments, [other for f, other, _ in calls if f is function])
-    ]
-    for function, arguments, named in random.Random(0).sample(varied, len(varied)):
-        text, arguments = None, deepcopy(arguments)
-        with suppress(Exception, SystemExit):
-            result = function(*arguments, **deepcopy(named))
-            text = comparable(arguments if result is None else result)
-        yield text
+    def results(self, namespace: dict[str, Any]) -> Iterator[str | None]:
+        """The names' values, then the results of varied calls, or None for each that raises."""
+        yield from (_comparable(namespace.get(name)) for name in self._names)
+        varied = [
+            (function, changed, named)
+            for function, given, named in self._calls
+            for changed in _variations(given, [a for f, a, _ in self._calls if f is function])
+        ]
+        for function, arguments, named in random.Random(0).sample(varied, len(varied)):
+            text, arguments = None, deepcopy(arguments)
+            with suppress(Exception, SystemExit):
+                result = function(*arguments, **deepcopy(named))
+                text = _comparable(arguments if result is None else result)
+            yield text
 
 
 def _variations(arguments: tuple[Any, ...], others: list[Any]) -> Iterator[tuple[Any, ...]]:
@@ -64,7 +70,7 @@ def _variations(arguments: tuple[Any, ...], others: list[Any]) -> Iterator[tuple
             yield tuple(v[:item] + v[item + 1 :] if n == length else v for v, n in pairs)
 
 
-def comparable(value: Any) -> str:
+def _comparable(value: Any) -> str:
     """The same text for values that differ only in rounding, or in the kind of their container."""
     if hasattr(value, "__array__"):
         value = np.asarray(value).tolist()
@@ -73,7 +79,7 @@ def comparable(value: Any) -> str:
     if isinstance(value, numbers.Real):
         return f"{round(float(value), 9) + 0.0:.5g}"
     if isinstance(value, Mapping | set | frozenset):
-        value = sorted(map(comparable, value.items() if isinstance(value, Mapping) else value))
+        value = sorted(map(_comparable, value.items() if isinstance(value, Mapping) else value))
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(comparable, value[:100]))}]"[:MOST_CHARACTERS]
+        return f"[{','.join(map(_comparable, value[:100]))}]"[:MOST_CHARACTERS]
     return type(value).__name__

@@ -2,7 +2,6 @@
 
 import ast
 import gc
-import inspect
 import linecache
 import time
 from contextlib import suppress
@@ -19,14 +18,15 @@ from autograder.checks.calling.editing import NUMPY
 from autograder.checks.calling.isolating import is_changeable
 from autograder.checks.calling.quiet import quietly
 from autograder.grading.repair.names import WORD
-from autograder.grading.repair.parsing import read_code, unwrapped
+from autograder.grading.repair.parsing import unwrapped
 from autograder.grading.run.inside.assertions import TEST_FILE, WatchedTest
 from autograder.grading.run.inside.capture import without_drawing
-from autograder.grading.run.inside.probes import Call, comparable, recording, results_like
+from autograder.grading.run.inside.probes import Spy
 from autograder.grading.run.inside.shell import Shell
 from autograder.grading.run.inside.time_limit import TimeIsUp, time_limit
 
 EDITED_FILE = "<edited cell>"
+CREDIT_FOR_RUNNING = 0.25  # an edit that gets past an error may lead to a second that cures
 Step = tuple[int, str, float | None]  # a cell's place, its code, and its points if it is a test
 Version = tuple[int, str]  # a cell's place, and the code to try there
 
@@ -57,7 +57,7 @@ class Replay:
         with quietly(), without_drawing():
             for version in versions:
                 if time.thread_time() - started < in_all:
-                    share = self._trial(version, steps, seconds, [], [])
+                    share = self._trial(version, steps, seconds)
                     results.append((share, time.thread_time() - started))
         gc.enable()
         return results
@@ -66,47 +66,40 @@ class Replay:
         self, version: Version, steps: list[Step], names: list[str], most: int, seconds: float
     ) -> list[str | None]:
         """The values of these names, and their results for inputs like those of the tests."""
-        calls, results = list[Call](), list[str | None]()
+        spy, results = Spy(names), list[str | None]()
         with quietly(), without_drawing(), suppress(TimeIsUp):
-            self._trial(version, steps, seconds, names, calls)
+            self._trial(version, steps, seconds, spy)
             with time_limit(seconds):
-                results += (comparable(self._shell.namespace.get(name)) for name in names)
-                results += islice(results_like(calls), most)
+                results += islice(spy.results(self._shell.namespace), most)
         return results
 
-    def _trial(
-        self,
-        version: Version,
-        steps: list[Step],
-        seconds: float,
-        spied: list[str],
-        calls: list[Call],
-    ) -> float:
-        """The share of the tests' statements that run before the first failure."""
-        (place, source), namespace, passed = version, self._shell.namespace, 0
+    def _trial(self, version: Version, steps: list[Step], seconds: float, *spies: Spy) -> float:
+        """The mean credit for the tests' statements. Any error but a failed assertion ends them."""
+        (place, source), namespace, credit = version, self._shell.namespace, 0.0
         namespace.clear()
         namespace.update(_with_copies(self._before[place], source), **{NUMPY: np})
         # A test may read an answer's source.
         linecache.cache[EDITED_FILE] = len(source), None, source.splitlines(True), EDITED_FILE
-        if pyplot.get_fignums():
-            pyplot.close("all")
+        pyplot.close("all")
+        cells = [(source, None), *((code, points) for at, code, points in steps if at > place)]
         with suppress(BaseException), time_limit(seconds):
-            edited = compile(source, EDITED_FILE, "exec")
-            with suppress(Exception):  # as in a kernel, the next cell runs all the same
-                exec(edited, namespace)
-            for code, points in ((code, points) for at, code, points in steps if at > place):
+            for code, points in cells:
                 if points is None:
-                    with suppress(Exception):
-                        exec(read_code(code).python or "", namespace)
+                    compiled = compile(code, EDITED_FILE, "exec")
+                    with suppress(Exception):  # as in a kernel, the next cell runs all the same
+                        exec(compiled, namespace)
                     continue
-                for name in (name for name in spied if inspect.isfunction(namespace.get(name))):
-                    namespace[name] = recording(namespace[name], calls)
+                for spy in spies:
+                    spy.watch(namespace)
                 for statement in (statements := _statements(code)):
-                    value = eval(statement, namespace)
-                    is_score = statement is statements[-1] and type(value) in (int, float)
-                    passed += not (is_score and 0 <= value < points)
-        tests = (code for _, code, points in steps if points is not None)
-        return passed / (sum(len(_statements(code)) for code in tests) or 1)
+                    credit += CREDIT_FOR_RUNNING
+                    with suppress(AssertionError):
+                        value = eval(statement, namespace)
+                        is_score = statement is statements[-1] and type(value) in (int, float)
+                        credit += (1 - CREDIT_FOR_RUNNING) * (
+                            not is_score or not 0 <= value < points
+                        )
+        return credit / (sum(len(_statements(c)) for _, c, p in steps if p is not None) or 1)
 
 
 def _with_copies(variables: dict[str, Any], source: str) -> dict[str, Any]:
@@ -123,5 +116,5 @@ def _statements(source: str) -> list[CodeType]:
         compile(ast.Expression(node.value), TEST_FILE, "eval")
         if isinstance(node, ast.Expr)
         else compile(ast.Module([node], []), TEST_FILE, "exec")
-        for node in read_code(source).tree.body
+        for node in ast.parse(source).body
     ]
