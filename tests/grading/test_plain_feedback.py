@@ -117,6 +117,7 @@ def test_only_an_untouched_answer_is_not_attempted(told):
         (MODEL, TEST, "\n%matplotlib inline\n" + RIGHT.replace("len(numbers)", "len(nums)"), [7]),
         (MODEL, TEST, RIGHT.replace("    return", "        return"), [5]),
         (MODEL, "assert mean([4]) == 4\n" + TEST, TWO_SLIPS, [4, 5]),
+        (MODEL, TEST, RIGHT.replace("total = 0", "pass"), [4]),
         (MODEL, TEST, "def mean(numbers):\n    return", []),
         (GIVEN_LINE, "assert b == 12", "a = 3\nb = a * 3", [2]),
         ("a = 3\nb = a * 4", "assert b == 12", "a = 3\nb = a + 4", [2]),

@@ -49,24 +49,28 @@ def missing_return(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The function can reach its end, where it returns None."""
     last = next(s for s in reversed(scope.definition.tree.body) if s in scope.sites)
     if node is last and not isinstance(last, ast.Return):
+        indent = scope.definition.lines[last.lineno - 1][: last.col_offset]
         for result in _results(scope):
-            yield f"{scope.definition.text}\n{_indent(scope)}return {result}"
+            yield f"{scope.definition.text}\n{indent}return {result}"
 
 
-def _indent(scope: Scope) -> str:
+def _beginning_with(statement: str, scope: Scope) -> str:
     first = scope.definition.tree.body[0]
-    return scope.definition.lines[first.lineno - 1][: first.col_offset]
+    indent = scope.definition.lines[first.lineno - 1][: first.col_offset]
+    return scope.definition.replaced((first, f"{statement}\n{indent}{scope.code(first)}"))
 
 
 def empty_input(node: ast.AST, scope: Scope) -> Iterator[str]:
     """An item is taken from an argument that may have none."""
-    if (found := match("_a[_]", node) or match("max(_a)", node) or match("min(_a)", node)) and (
-        (name := name_of(found["_a"])) in scope.definition.parameters
-    ):
-        first = scope.definition.tree.body[0]
+    found = match("_a[_]", node) or match("max(_a)", node) or match("min(_a)", node)
+    if found and (name := name_of(found["_a"])) in scope.definition.parameters:
         for result in name, "0", "False":
-            guard = f"if len({name}) == 0: return {result}\n{_indent(scope)}{scope.code(first)}"
-            yield scope.definition.replaced((first, guard))
+            yield _beginning_with(f"if len({name}) == 0: return {result}", scope)
+
+
+def never_started(node: ast.AST, scope: Scope) -> Iterator[str]:
+    if found := match("_a += _", node) or match("_a.append(_)", node):
+        yield from (_beginning_with(f"{name_of(found['_a'])} = {x}", scope) for x in ("0", "[]"))
 
 
 def part_of_item(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -132,6 +136,8 @@ _LIKELY = [
     Kind("What becomes of this value?", in_place(not_returned)),
     Kind("What does this method return?", in_place(changed_in_place)),
     Kind("Does this store anything?", statements.compared),
+    Kind("What does this variable start as?", never_started),
+    Kind("Which of these should change?", in_place(rewriting(("_a = _b", "_b = _a")))),
     *chain(*kinds.TIERS[:-1]),
     Kind("Does this need its brackets?", in_place(_BRACKETED)),
     Kind("Does this add one item, or each of its parts?", in_place(_ADDING)),

@@ -64,17 +64,11 @@ class LineFinder:
 
 def _in_words(cures: list[Edit]) -> Iterator[str]:
     """Only the first cure was proved by a fresh grading."""
-    shown = [(cures[0].line, cures[0])]
-    if first := cures[0].after:
-        # The first edit may have moved the second's line, or made it.
-        lines = enumerate(first.definition.lines, first.definition.first)
-        numbers = [number for number, code in lines if code.strip() == cures[0].line.code]
-        numbers.sort(key=lambda number: abs(number - cures[0].line.number))
-        moved = [(cures[0].line._replace(number=n), cures[0]) for n in numbers[:1]]
-        shown = sorted((dict(moved) | {first.line: first}).items(), key=lambda each: each[0].number)
+    first = cures[0].after
     change = "small changes" if first else "a small change"
     yield f"With {change} here, your answer passes all its tests."
-    for line, edit in shown:
-        yield from (quote(line, edit.columns), edit.kind.advice)
+    shown = {edit.line: edit for edit in (cures[0], first or cures[0])}
+    for line in sorted(shown):
+        yield from (quote(line, shown[line].columns), shown[line].kind.advice)
     if others := [quote(edit.line, edit.columns) for edit in cures[1:MOST_CURES]]:
         yield "The slip could instead be here:\n\n" + "\n".join(others)

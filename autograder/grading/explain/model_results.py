@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from autograder.grading.explain.questions import failed_questions
+from autograder.grading.explain.questions import PlainQuestion, failed_questions
 from autograder.grading.explain.replaying import Replayer
 from autograder.grading.repair.assignment import Assignment, LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
@@ -40,14 +40,17 @@ def model_results(assignment: Assignment, surroundings: Surroundings) -> dict[st
         for cell in code.cells:
             replayer.run(cell.source, editable=bool(cell.origin and cell.origin.is_answer))
         for question in failed_questions(code, assignment, set(assignment.exercise_of)):
-            for place, python, _ in question.steps:
-                if code.cells[place] is question.answer:
-                    version = place, python
-                    replayer.shares(question, [version], TESTS_SECONDS, 1)  # it may have to import
-                    shares, seconds = replayer.shares(question, [version], TESTS_SECONDS, 1)
-                    probing = question, version, MOST_PROBES, PROBES_SECONDS + 2 * seconds
-                    if shares == [1]:
-                        twice = zip(*(replayer.results(*probing) for _ in "12"), strict=False)
-                        steady = [a if a == b else None for a, b in twice]
-                        found[question.name] = ModelResults(seconds, steady)
+            if question.answer in question.cells and (results := _results(question, replayer)):
+                found[question.name] = results
     return found
+
+
+def _results(question: PlainQuestion, replayer: Replayer) -> ModelResults | None:
+    assert question.answer
+    version = question.steps[question.cells.index(question.answer)][:2]
+    for _ in range(2):  # the first try may have to import
+        shares, seconds = replayer.shares(question, [version], TESTS_SECONDS, TESTS_SECONDS)
+    probing = question, version, MOST_PROBES, PROBES_SECONDS + 2 * seconds
+    twice = zip(replayer.results(*probing), replayer.results(*probing), strict=False)
+    steady = [one if one == other else None for one, other in twice]
+    return ModelResults(seconds, steady) if shares == [1] else None

@@ -74,7 +74,7 @@ class Replay:
         return results
 
     def _trial(self, version: Version, steps: list[Step], seconds: float, *spies: Spy) -> float:
-        """The mean credit for the tests' statements. Any error but a failed assertion ends them."""
+        """The share of the tests' statements that run before the first failure."""
         (place, source), namespace, credit = version, self._shell.namespace, 0.0
         namespace.clear()
         namespace.update(_with_copies(self._before[place], source), **{NUMPY: np})
@@ -92,13 +92,13 @@ class Replay:
                 for spy in spies:
                     spy.watch(namespace)
                 for statement in (statements := _statements(code)):
-                    credit += CREDIT_FOR_RUNNING
-                    with suppress(AssertionError):
+                    try:
                         value = eval(statement, namespace)
-                        is_score = statement is statements[-1] and type(value) in (int, float)
-                        credit += (1 - CREDIT_FOR_RUNNING) * (
-                            not is_score or not 0 <= value < points
-                        )
+                    except AssertionError:
+                        credit += CREDIT_FOR_RUNNING
+                        raise
+                    is_score = statement is statements[-1] and type(value) in (int, float)
+                    credit += not (is_score and 0 <= value < points)
         return credit / (sum(len(_statements(c)) for _, c, p in steps if p is not None) or 1)
 
 
