@@ -79,10 +79,11 @@ def main() -> None:
 
 @main.command()
 @click.argument("questions", nargs=-1, type=Path)
-@click.option("--sample", default=10_000, help="Programs for each question.")
+@click.option("--sample", default=10_000, help="Wrong programs for each question.")
+@click.option("--right", default=10_000, help="Right programs for each question.")
 @click.option("--seed", default=0)
 @click.option("--show", is_flag=True, help="Print each program and its feedback.")
-def students(questions: list[Path], sample: int, seed: int, show: bool) -> None:
+def students(questions: list[Path], sample: int, right: int, seed: int, show: bool) -> None:
     """Each function is an answer. A program counts as told if any of its answers is."""
     with closing(Confined([])) as launcher:
         for question in questions:
@@ -102,7 +103,14 @@ def students(questions: list[Path], sample: int, seed: int, show: bool) -> None:
                     if show:
                         print(f"##### {path.name} {any(told)}", program.strip(), sep="\n")
                         print(*(mark.message for mark in failures), sep="\n")
+                else:
+                    print(f"{path.name} passes its tests")
             _report(question.name, counts, times)
+            rights = sorted(question.glob("code/correct/*.py"))
+            rights = random.Random(seed).sample(rights, min(right, len(rights)))
+            texts = (path.read_text(encoding="utf-8") for path in rights)
+            passed = sum(not course.failures(_as_answers(text, names)) for text in texts)
+            print(f"{question.name}: full marks for {passed} of {len(rights)} right", flush=True)
 
 
 def _as_assignment(question: Path) -> tuple[Any, list[str]]:

@@ -119,6 +119,7 @@ def test_only_an_untouched_answer_is_not_attempted(told):
         (MODEL, "assert mean([4]) == 4\n" + TEST, TWO_SLIPS, [4, 5]),
         (MODEL, TEST, RIGHT.replace("total = 0", "pass"), [4]),
         (MODEL, TEST, "def mean(numbers):\n    return", []),
+        ("xs = [1, 2]", "assert xs == [1, 2]", "xs = [2, 1]\nxs = xs.sort()", [2]),
         (GIVEN_LINE, "assert b == 12", "a = 3\nb = a * 3", [2]),
         ("a = 3\nb = a * 4", "assert b == 12", "a = 3\nb = a + 4", [2]),
         (

@@ -104,11 +104,8 @@ def not_returned(node: ast.AST, scope: Scope) -> Iterator[str]:
 def changed_in_place(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The None from a method such as `sort` is taken for the changed list."""
     match node:
-        case ast.Return(call) | ast.Assign(_, call):
-            match call:
-                case ast.Call(ast.Attribute(changed, "sort" | "reverse" | "append" | "extend")):
-                    kept = scope.changed(node, (call, scope.code(changed)))
-                    yield f"{scope.code(call)}; {kept}"
+        case ast.Call(ast.Attribute(changed, "sort" | "reverse" | "append" | "extend")):
+            yield f"({scope.code(node)} or {scope.operand(changed)})"
 
 
 def missing_step(node: ast.AST, scope: Scope) -> Iterator[str]:
