@@ -62,7 +62,20 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"This is one number, the accuracy. Each class needs a number of its own. {rule}",
             wrong={rates: "counts.trace() / counts.sum()"},
         ),
+        Mistake(
+            "mistakes_only_below",
+            "right answers left out of the total",
+            f"These are divided by the {line}'s mistakes alone. What else is in its total?",
+            wrong=returning(f"{hits} / ({totals} - {hits})"),
+        ),
         Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
+        Mistake(
+            "not_the_diagonal",
+            "another entry instead of the diagonal",
+            f"These have the first or the largest entry of each {line} on top. Where in the "
+            "matrix are the right answers?",
+            wrong=returning(f"counts.take(0, {axis}) / {totals}", f"counts.max({axis}) / {totals}"),
+        ),
         Mistake(
             "nan_for_zero",
             "nan where the answer is 0",

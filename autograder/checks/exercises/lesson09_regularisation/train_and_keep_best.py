@@ -49,10 +49,6 @@ def _cases(rng: Generator) -> Cases:
     # Steps that overshoot, so that the loss dips after steps 2, 4 and 6. The second dip is lowest.
     piles, about = (_alike(0, 0, 0, 1), _alike(*[0] * 7, 1, 1, 1)), "the loss goes up and down"
     yield _run(rng, *piles, 5, 6, name="zigzag", about=about)
-    # One weight overfits at once. Another makes up for it, but only after over 100 steps.
-    training = [[1, 0]] * 4 + [[0, 0.1285]], [0, 0, 0, 1, 0]
-    held, about = (training[0][2:], [0, 1, 0]), "the loss rises, and only much later falls lower"
-    yield _run(rng, training, held, 1.5, 108, name="late", about=about)
     for name, about, piles, rate, steps in [
         ("first", "the first step is the best", (_alike(0), _alike(1, 2)), 0.5, 2),
         ("slow", "each step gains very little", (_alike(0, 0, 1), _alike(0)), 3e-6, 3),
@@ -60,6 +56,10 @@ def _cases(rng: Generator) -> Cases:
         ("", "the loss is close to 0", (_alike(1), _alike(1, 1)), 7, 3),
     ]:
         yield _run(rng, *piles, rate, steps, name=name, about=about)
+    # One weight overfits at once. Another makes up for it, but only after over 100 steps.
+    training = [[1, 0]] * 4 + [[0, 0.1285]], [0, 0, 0, 1, 0]
+    held, about = (training[0][2:], [0, 1, 0]), "the loss rises, and only much later falls lower"
+    yield _run(rng, training, held, 1.5, 108, name="late", about=about)
 
 
 def _is_too_early(attempt: Attempt) -> bool:

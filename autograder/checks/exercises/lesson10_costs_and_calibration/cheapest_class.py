@@ -62,6 +62,12 @@ CHEAPEST_CLASS = Exercise(
             wrong={_BILLS: "P @ costs.T"},
         ),
         Mistake(
+            "dearest",
+            "the highest expected cost chosen",
+            "These are the classes with the highest expected cost. Which end do we want?",
+            wrong={"argmin": "argmax"},
+        ),
+        Mistake(
             "likeliest",
             "the likeliest class chosen",
             "These are each row's likeliest class. What is each choice expected to cost?",

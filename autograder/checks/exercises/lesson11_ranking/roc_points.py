@@ -4,7 +4,8 @@ from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
-_PRECISION = {"picked[positive]": "positive[picked]", "picked[~positive]": "(~positive)[picked]"}
+_FALSE = {"picked[~positive]": "(~positive)[picked]"}
+_TRUE = {"picked[positive]": "positive[picked]"}
 _THRESHOLDS = "np.unique(scores)[::-1]"
 
 
@@ -50,7 +51,12 @@ ROC_POINTS = Exercise(
             "counts, or shares of the wrong total",
             "These are counts, or shares of all the rows or of the picked ones, so the curve "
             "doesn't end at `[1, 1]`. What should each rate be a share of?",
-            wrong=[{".mean()": ".sum()"}, {".mean()": ".sum() / len(scores)"}, _PRECISION],
+            wrong=[
+                {".mean()": ".sum()"},
+                {".mean()": ".sum() / len(scores)"},
+                _FALSE,
+                _FALSE | _TRUE,
+            ],
         ),
     ],
     hints=[

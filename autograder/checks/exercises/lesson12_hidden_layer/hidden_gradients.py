@@ -29,6 +29,13 @@ HIDDEN_GRADIENTS = Exercise(
             wrong=[{_BACK: f"gaps @ W2.T * {slope}"} for slope in ("H * (1 - H)", "(1 - H**2)")],
         ),
         Mistake(
+            "sums_for_features",
+            "the units' sums used as the last layer's features",
+            "These slopes for `W2` use the hidden units' sums, from before the ReLU. What really "
+            "went into the last layer?",
+            wrong={"H.T @": "(X @ W1).T @"},
+        ),
+        Mistake(
             "softmax_axis",
             *habits.SOFTMAX_AXIS,
             wrong=[{"P - Y": f"softmax(H @ W2, axis={axis}) - Y"} for axis in (None, 0)],
