@@ -38,8 +38,6 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield tied({"P": P, "costs": costs, "classes": classes}, [classes[:1], classes[1:]])
 
 
-_BILLS = "P @ costs"
-
 CHEAPEST_CLASS = Exercise(
     "cheapest_class",
     _cases,
@@ -59,7 +57,7 @@ CHEAPEST_CLASS = Exercise(
             "the cost matrix read the wrong way round",
             "These are the cheapest classes if the rows of `costs` were the choices. Its rows are "
             "the truth, so where are one choice's costs?",
-            wrong={_BILLS: "P @ costs.T"},
+            wrong={"P @ costs": "P @ costs.T"},
         ),
         Mistake(
             "dearest",
@@ -71,14 +69,14 @@ CHEAPEST_CLASS = Exercise(
             "likeliest",
             "the likeliest class chosen",
             "These are each row's likeliest class. What is each choice expected to cost?",
-            wrong={_BILLS: "-P"},
+            wrong={"P @ costs": "-P"},
         ),
         Mistake(
             "likeliest_taken_as_true",
             "the likeliest class taken for the truth",
             "These would be the cheapest if the likeliest class were sure to be true. The other "
             "classes may be true too. How much should each row of `costs` count?",
-            wrong={_BILLS: "costs[P.argmax(axis=1)]"},
+            wrong={"P @ costs": "costs[P.argmax(axis=1)]"},
         ),
         Mistake("positions", *habits.POSITIONS, wrong={"classes[position]": "position"}),
         Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),

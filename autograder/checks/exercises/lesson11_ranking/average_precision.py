@@ -4,8 +4,6 @@ from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
 
-_TURNS, _PRECISION = "scores[positive]", "positive[picked].mean()"
-
 AVERAGE_PRECISION = Exercise(
     "average_precision",
     rankings.with_ties,
@@ -18,7 +16,7 @@ AVERAGE_PRECISION = Exercise(
             "averaged over the negatives' scores too",
             "This averages the precision at every score. Whose scores should take a turn as the "
             "threshold?",
-            wrong=[{_TURNS: "scores"}, {_TURNS: "np.unique(scores)"}],
+            wrong=[{"scores[positive]": turns} for turns in ("scores", "np.unique(scores)")],
         ),
         Mistake(
             "ties_by_order", *habits.TIES_BY_ORDER, wrong=rankings.ties_broken("precisions = []")
@@ -29,7 +27,7 @@ AVERAGE_PRECISION = Exercise(
             "recalls instead of precisions",
             "This averages the share of the positives that are picked, which is recall. "
             "Precision is a share of what?",
-            wrong={_PRECISION: "picked[positive].mean()"},
+            wrong={"positive[picked]": "picked[positive]"},
         ),
     ],
     hints=[
