@@ -139,10 +139,11 @@ def _best_form(data: dict[str, Any], room: _Room) -> dict[str, str]:
         # Inside an <img>, a browser runs none of an SVG's script and loads none of its links.
         return {"text/html": f'<img alt="A drawing" src="data:image/svg+xml;base64,{picture}">'}
     html = room.text(data.get("text/html"))
-    html = clean_html(html) if len(_FORMATTING_TAG.findall(html)) <= MAX_FORMATTING_TAGS else ""
-    prose = room.text(data.get("text/markdown") or data.get("text/latex"))
-    if html := html.strip() or markdown_html(prose, {}):
+    is_usable = html and len(_FORMATTING_TAG.findall(html)) <= MAX_FORMATTING_TAGS
+    if is_usable and (html := clean_html(html).strip()):
         return {"text/html": html}
+    if prose := room.text(data.get("text/markdown") or data.get("text/latex")).strip():
+        return {"text/html": markdown_html(prose, {})}
     return {"text/plain": room.text(data.get("text/plain")) or UNSHOWN}
 
 
