@@ -78,8 +78,8 @@ def grade(
     their students, gradebooks, Moodle's worksheets, Canvas's groups and tables of times.
     """
     from autograder.classroom.given_files import sort_files
+    from autograder.grading.intake.opening import check_source
     from autograder.grading.intake.own_files import is_own_file
-    from autograder.grading.intake.source import check_source
     from autograder.grading.run.launchers import Confined, Unconfined
 
     folder = ClassFolder(class_dir.resolve())

@@ -106,7 +106,7 @@ def _gather(
 
 
 def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
-    """Those that lie loose in a folder of work, oldest first. They are no student's files."""
+    """Read the tables that lie loose in a folder of work, oldest first."""
     tables = []
     for path, report in taken.unowned.items():
         if path.suffix.lower() in SUFFIXES and path.is_file() and not path.is_symlink():
@@ -122,7 +122,7 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
 
 
 def _unused_extensions(standings: Standings) -> list[str]:
-    """Each that fits no one student, or that others' work came without."""
+    """List the extensions that fit no one student, or whose work hasn't come with the rest."""
     told = (fact for fact in standings.facts.told if isinstance(fact, Extension))
     lines = []
     for fact in {(fact.lesson, fact.who.casefold()): fact for fact in told}.values():

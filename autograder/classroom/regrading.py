@@ -96,7 +96,7 @@ class Regrading:
         return due
 
     def save(self, outcomes: Iterable[Outcome]) -> None:
-        """As they come, so that an interruption loses little."""
+        """Save outcomes as they come, so that an interruption loses little."""
         batch: list[Graded] = []
         saved_at = time.monotonic()
         try:

@@ -9,7 +9,7 @@ from autograder.files import write_whole
 
 
 def change_settings(config_file: Path, settings: Mapping[str, str | float | None]) -> None:
-    """Each is named as in `LateWork.time_zone`. None removes it."""
+    """Settings are named as in `LateWork.time_zone`. A value of None removes one."""
     lines = config_file.read_bytes().splitlines(keepends=True)
     for statement in reversed(ast.parse(b"".join(lines)).body):
         if re.match(rf"c\.({'|'.join(map(re.escape, settings))})\b", ast.unparse(statement)):

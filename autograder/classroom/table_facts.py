@@ -10,10 +10,10 @@ from autograder.classroom.given_files import GivenTable
 from autograder.errors import CourseError
 from autograder.grading.gradebook.class_facts import due_dates
 from autograder.grading.gradebook.connect import load_config, open_gradebook
-from autograder.grading.intake.records import class_origins
+from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.standing.facts import Fact, GivenTime, RosterRows, now
+from autograder.grading.standing.lesson_rosters import Uploads, is_worksheet, worksheet_lessons
 from autograder.grading.standing.log import read_log
-from autograder.grading.standing.rosters import Uploads, is_worksheet, worksheet_lessons
 from autograder.grading.standing.standings import Standings
 from autograder.lms.canvas import read_groups
 from autograder.lms.roster import Roster
@@ -54,7 +54,7 @@ def export_facts(
 
 
 def describe(facts: Sequence[Fact]) -> str:
-    """What one table was read as."""
+    """Say what kind of table these facts came from, and for which lesson."""
     if not facts or not isinstance(roster := facts[0], RosterRows):
         return f"{len(facts)} times" + "".join(f" for {fact.lesson}" for fact in facts[:1])
     kind = "groups" if roster.is_groups else "worksheet" if is_worksheet(roster) else "gradebook"
@@ -63,7 +63,7 @@ def describe(facts: Sequence[Fact]) -> str:
 
 
 def unused_times(facts: Sequence[Fact], standings: Standings) -> list[str]:
-    """Each is kept all the same, and applies as soon as it fits one student."""
+    """List the times that fit no one student. Each is kept, and applies as soon as it does."""
     lines = []
     for fact in (fact for fact in facts if isinstance(fact, GivenTime)):
         if len(meant := standings.meant_by(fact)) > 1:
@@ -76,7 +76,7 @@ def unused_times(facts: Sequence[Fact], standings: Standings) -> list[str]:
 def _lesson_of_worksheet(
     folder: ClassFolder, path: Path, roster: RosterRows, beside: Collection[str]
 ) -> str:
-    """None is needed if it fits no work yet: its participants will show the lesson later."""
+    """Empty if the worksheet fits no work yet. Its participants will show the lesson later."""
     uploads: Uploads = defaultdict(dict)
     for student, origins in class_origins(folder).items():
         for lesson, origin in origins.items():

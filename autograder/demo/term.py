@@ -7,7 +7,7 @@ import click
 
 from autograder.demo.answers import CONFUSION, GRADIENT
 from autograder.demo.assistants import fill_in
-from autograder.demo.download import write_download, write_gradebook
+from autograder.demo.canvas_files import write_download, write_gradebook
 from autograder.errors import CourseError
 
 SKIPPED = {"ana": 0, "bo": 3}  # by assistant: the answers left for you to try Formgrader on

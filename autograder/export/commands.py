@@ -63,7 +63,7 @@ def export(
     from autograder.classroom.updating import updating
     from autograder.export.filling import filled
     from autograder.export.outputs import write_outputs
-    from autograder.export.term import by_lesson, plan_lessons
+    from autograder.export.planning import by_lesson, plan_lessons
     from autograder.grading.standing.facts import DraftRule
     from autograder.lms.systems import read_roster
 
@@ -129,8 +129,8 @@ def return_feedback(
     """Pack a lesson's final feedback for one upload to the LMS that the work came from."""
     from autograder.archive import zipped
     from autograder.export.outputs import write_outputs
+    from autograder.export.planning import by_lesson
     from autograder.export.returning import pack_feedback
-    from autograder.export.term import by_lesson
     from autograder.grading.gradebook.records import read_class
     from autograder.lms.systems import SYSTEMS
 

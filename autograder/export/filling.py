@@ -7,9 +7,9 @@ from autograder.errors import CourseError
 from autograder.grading.model import Hold, Record
 from autograder.grading.standing.standings import Standings
 from autograder.lms.columns import Column
-from autograder.lms.decimals import decimal_mark, is_number, read_number, write_number
+from autograder.lms.csv_rows import Row
+from autograder.lms.decimal_marks import decimal_mark, is_number, read_number, write_number
 from autograder.lms.roster import LessonRows, Roster
-from autograder.lms.sheet import Row
 
 GROUPS_GRADE = "No file of their own. If their group is in the upload, Canvas gives them its grade"
 

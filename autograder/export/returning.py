@@ -73,7 +73,7 @@ def pack_feedback(folder: ClassFolder, records: list[Record], standings: Standin
 
 
 def _came_in_the_download(origin: Origin) -> bool:
-    """Otherwise the LMS's numbers, if there are any, are from another assignment."""
+    """Whether the LMS's numbers for the work are this assignment's, and can address feedback."""
     takes_feedback = origin.lms in SYSTEMS and SYSTEMS[origin.lms].feedback_name
     return bool(takes_feedback and not origin.stray and (origin.name or origin.serial))
 

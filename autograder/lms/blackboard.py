@@ -8,9 +8,9 @@ from functools import cached_property
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column, listed
+from autograder.lms.csv_rows import Row
 from autograder.lms.model import FileLabel, Hit, Lms, Sender
 from autograder.lms.roster import Roster
-from autograder.lms.sheet import Row
 from autograder.lms.times import read_time
 
 # Lab 2_jdoe_attempt_2027-02-05-11-49-03_lab.ipynb

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column, listed
+from autograder.lms.csv_rows import Row
 from autograder.lms.model import (
     TAKE_IN_AGAIN,
     FileLabel,
@@ -17,7 +18,6 @@ from autograder.lms.model import (
     Undeliverable,
 )
 from autograder.lms.roster import Roster
-from autograder.lms.sheet import Row
 from autograder.lms.spelling import login_key, printable
 from autograder.lms.times import read_time
 

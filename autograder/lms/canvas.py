@@ -13,7 +13,8 @@ from statistics import median
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column
-from autograder.lms.decimals import is_number
+from autograder.lms.csv_rows import Row, find_table
+from autograder.lms.decimal_marks import is_number
 from autograder.lms.model import (
     TAKE_IN_AGAIN,
     FileLabel,
@@ -26,7 +27,6 @@ from autograder.lms.model import (
     Undeliverable,
 )
 from autograder.lms.roster import LessonRows, Roster, Spread
-from autograder.lms.sheet import Row, find_table
 from autograder.lms.spelling import group_key, login_key, name_words, printable
 
 ANONYMOUS = "anon_"  # starts the id that Canvas gives anonymous work

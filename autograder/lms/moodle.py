@@ -15,7 +15,8 @@ from typing import Self
 
 from autograder.errors import CourseError
 from autograder.lms.columns import Column, listed, only
-from autograder.lms.decimals import is_number, read_number
+from autograder.lms.csv_rows import Row
+from autograder.lms.decimal_marks import is_number, read_number
 from autograder.lms.model import (
     FileLabel,
     Hit,
@@ -27,7 +28,6 @@ from autograder.lms.model import (
     Undeliverable,
 )
 from autograder.lms.roster import Roster
-from autograder.lms.sheet import Row
 from autograder.lms.spelling import group_key, name_key, name_words, printable, safe_name, words
 from autograder.lms.times import TIME_OF_DAY, read_time
 

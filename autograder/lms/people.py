@@ -38,7 +38,7 @@ class People:
         self._by_name: defaultdict[str, dict[Person, None]] = defaultdict(dict)
 
     def add(self, mentions: list[Mention]) -> list[Person]:
-        """Those with keys are of different people, so a name that they share proves nothing."""
+        """Return each mention's person. A name that several keys share identifies nobody."""
         uses = Counter(name_key(m.names[0]) for m in mentions if m.key and m.names)
         shared = {name for name, count in uses.items() if count > 1}
         return [self._add(mention, shared) for mention in mentions]

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 from autograder.lms.columns import Column, choose_column
-from autograder.lms.decimals import decimal_mark
+from autograder.lms.csv_rows import MAX_TITLE_ROWS, Row, join_rows
+from autograder.lms.decimal_marks import decimal_mark
 from autograder.lms.model import Placement, RosterEntry
-from autograder.lms.sheet import MAX_TITLE_ROWS, Row, join_rows
 from autograder.lms.spelling import login_key, printable
 
 

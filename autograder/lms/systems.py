@@ -6,9 +6,9 @@ from autograder.errors import CourseError
 from autograder.lms.blackboard import BLACKBOARD
 from autograder.lms.brightspace import BRIGHTSPACE
 from autograder.lms.canvas import CANVAS
+from autograder.lms.csv_rows import SEPARATORS, check_row, read_text, split_rows
 from autograder.lms.moodle import MOODLE
 from autograder.lms.roster import Roster
-from autograder.lms.sheet import SEPARATORS, check_row, read_text, split_rows
 
 # Canvas's pattern of file names is the loosest, so it comes last.
 SYSTEMS = {lms.name: lms for lms in (MOODLE, BLACKBOARD, BRIGHTSPACE, CANVAS)}

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.errors import CourseError
-from autograder.lms.sheet import Row, find_table
+from autograder.lms.csv_rows import Row, find_table
 from autograder.lms.spelling import printable
 from autograder.lms.times import DATE_IN_FIGURES, TIME_OF_DAY, Time, read_time
 

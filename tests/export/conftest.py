@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.export.filling import filled
-from autograder.export.term import by_lesson, plan_lessons
+from autograder.export.planning import by_lesson, plan_lessons
 from autograder.grading.standing.facts import ClassFacts, HandIn, RosterRows
 from autograder.grading.standing.standings import Standings
 from autograder.lms.systems import read_roster

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from autograder.errors import CourseError
 from autograder.grading.model import Hold, Mark
-from autograder.lms.decimals import read_number
-from autograder.lms.sheet import join_rows, split_rows
+from autograder.lms.csv_rows import join_rows, split_rows
+from autograder.lms.decimal_marks import read_number
 from tests.export.importers import canvas_cells, moodle_grades
 from tests.export.making import BLACKBOARD, BRIGHTSPACE, CANVAS, JANE, MOODLE, result
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.intake.download import take_in
-from autograder.grading.intake.records import class_origins
+from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.intake.submitted import find_submissions
 from autograder.lms.model import Origin
 from tests.grading.making import new_cell, save, solved, untouched

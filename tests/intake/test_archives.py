@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from autograder.grading.intake.entries import MAX_MEMBERS, MAX_NESTING
+from autograder.grading.intake.opening import check_source
 from autograder.grading.intake.reading import MAX_BYTES
-from autograder.grading.intake.source import check_source
 from tests.grading.making import save
 from tests.intake.making import NOTEBOOK, lay_out, work, zipped
 

@@ -6,7 +6,7 @@ import pytest
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.intake import storing
-from autograder.grading.intake.source import check_source
+from autograder.grading.intake.opening import check_source
 from tests.grading.making import save
 from tests.intake.making import (
     NOTEBOOK,

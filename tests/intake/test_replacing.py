@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from autograder.grading.intake.records import checksum, files_in, read_record, record_path
+from autograder.grading.intake.intake_records import checksum, files_in, read_record, record_path
 from tests.intake.making import GRADIENT, NOTEBOOK, lay_out, snapshot, work
 
 DOWNLOADS = {

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from autograder.errors import CourseError
-from autograder.grading.intake.records import record_path
+from autograder.grading.intake.intake_records import record_path
 from autograder.grading.intake.submitted import find_submissions
 from tests.intake.making import (
     GRADIENT,

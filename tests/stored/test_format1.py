@@ -4,7 +4,8 @@ import nbformat
 import pytest
 
 from autograder.authoring.build import execute
-from tests.grading.making import grade, hand_in, rows, run
+from tests.classroom.making import nbgrader
+from tests.grading.making import grade, hand_in, rows
 from tests.stored.releases import entered_by_people, files, unpack
 
 POINTS = "student", "lesson", "auto_score", "auto_max", "total", "status", "late", "late_penalty"
@@ -37,7 +38,7 @@ def test_nbgraders_own_commands_still_work_in_the_class(tmp_path):
     classroom = unpack(1, "class", tmp_path)
     before = entered_by_people(classroom)
     for command in "autograde", "generate_feedback":
-        run("nbgrader", command, "02_gradient", "--student", "hana", "--force", cwd=classroom)
+        nbgrader(command, "02_gradient", "--student", "hana", "--force", cwd=classroom)
     assert entered_by_people(classroom) == before
     page = classroom / "feedback" / "hana" / "02_gradient" / "02_gradient.html"
     assert "Divide by n." in page.read_text("utf-8")

@@ -56,7 +56,7 @@ class Change:
 
     @property
     def exercises(self) -> list[str]:
-        """How each one changed, if there was a total before and after."""
+        """How each exercise's score changed, if there was a total before and after."""
         old, new = self.before.exercises, self.after.exercises
         return [
             f"{name} {_points(old.get(name))} to {_points(new[name])}"
@@ -99,7 +99,7 @@ class Change:
         )
 
     def _points_changed(self) -> bool:
-        """Before any penalty."""
+        """Whether the points changed, leaving any penalty aside."""
         old, new = self.before, self.after
         has_totals = None not in (old.total, new.total)
         return bool(self.exercises) or old.max_score != new.max_score or not has_totals
@@ -136,7 +136,7 @@ def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> l
 
 
 def forget_earlier_scores(gradebook: Gradebook, records: list[Record]) -> None:
-    """Their changes have been told, unless they are still to be graded.
+    """Drop the earlier scores whose changes have been reported.
 
     nbgrader's tables still hold a score that was lost with its work, so what was told is kept.
     """

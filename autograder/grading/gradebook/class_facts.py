@@ -17,7 +17,7 @@ from autograder.grading.gradebook.late_policy import class_zone
 from autograder.grading.gradebook.students import as_listed, enrolled, name_columns
 from autograder.grading.gradebook.tables import SHOWN, STUDENTS, SUBMISSIONS, update_rows
 from autograder.grading.gradebook.versions import ClassWork
-from autograder.grading.intake.records import class_records
+from autograder.grading.intake.intake_records import class_records
 from autograder.grading.intake.shown_times import edited_time, show_time
 from autograder.grading.model import Submission
 from autograder.grading.standing.facts import (

@@ -16,7 +16,7 @@ from autograder.grading.gradebook.class_facts import (
     submission_rows,
 )
 from autograder.grading.gradebook.students import enrolled
-from autograder.grading.intake.records import IntakeRecord, class_records, write_record
+from autograder.grading.intake.intake_records import IntakeRecord, class_records, write_record
 from autograder.grading.intake.timestamps import iso
 from autograder.grading.standing.facts import Extension, Fact, GivenTime, RosterRows, now
 from autograder.grading.standing.log import add_to_log

@@ -105,7 +105,7 @@ class LessonGrades:
         return record
 
     def penalty_has_changed(self, student: str) -> bool:
-        """Since grades were last published, as after a new due date or an extension."""
+        """Whether lateness costs other points than when grades were last published."""
         return any(
             self.stored[student][name].full_penalty not in (None, penalty)
             for name, penalty in self.full_penalties(student).items()

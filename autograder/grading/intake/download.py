@@ -28,11 +28,11 @@ from autograder.grading.intake.entries import (
     zip_entries,
 )
 from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
+from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
+from autograder.grading.intake.opening import check_source, is_zip, opened, students_in_place
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.records import class_origins
-from autograder.grading.intake.source import check_source, is_zip, opened, students_in_place
 from autograder.grading.intake.storing import AlreadyThere, Delivery, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
 from autograder.grading.intake.submitted import commonest_lesson, survey

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from autograder.class_folder import ClassFolder
 from autograder.files import delete_file, write_whole
 from autograder.grading.intake.entries import Entry
-from autograder.grading.intake.reading import read_file
-from autograder.grading.intake.records import (
+from autograder.grading.intake.intake_records import (
     IntakeRecord,
     checksum,
     files_in,
     read_record,
     write_record,
 )
+from autograder.grading.intake.reading import read_file
 from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, read_stamp, stamp_text
 from autograder.lms.model import Origin
 from autograder.lms.times import read_utc

@@ -16,8 +16,7 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.files import move_folder
 from autograder.grading.intake.entries import Entry, in_memory
-from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.records import (
+from autograder.grading.intake.intake_records import (
     Findings,
     IntakeRecord,
     checksum,
@@ -27,6 +26,7 @@ from autograder.grading.intake.records import (
     record_path,
     write_record,
 )
+from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, stamped_time
 from autograder.grading.intake.work import NOT_GRADED, ChosenFiles
 from autograder.lms.canvas import ANONYMOUS

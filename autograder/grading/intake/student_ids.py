@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.grading.intake.folder_names import without_labels
-from autograder.grading.intake.records import Origins
+from autograder.grading.intake.intake_records import Origins
 from autograder.grading.intake.uploads import Upload
 from autograder.lms.canvas import ANONYMOUS
 from autograder.lms.model import Origin, Sender

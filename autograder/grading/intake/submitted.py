@@ -15,9 +15,9 @@ from autograder.class_folder import ClassFolder
 from autograder.files import write_whole
 from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candidates, choose
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
+from autograder.grading.intake.intake_records import Findings, checksum, student_records
 from autograder.grading.intake.match_cache import MatchCache
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.records import Findings, checksum, student_records
 from autograder.grading.intake.timestamps import TIMESTAMP, stamped_time, with_receipts
 from autograder.grading.intake.uploads import FileReport, Upload
 from autograder.grading.intake.work import ChosenFiles, other_reports, work_by_lesson

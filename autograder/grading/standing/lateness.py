@@ -10,8 +10,8 @@ from datetime import datetime, timedelta, tzinfo
 
 from autograder.grading.model import Hold
 from autograder.grading.standing.facts import Extension, Fact, GivenTime, RosterRows
+from autograder.grading.standing.lesson_rosters import Rosters, is_worksheet, numbering
 from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
-from autograder.grading.standing.rosters import Rosters, is_worksheet, numbering
 from autograder.lms.model import Origin, RosterEntry
 from autograder.lms.systems import SYSTEMS
 from autograder.lms.times import Time
@@ -31,7 +31,7 @@ class Lateness:
 
     @property
     def is_late(self) -> bool:
-        """Whether it is sure to be."""
+        """Whether the work is late under every possible delay."""
         return min(self.delays) > NOT_AT_ALL
 
 
@@ -74,7 +74,7 @@ class LessonLateness:
         return replace(found, delays=tuple(delays), doubt=doubt, extension=extension)
 
     def _extend(self, fact: Extension) -> None:
-        """Each replaces the earlier one of its student, and a group's replaces its members' too."""
+        """An extension replaces its student's earlier one. A group's replaces its members' too."""
         parties, extension = self._ownership.meant_by(fact), timedelta(fact.days)
         if parties[1:]:
             self._unclear[frozenset(parties)] = extension

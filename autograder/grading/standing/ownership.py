@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.grading.intake.folder_names import without_labels
 from autograder.grading.model import Hold, Student
 from autograder.grading.standing.facts import ClassFacts, Extension, GivenTime, HandIn, WorkKey
-from autograder.grading.standing.rosters import Rosters, numbering
+from autograder.grading.standing.lesson_rosters import Rosters, numbering
 from autograder.lms.model import Origin, Placement, RosterEntry
 from autograder.lms.moodle import BLIND_NAME
 from autograder.lms.people import Mention, People, Person

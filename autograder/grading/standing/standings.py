@@ -16,8 +16,8 @@ from autograder.grading.standing.facts import (
     WorkKey,
 )
 from autograder.grading.standing.lateness import Lateness, LessonLateness
+from autograder.grading.standing.lesson_rosters import Rosters, Uploads, numbering
 from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
-from autograder.grading.standing.rosters import Rosters, Uploads, numbering
 from autograder.lms.model import Origin, Placement
 
 MISPLACED = Note(

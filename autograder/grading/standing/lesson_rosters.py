@@ -16,7 +16,7 @@ def is_worksheet(table: RosterRows) -> bool:
 
 
 def numbering(lms: str, lesson: str) -> str:
-    """A name for the range within which a row's key means one person."""
+    """Name the scope of a row's key: the whole term, or in Moodle one lesson."""
     return f"{lms} {lesson}" if SYSTEMS[lms].roster.is_for_one_assignment else lms
 
 
@@ -55,7 +55,7 @@ class Rosters:
         return {row.key: row for row in sorted(rows, key=lambda row: bool(row.name))}
 
     def rows(self, lms: str, lesson: str) -> list[RosterEntry]:
-        """With the groups that the lesson has."""
+        """Each person's latest row, with the group that they are in for this lesson."""
         rows = self.listed(numbering(lms, lesson))
         for member in self.members(lms, lesson):
             rows[member.key] = replace(rows.get(member.key, member), group=member.group)
