@@ -25,8 +25,7 @@ from autograder.checks.model import Verdict
 MOST_BYTES = 4 * 2**30  # a wrong answer may fill the memory
 # These ids say only what was seen or where, as do those for the kinds of exception.
 NO_CAUSE = {None, "slip", "not_finite", "raises_error", "product_shapes", "broadcast_shapes"}
-NO_CAUSE |= {"out_of_range", "bad_index", "missing_key", "missing_attribute", "unpacking"}
-NO_CAUSE |= {"too_many_indices", "not_an_integer", "divides_by_zero", "constant_factor"}
+NO_CAUSE |= {"out_of_range", "bad_index", "unpacking", "too_many_indices", "not_an_integer"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,8 @@ class Outcome:
 
     @property
     def has_cause(self) -> bool:
-        return self.verdict.mistake not in NO_CAUSE | self.marked.ids("not")
+        told = self.verdict.mistake
+        return told not in NO_CAUSE | self.marked.ids("not") and "constant_factor" not in told
 
     @property
     def has_only_sound_lines(self) -> bool:

@@ -21,8 +21,9 @@ def smallest_first(exercise: Exercise, failures: Sequence[Attempt]) -> list[Atte
         wrong = wrong_parts(attempt.parts, attempt.case)[:1]
         return attempt.error and attempt.error.lines, attempt.right, wrong
 
-    def size(attempt: Attempt) -> tuple[bool, int]:
-        return 1 in sizes(exercise, attempt.case).values(), _entries(attempt)
+    def size(attempt: Attempt) -> tuple[bool, bool, int]:
+        case = attempt.case
+        return 1 in sizes(exercise, case).values(), bool(case.about), _entries(attempt)
 
     return sorted((a for a in failures if manner(a) == manner(failures[0])), key=size)
 
@@ -32,7 +33,7 @@ def _entries(attempt: Attempt) -> int:
     return sum(len(v) if isinstance(v, list | tuple | dict) else np.size(v) for v in values)
 
 
-def example(exercise: Exercise, shown: Attempt) -> str:
+def example(exercise: Exercise, shown: Attempt, is_edge: bool) -> str:
     """The input with both results, or nothing if that would be too long to help."""
     case = shown.case
     # With a probe, a text only describes something that the probe makes, such as a model.
@@ -43,7 +44,7 @@ def example(exercise: Exercise, shown: Attempt) -> str:
     results: list[Block] = []
     for part in wrong_parts(shown.parts, case)[:1] if shown.parts else []:
         results = comparison(part, shown.parts[part], nearest_right(shown)[part], case.tolerance)
-    opening = f"For example, when {case.about}:" if case.about else "For example:"
+    opening = f"For example, when {case.about}:" if is_edge and case.about else "For example:"
     tables = "\n\n".join(side_by_side(blocks) for blocks in (inputs, results) if blocks)
     return f"{opening}\n{tables}"
 

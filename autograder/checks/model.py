@@ -110,9 +110,6 @@ class Mistake:
     # A model of the mistake: what it returns for a case (or some parts of that), raising where the
     # mistake would. It must reproduce the answer on every case. Several models are variants.
     gives: Model | Sequence[Model] = ()
-    # Makes a model with a constant read from the results, such as a hard-coded rate. It is called
-    # only if every result has the expected shape, and may return None.
-    fitted: Callable[[Attempts], Model | None] | None = None
     # A regular expression for the "Kind: text" of the first exception that the answer raised.
     raises: str = ""
     # What the answer's code holds: a pattern, or any of several (see syntax.py), or a

@@ -1,5 +1,6 @@
 """Send requests to an answer, and read the replies without trusting them."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
@@ -29,6 +30,7 @@ class Answer:
         self._call, self._conversion = call, conversion
         self._attempts: dict[Case, Attempt] = {}
         self._lost = False
+        self.started = time.thread_time()
 
     def converting(self, conversion: Callable[[dict[str, Any]], dict[str, Any]]) -> "Answer":
         """The same answer, but given the arguments that `conversion` makes from each case's."""

@@ -92,8 +92,8 @@ def _draft(
         quoted = "\n".join(quote(line, pointer.columns) for line in pointer.lines)
         sections.append(f"{pointer.opening}\n{quoted}\n{pointer.question}".strip())
     closing = f'For a nudge, run hint("{inquiry.exercise.name}").'
-    full = example(inquiry.exercise, shown) if finding.needs_example else ""
-    about = (finding.shown or inquiry.failures)[0].case.about
+    about = (finding.shown or inquiry.failures)[0].case.about  # if no ordinary input shows it
+    full = example(inquiry.exercise, shown, bool(about)) if finding.needs_example else ""
     brief = f"It goes wrong when {about}." if about and finding.needs_example else ""
     crash = describe_crash(shown, pointer.lines if pointer else []) * finding.needs_example
     values = describe_values(shown) * finding.needs_example

@@ -17,6 +17,8 @@ class Kernel:
                 printed.append(message["content"]["text"])
                 if stop_on and stop_on in printed[-1]:
                     self.manager.interrupt_kernel()
+            elif message["msg_type"] == "display_data":
+                printed.append(message["content"]["data"]["text/html"])
             elif message["msg_type"] == "error":
                 errors.append("\n".join(message["content"]["traceback"]))
 
@@ -44,6 +46,13 @@ def test_feedback_has_the_cells_line_and_no_traceback(kernel):
     printed, error = kernel.run("check(gradient)")
     assert error.startswith("✗ gradient") and printed == "" and "Traceback" not in error
     assert "line 3, in gradient:  return \x1b[1;4mX.T @ gap // len(X)\x1b[0m" in error
+
+
+def test_detail_is_folded_below_the_message_and_only_once(kernel):
+    kernel.run("def gradient(X, P, Y):\n    print('<b>')\n    return X.T @ (P - Y)")
+    shown, error = kernel.run("check(gradient)")
+    assert shown.startswith("<details>") and "&lt;b&gt;" in shown and "<b>" not in error
+    assert kernel.run("pass") == ("", "")
 
 
 def test_a_check_leaves_variables_and_random_state_alone(kernel):

@@ -198,6 +198,11 @@ def test_a_check_leaves_fitted_estimators_alone():
     assert notebook["scaler"].mean_ == [1] and not hasattr(notebook["regression"], "coef_")
 
 
+def test_a_library_routine_is_blamed_on_the_learners_line():
+    error = failure("one_hot", "import pandas as pd\nreturn pd.get_dummies(labels)")
+    assert error.mistake == "library_routine" and error.lines == [3]
+
+
 def test_a_forbidden_routine_works_again_afterwards():
     from scipy.special import softmax
 

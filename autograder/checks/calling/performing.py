@@ -14,7 +14,7 @@ from autograder.checks.calling.isolating import same_random_state
 from autograder.checks.calling.quiet import quietly
 from autograder.checks.calling.reading import read
 from autograder.checks.calling.serialize import decode, encode, is_large, unchanged
-from autograder.checks.calling.tracing import FirstValues, Tracer
+from autograder.checks.calling.tracing import Tracer
 from autograder.checks.calling.tripwires import forbidding, loaded
 
 Function = Callable[..., Any]
@@ -101,11 +101,11 @@ def _try_edits(function: Function, request: Data) -> Data:
 
 def _guarded(function: Function, request: Data, most_steps: int) -> Data:
     reply: Data = {}
-    with (FirstValues if request.get("firsts") else Guard)(most_steps) as guard:
+    with Guard(most_steps) as guard:
         reply = _run(function, request, _name_error)
     if guard.halted:
         return {"halted": True, "steps": guard.steps}
-    return reply | {"steps": guard.steps, "firsts": getattr(guard, "digests", [])}
+    return reply | {"steps": guard.steps}
 
 
 def _name_error(error: BaseException) -> Data:

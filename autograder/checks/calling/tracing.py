@@ -78,23 +78,6 @@ class Tracer(Guard):
         return {"held": " ".join(sorted(held)), "passing": " ".join(sorted(passing))}
 
 
-class FirstValues(Guard):
-    """Notes the digest of the first value that each variable is given."""
-
-    def __init__(self, most_steps: int) -> None:
-        super().__init__(most_steps)
-        self.digests: list[str] = []
-        self._names: set[str] = set()
-
-    def on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
-        variables = frame.f_locals
-        for name in variables.keys() - self._names if self._names else ():
-            if isinstance(value := variables[name], np.ndarray | float) and np.size(value) < 50:
-                self.digests.append(digest(np.asarray(value)))
-        self._names.update(variables)
-        return super().on_step(frame, event, argument)
-
-
 def _kept_positions(text: str) -> set[int]:
     nodes = list(ast.walk(ast.parse(text).body[0]))
     kept: set[ast.AST | None] = {node for node in nodes if isinstance(node, ast.Name)}

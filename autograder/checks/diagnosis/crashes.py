@@ -6,13 +6,8 @@ from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 
 # A pattern for "Kind: text", then the id, the label and what it means. None guesses at a cause.
+# An exception whose own text is plain enough isn't listed.
 _MEANINGS = [
-    (
-        r"^UnboundLocalError",
-        "unset_variable",
-        "uses a variable before setting it",
-        "A variable is read before the function has given it a value.",
-    ),
     (
         r"^ValueError: (matmul|shapes .* not aligned)",
         "product_shapes",
@@ -74,24 +69,6 @@ _MEANINGS = [
         "the length. In a table, axis 0 counts the rows and axis 1 the columns.",
     ),
     (
-        r"^ZeroDivisionError",
-        "divides_by_zero",
-        "divides by zero",
-        "What stands to the right of a `/`, `//` or `%` comes to 0 on this input.",
-    ),
-    (
-        r"^OverflowError: math range",
-        "overflow_error",
-        "makes a number too large to store",
-        "A number grows too large to store. `math.exp` gives up a little above 709.",
-    ),
-    (
-        r"^KeyError",
-        "missing_key",
-        "looks up a key that isn't there",
-        "The dictionary or table has no entry by the name that the error gives.",
-    ),
-    (
         r"^ValueError: (too many|not enough) values to unpack",
         "unpacking",
         "more or fewer names than values",
@@ -104,23 +81,11 @@ _MEANINGS = [
         "A shape is one argument, so it needs brackets of its own: `np.zeros((2, 4))`.",
     ),
     (
-        r"^TypeError: .*unexpected keyword argument",
-        "unknown_option",
-        "gives a function an option that it doesn't have",
-        "The function has no option of that name. Check its spelling: `help(...)` lists them.",
-    ),
-    (
         r"^(AttributeError|TypeError): 'NoneType' object",
         "uses_none",
         "uses a value that is None",
         "That value is None. A function with no `return` gives None, and so do methods that work "
         "in place, such as `.sort()` and `.append()`.",
-    ),
-    (
-        r"^AttributeError",
-        "missing_attribute",
-        "uses an attribute that doesn't exist",
-        "That kind of value has nothing by the name after the dot.",
     ),
     (
         r"^TypeError: .* object is not callable",
@@ -145,4 +110,4 @@ def explain_crash(inquiry: Inquiry) -> Finding | None:
         (meaning for pattern, *meaning in _MEANINGS if re.search(pattern, str(error))),
         ("raises_error", "stops with an error", ""),
     )
-    return Finding(id_, label, f"{meaning} It does have `{error.near}`." if error.near else meaning)
+    return Finding(id_, label, f"Did you mean `{error.near}`?" if error.near else meaning)

@@ -41,16 +41,18 @@ def _differences(inquiry: Inquiry, pairs: list[Pair]) -> Iterator[Finding]:
         return  # there are too many ways to arrive at a constant
     if factor := explain_factor(inquiry.exercise, pairs):
         yield factor
-    for finding, transform in TRANSFORMATIONS:
-        if all(_fits(pair, transform) for pair in pairs):
-            yield finding
+    for id_, label, message, ways in TRANSFORMATIONS:
+        if any(all(_fits(pair, way) for pair in pairs) for way in ways):
+            yield Finding(id_, label, message)
     if is_truncated(pairs):
         yield TRUNCATED
 
 
 def _fits(pair: Pair, transform: Callable[[np.ndarray], np.ndarray]) -> bool:
     try:
-        return same(pair.got, transform(pair.wanted), pair.attempt.case.tolerance)
+        made = transform(pair.wanted)
+        is_empty = pair.got.size == np.size(made) == 0  # an empty list has no other sizes
+        return is_empty or same(pair.got, made, pair.attempt.case.tolerance)
     except (ValueError, TypeError, IndexError):  # it doesn't apply to this kind of result
         return False
 

@@ -12,7 +12,6 @@ import numpy as np
 from autograder.checks.comparing import (
     as_array,
     has_nan_or_inf,
-    has_right_form,
     is_numeric,
     named_parts,
     same,
@@ -47,7 +46,7 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
         return None
     if mistake.raises:
         wrong = [a for a in wrong if a.error and re.search(mistake.raises, str(a.error))]
-    is_match = bool(evidence & {"gives", "fitted"}) and not mistake.mended_by
+    is_match = "gives" in evidence and not mistake.mended_by
     finding = Finding(mistake.id, mistake.label, mistake.message, shown=wrong, is_match=is_match)
     if mistake.code:
         node = _find_code(mistake, inquiry.source, wrong[0].error if mistake.raises else None)
@@ -67,22 +66,19 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
 
 
 def kinds_of_evidence(mistake: Mistake) -> set[str]:
-    kinds = "gives", "fitted", "raises", "code", "mended_by", "observed", "malformed"
+    kinds = "gives", "raises", "code", "mended_by", "observed", "malformed"
     return {kind for kind in kinds if getattr(mistake, kind)}
 
 
 def _results_fit(mistake: Mistake, chosen: Attempts, wrong: list[Attempt]) -> Iterator[Any]:
     # Crashing or overflowing on the same cases proves little: a wrong value must match too.
-    needs_a_value = not kinds_of_evidence(mistake) - {"gives", "fitted"}
+    needs_a_value = kinds_of_evidence(mistake) == {"gives"}
     covered = [attempt for attempt in chosen if mistake.covers(attempt.case)]
     if mistake.raises:
         error = next((attempt.error for attempt in wrong if attempt.error), None)
         yield error and re.search(mistake.raises, str(error))
     if mistake.gives:
         yield any(_reproduces(model, covered, needs_a_value) for model in mistake.models)
-    if mistake.fitted:
-        model = mistake.fitted(chosen) if all(map(has_right_form, chosen)) else None
-        yield model and _reproduces(model, covered, needs_a_value)
     if mistake.observed:
         yield all(_has_form(attempt) and mistake.observed(attempt) for attempt in wrong)
     if mistake.malformed:

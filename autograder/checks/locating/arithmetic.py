@@ -59,11 +59,6 @@ def operator(node: ast.AST, scope: Scope) -> Iterator[str]:
             yield f"{before} {symbol}{suffix} {after}"
 
 
-def entry_by_entry(node: ast.AST, scope: Scope) -> Iterator[str]:
-    if isinstance(node, ast.BoolOp):
-        yield ("&" if isinstance(node.op, ast.And) else "|").join(map(scope.operand, node.values))
-
-
 def sign(node: ast.AST, scope: Scope) -> Iterator[str]:
     if isinstance(node, ast.UnaryOp):
         yield scope.operand(node.operand)
@@ -149,7 +144,7 @@ def surplus(node: ast.AST, scope: Scope) -> Iterator[str]:
     match node:
         case ast.BinOp(a, _, b) | ast.BoolOp(_, [a, b]) | ast.IfExp(_, a, b):
             yield from (scope.operand(a), scope.operand(b))
-        case ast.Tuple(items) if isinstance(scope.parent(node), ast.Return):
+        case ast.Tuple(items) if items and isinstance(scope.parent(node), ast.Return):
             for kept in combinations(items, len(items) - 1):
                 yield ", ".join(map(scope.code, kept))
         case ast.Subscript(subject, _, ast.Load()) if is_value(subject, scope):
@@ -168,12 +163,9 @@ def surplus(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 
 def scaling(node: ast.AST, scope: Scope) -> Iterator[str]:
-    if is_whole(node, scope) and is_value(node, scope):
-        terms = [node]
-    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
-        terms = [node.right]
-    else:
-        return
+    terms = [node] if is_whole(node, scope) and is_value(node, scope) else []
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        terms.append(node.right)
     given = [name for name in scope.of_family("number") if name in scope.definition.parameters]
     for term in terms:
         for factor in [*(f"/ {n}" for n in [*scope.sizes, 2]), *(f"* {name}" for name in given)]:

@@ -1,7 +1,7 @@
 """Decide which lines to show: never one without the others that could be at fault instead."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,11 +13,11 @@ from autograder.checks.locating.following import Follower
 from autograder.checks.locating.rules import in_place, rewriting
 from autograder.checks.locating.scope import Scope, is_large_integer
 from autograder.checks.locating.search import Cure, Tiers, find_cure
-from autograder.checks.locating.soundness import Soundness, Standing
+from autograder.checks.locating.soundness import Soundness, Support
 from autograder.checks.locating.trace import Trace
 from autograder.checks.locating.trials import CaseTrials
 from autograder.checks.model import Attempt
-from autograder.checks.source import Definition, Line, changed_by, names_in
+from autograder.checks.source import Definition, Line, changed_by, names_in, own_expressions
 from autograder.checks.trying import Answer
 
 MOST_LINES = 4
@@ -59,7 +59,7 @@ class Locator:
         return self._search([[kind]], True) if self._source.definitions else None
 
     def _search(self, tiers: Tiers, thorough: bool) -> Repair | None:
-        trials = CaseTrials(self._answer, self._attempts, self._first, self._soundness, thorough)
+        trials = CaseTrials(self._answer, self._attempts, self._first, self._trace, thorough)
         cure = find_cure(self._scopes, trials, tiers)
         if cure is None:
             return None
@@ -92,24 +92,44 @@ class Locator:
             return first, list(dict.fromkeys([first.after.line, first.line, *self._readers(first)]))
         if first.kind is kinds.NOTEBOOK_VARIABLE:
             return first, [first.line]
-        doubts = [line for edit in cure.edits for line in self._doubts(edit, cure.is_whole)]
-        return first, list(dict.fromkeys([*(edit.line for edit in cure.edits), *doubts]))
+        edits = [e for e in cure.edits if not self._compensates(e, cure)] or cure.edits
+        doubts = [line for edit in edits for line in self._doubts(edit, cure.is_whole)]
+        return edits[0], list(dict.fromkeys([*(edit.line for edit in edits), *doubts]))
+
+    def _compensates(self, edit: Edit, cure: Cure) -> bool:
+        """It spoils one of the model answer's values, or goes round a size that can be mended."""
+        sizes = {*self._scopes[edit.place].of_family("integer")} & {*_dropped(edit)}
+        others = {other.line for other in cure.edits if other is not edit}
+        return self._spoilt(edit) >= Support.PASSING or bool(others & {*self._makers(sizes, edit)})
+
+    def _spoilt(self, edit: Edit) -> Support:
+        """That of the value which the edited statement gave to a variable."""
+        statement = edit.definition.statement(edit.node)
+        is_made = isinstance(statement, ast.Assign) and not edit.kind.moves
+        return self._soundness.of(getattr(statement, "value", None) if is_made else None)
 
     def _readers(self, edit: Edit) -> Iterator[Line]:
-        """Two edits can bend the variables that a faulty formula reads, until it comes right."""
-        names = {*changed_by(edit.definition.statement(edit.node))}
-        for statement in (edit.after or edit).definition.statements:
-            line = (edit.after or edit).definition.line(statement)
-            if line in self._suspects and not isinstance(statement, ast.Return):
-                yield from [line] if names & {*names_in(statement, ast.Load)} else []
+        """An edit can bend a variable until a faulty formula that reads it comes right."""
+        names, written = (
+            changed_by(edit.definition.statement(edit.node)),
+            (edit.after or edit).definition,
+        )
+        for statement in written.statements:
+            reads = (n for e in own_expressions(statement) for n in names_in(e, ast.Load))
+            if written.line(statement) in self._suspects and {*names} & {*reads}:
+                yield written.line(statement)
 
     def _doubts(self, edit: Edit, is_whole: bool) -> Iterator[Line]:
         """The lines that an edit may only be getting round, though no edit of them works."""
         node, definition = edit.node, edit.definition
         yield from self._makers(_dropped(edit), edit)
         reads = (n for n in ([node] if is_whole else ast.walk(node)) if isinstance(n, ast.Name))
-        unsure = [name.id for name in reads if self._soundness.of(name) <= Standing.COMMONPLACE]
+        unsure = [name.id for name in reads if self._soundness.of(name) <= Support.COMMONPLACE]
         yield from (line for line in self._makers(unsure, edit) if line in self._suspects)
+        if edit.kind in kinds.TIERS[-1]:
+            yield from self._readers(edit)
+        if self._spoilt(edit) == Support.HELD:
+            yield from self._suspects
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
             yield from map(definition.line, (node.body if never else node.orelse)[:1])
@@ -117,9 +137,9 @@ class Locator:
             if isinstance(outer, ast.Try) and inner in outer.body:
                 yield from (definition.line(handler.body[0]) for handler in outer.handlers)
 
-    def _makers(self, names: list[str], edit: Edit) -> Iterator[Line]:
+    def _makers(self, names: Collection[str], edit: Edit) -> Iterator[Line]:
         for statement in edit.definition.statements:
-            is_sound = self._soundness.of(getattr(statement, "value", None)) == Standing.HELD
+            is_sound = self._soundness.of(getattr(statement, "value", None)) == Support.HELD
             if {*names} & {*changed_by(statement)} and not is_sound:
                 yield edit.definition.line(statement)
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from autograder.checks.locating.rules import name_of
-from autograder.checks.locating.soundness import Soundness, Standing
+from autograder.checks.locating.soundness import Soundness, Support
 from autograder.checks.source import Definition, changed_by, names_in, own_expressions
 
 _LOOPS = (ast.For, ast.While)
@@ -32,7 +32,7 @@ class Follower:
         """A wrong value that the model answer also has was wrongly chosen from among right ones."""
         statement = definition.statement(node)
         node = getattr(node, "value", None) or node if isinstance(node, ast.Return) else node
-        if self._soundness.of(node) >= Standing.PASSING:
+        if self._soundness.of(node) >= Support.PASSING:
             self._is_choice = True
             self._doubted.add(statement)
         self._doubted.update(self._makers(node, definition) if isinstance(node, ast.Name) else ())
@@ -50,11 +50,11 @@ class Follower:
             self._reach(control)
 
     def _follow(self, node: ast.AST, definition: Definition) -> None:
-        standing = Standing.UNKNOWN if self._is_choice else self._soundness.of(node)
-        if isinstance(node, ast.Name) and standing != Standing.HELD:
+        standing = Support.UNKNOWN if self._is_choice else self._soundness.of(node)
+        if isinstance(node, ast.Name) and standing != Support.HELD:
             for maker in self._makers(node, definition):
                 self._reach(maker)
-        elif standing < Standing.PASSING:
+        elif standing < Support.PASSING:
             for child in ast.iter_child_nodes(node):
                 self._follow(child, definition)
 
@@ -88,11 +88,11 @@ class Follower:
             case ast.Return():
                 return is_plumbing and not (is_repeated or statement in self._doubted)
             case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])):
-                return is_plumbing or self._soundness.of(value) == Standing.HELD
+                return is_plumbing or self._soundness.of(value) == Support.HELD
             case ast.Assign([ast.Name() | ast.Tuple(), *_], value) if is_plumbing:
                 return not (is_repeated and any(isinstance(v, ast.Name) for v in _items(value)))
             case ast.Assign([ast.Name() | ast.Tuple()], value) if statement not in self._doubted:
-                return all(self._soundness.of(item) == Standing.HELD for item in _items(value))
+                return all(self._soundness.of(item) == Support.HELD for item in _items(value))
         return False
 
 

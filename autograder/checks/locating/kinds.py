@@ -36,7 +36,6 @@ _APPENDING = rewriting(
 
 _LIKELY = [
     NOTEBOOK_VARIABLE,
-    Kind("How many things does the task ask for?", statements.not_returned),
     Kind("Is the loop's work done by now?", statements.leaves_early),
     Kind("Where is anything added to this list?", statements.never_filled),
     Kind("Where is this value stored?", statements.discarded),
@@ -49,12 +48,10 @@ _LIKELY = [
     Kind("What should each turn of this loop be handed?", in_place(values.looped_over)),
     Kind("Do you already use this name for something else?", in_place(values.overwritten)),
     Kind("Does the next turn of the loop still need the old value?", statements.carried_over),
-    Kind("Which value does the next turn of the loop start from?", statements.not_carried_over),
     CONDITION,  # before the many other edits that also make a condition always true or false
     Kind("Should this work down each column, or along each row?", in_place(calls.axis)),
     Kind("What shape has this, and what shape does the next step need?", in_place(calls.kept_axis)),
     Kind("Is this a copy, or one array or list under two names?", in_place(values.copy)),
-    Kind("Do `and` and `or` work entry by entry?", in_place(arithmetic.entry_by_entry)),
     Kind("Do you need a label here, or its position in a list?", in_place(values.lookup)),
     Kind("Which examples should this use?", in_place(values.other_pile)),
     Kind("Does this line belong inside its loop or `if`?", statements.out_of_block, moves=True),
@@ -76,7 +73,6 @@ _LIKELY = [
     Kind("Should this be the same for every input?", in_place(values.fixed_number)),
     Kind("Should this be multiplied or divided by something?", in_place(arithmetic.scaling)),
     Kind("In what order are these steps taken?", in_place(arithmetic.brackets)),
-    Kind("Does this already include something that you add later?", statements.counted_twice),
     Kind("Does this line run at the right moment?", statements.reordered, moves=True),
 ]
 _UNLIKELY = [

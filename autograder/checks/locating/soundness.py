@@ -12,7 +12,7 @@ from autograder.checks.locating.trace import Trace
 from autograder.checks.source import Source, changed_by
 
 
-class Standing(IntEnum):
+class Support(IntEnum):
     """What the model answer says for a value."""
 
     UNKNOWN = 0
@@ -23,9 +23,9 @@ class Standing(IntEnum):
 
 class Soundness:
     def __init__(self, source: Source, trace: Trace | None, landmarks: dict[str, str]) -> None:
-        self.source, self.trace, self.has_landmarks = source, trace, bool(landmarks)
-        self._levels = dict.fromkeys(landmarks.get("passing", "").split(), Standing.PASSING)
-        self._levels |= dict.fromkeys(landmarks.get("held", "").split(), Standing.HELD)
+        self.source, self.trace = source, trace
+        self._levels = dict.fromkeys(landmarks.get("passing", "").split(), Support.PASSING)
+        self._levels |= dict.fromkeys(landmarks.get("held", "").split(), Support.HELD)
         # The first variable to go astray in a loop. Later values are wrong whatever made them.
         self.astray: ast.AST | None = None
         self._seen: dict[ast.AST, list[str]] = defaultdict(list)
@@ -49,41 +49,35 @@ class Soundness:
         is_lookup = isinstance(definition.parents[node], ast.Subscript | ast.Return)
         return family == "table" and not is_lookup and node.id not in changed_by(statement)
 
-    def of_digest(self, digest: str) -> Standing:
+    def _of_digest(self, digest: str) -> Support:
         if digest.startswith(COMMONPLACE) and digest in self._levels:
-            return Standing.COMMONPLACE
-        return self._levels.get(digest, Standing.UNKNOWN)
+            return Support.COMMONPLACE
+        return self._levels.get(digest, Support.UNKNOWN)
 
-    def of(self, node: ast.AST | None) -> Standing:
+    def of(self, node: ast.AST | None) -> Support:
         """That of an expression, over all the values that it had until something went astray."""
         digests = self._seen.get(node, []) if node else []
-        seen = list(map(self.of_digest, digests))
+        seen = list(map(self._of_digest, digests))
         if not seen or not all(seen):
-            return Standing.UNKNOWN
+            return Support.UNKNOWN
         if len(digests) > 1 == len(set(digests)):  # it may be stale: right only for the first turn
-            return Standing.COMMONPLACE
-        return min((s for s in seen if s > Standing.COMMONPLACE), default=Standing.COMMONPLACE)
+            return Support.COMMONPLACE
+        return min((s for s in seen if s > Support.COMMONPLACE), default=Support.COMMONPLACE)
 
     def sound_code(self) -> list[ast.AST]:
         """The expressions that a slip is unlikely to be in."""
         sound: list[ast.AST] = []
         for node in self._seen:
-            standing = Standing.UNKNOWN if isinstance(node, ast.Name) else self.of(node)
-            if standing >= Standing.PASSING:
+            standing = Support.UNKNOWN if isinstance(node, ast.Name) else self.of(node)
+            if standing >= Support.PASSING:
                 sound += (
                     part
                     for part in ast.walk(node)
                     if isinstance(part, ast.expr) and part is not node
                 )
-                sound += [node] * (standing == Standing.HELD and not self._is_used_on(node))
+                sound += [node] * (standing == Support.HELD and not self._is_used_on(node))
         return sound
 
     def _is_used_on(self, node: ast.AST) -> bool:
         """A right value may still be the wrong one for its place, unless it is only being named."""
         return not isinstance(self.source.holding(node).parents[node], ast.Assign)
-
-    def is_spoilt(self, before: list[str], after: list[str]) -> bool:
-        """Whether an edit turns one of the model answer's values into something less."""
-        changes = ((old, new) for old, new in zip(before, after, strict=False) if old != new)
-        old, new = map(self.of_digest, next(changes, ("", "")))
-        return old > Standing.COMMONPLACE and new < old

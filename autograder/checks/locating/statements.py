@@ -112,51 +112,12 @@ def discarded(node: ast.AST, scope: Scope) -> Iterator[str]:
                 yield scope.definition.replaced((node, f"{name} = {scope.code(node)}"))
 
 
-def _assigned_in_loop(node: ast.AST, scope: Scope) -> tuple[ast.Name, ast.expr, ast.AST] | None:
-    """For `name = value` inside a loop: the name, the value and the innermost loop."""
-    match node:
-        case ast.Assign([ast.Name() as target], value):
-            loops = (a for a in scope.definition.ancestors(node) if isinstance(a, _LOOPS))
-            return next(((target, value, loop) for loop in loops), None)
-    return None
-
-
 def carried_over(node: ast.AST, scope: Scope) -> Iterator[str]:
     """Give `a = f(a)` a new name for the rest of the turn, so that each turn starts afresh."""
-    if found := _assigned_in_loop(node, scope):
-        target, value, loop = found
-        if target.id in names_in(value):
+    loops = [block for block in scope.definition.ancestors(node) if isinstance(block, _LOOPS)]
+    match node:
+        case ast.Assign([ast.Name(name) as target], value) if loops and name in names_in(value):
             span = scope.definition.span
-            uses = (n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == target.id)
+            uses = (n for n in ast.walk(loops[0]) if isinstance(n, ast.Name) and n.id == name)
             later = [use for use in uses if span(use) > span(value)]
             yield scope.definition.replaced(*((use, "_this_turn") for use in [target, *later]))
-
-
-def not_carried_over(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """Store `new = old + change` under the old name too, if the loop never sets that."""
-    if found := _assigned_in_loop(node, scope):
-        target, value, loop = found
-        match value:
-            case ast.BinOp(ast.Name(old), ast.Add() | ast.Sub()):
-                if old not in names_in(loop, ast.Store):
-                    yield scope.definition.replaced((target, f"{old} = {target.id}"))
-
-
-def counted_twice(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """Take out of a variable another one that is added to it later."""
-    match node:
-        case ast.Assign([ast.Name(name)], value):
-            for other in scope.definition.parents:
-                match other:
-                    case ast.BinOp(ast.Name(a), ast.Add(), ast.Name(b)) if name in (a, b):
-                        rest = f"{scope.operand(value)} - {a if b == name else b}"
-                        yield scope.definition.replaced((value, rest))
-
-
-def not_returned(node: ast.AST, scope: Scope) -> Iterator[str]:
-    has_parts = any(isinstance(case.expected, dict) for case in scope.cases)
-    if isinstance(node, ast.Return) and node.value and has_parts:
-        code = scope.code(node.value)
-        for name in scope.variables if not isinstance(node.value, ast.Tuple) else []:
-            for pair in f"{code}, {name}", f"{name}, {code}":
-                yield scope.definition.replaced((node.value, pair))

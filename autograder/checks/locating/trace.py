@@ -12,7 +12,7 @@ from autograder.checks.trying import Answer, read_failure
 MOST_STEPS = 40_000  # room for an answer in plain loops
 
 
-class Note(NamedTuple):
+class SeenValue(NamedTuple):
     """One value of one expression."""
 
     node: ast.AST
@@ -25,7 +25,7 @@ class Trace:
     steps: int
     ran: frozenset[Line]
     families: dict[str, dict[str, str]]  # of each function's variables: "integer", "table", ...
-    notes: tuple[Note, ...]  # in the order of time
+    notes: tuple[SeenValue, ...]  # in the order of time
     raised: Failure | None  # the first exception, even if it was caught
     changed: Line | None  # where an argument first changed
     arithmetic: tuple[Line, str] | None  # where NumPy first met an overflow or the like
@@ -55,7 +55,7 @@ def _read(reply: Any, source: Source) -> Trace:
         abs(int(reply["steps"])),
         frozenset(filter(None, (source.line_at(*place) for place in reply["ran"][:1000]))),
         {name: dict(families) for name, families in reply["families"].items()},
-        tuple(Note(nodes[a][b], str(c), str(d)) for a, b, c, d in reply["notes"][:MOST_NOTES]),
+        tuple(SeenValue(nodes[a][b], str(c), str(d)) for a, b, c, d in reply["notes"][:MOST_NOTES]),
         read_failure(reply["raised"]) if "raised" in reply else None,
         source.line_at(*reply["changed"]) if "changed" in reply else None,
         (line, str(what)[:100]) if line else None,

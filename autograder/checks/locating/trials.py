@@ -1,6 +1,5 @@
 """Try edits of an answer on an exercise's cases, within a budget."""
 
-import ast
 import time
 from contextlib import suppress
 from typing import Any
@@ -17,16 +16,14 @@ from autograder.checks.comparing import (
     wrong_parts,
 )
 from autograder.checks.locating.edits import Edit
-from autograder.checks.locating.soundness import Soundness
-from autograder.checks.locating.trace import MOST_STEPS, Trace, trace_call
+from autograder.checks.locating.trace import MOST_STEPS, Trace
 from autograder.checks.model import Attempt, Case
-from autograder.checks.source import Definition, Source
 from autograder.checks.trying import Answer
 
 # The budget is in units of about a microsecond, but it is counted, not timed, so that the outcome
 # is the same on any machine. The limit in seconds is for slow machines, and work that isn't seen.
 BUDGET, THOROUGH_BUDGET = 45_000, 380_000
-MOST_SECONDS, THOROUGH_SECONDS = 0.3, 0.35
+MOST_SECONDS, THOROUGH_SECONDS = 0.3, 0.4
 OVERDRAFT = 40_000  # for finishing a proof, so that what was spent on it isn't wasted
 COST_OF_AN_EDIT, COST_OF_A_CHARACTER, COST_OF_A_CALL, COST_OF_A_STEP = 60, 0.4, 90, 2
 ONE_PART, SOME_INPUTS = 0.8, 0.9  # the shares of a cure that leaves a second fault
@@ -40,19 +37,18 @@ class CaseTrials:
         answer: Answer,
         attempts: list[Attempt],
         first: Attempt,
-        soundness: Soundness,
+        trace: Trace | None,
         thorough: bool,
     ) -> None:
-        self._answer, self._first, self._soundness = answer, first, soundness
+        self._answer, self._first = answer, first
         self._before = {a.case: a for a in attempts if not a.case.clue}
         # An answer that also changes its arguments has two mistakes, and an edit mends only one.
         self._may_change = not first.right and any(a.changed for a in attempts)
         self._budget: float = THOROUGH_BUDGET if thorough else BUDGET
-        self._seconds = THOROUGH_SECONDS if thorough else MOST_SECONDS
+        spent = min(time.thread_time() - answer.started, THOROUGH_SECONDS / 2)
+        self._seconds = THOROUGH_SECONDS - spent if thorough else MOST_SECONDS
         self._started, self._elsewhere = time.thread_time(), 0.0
-        self._most_steps = (
-            max(2000, 5 * soundness.trace.steps) if soundness.trace else 50 * MOST_STEPS
-        )
+        self._most_steps = max(2000, 5 * trace.steps) if trace else 50 * MOST_STEPS
         self._start: float | None = None
         self._nearness: dict[str, tuple[float, list[str]]] = {}
         self._sound_parts: dict[Edit, list[str]] = {}
@@ -67,7 +63,7 @@ class CaseTrials:
     def screen(self, edits: list[Edit]) -> list[float]:
         texts = [(edit.place, edit.text) for edit in edits]
         if self._start is None:
-            unedited = self._run([(0, self._soundness.source.definitions[0].text)], None)
+            unedited = self._run([(0, self._answer.source.definitions[0].text)], None)
             self._start = self._measured(unedited[0])[0] if unedited else 1
         found = []
         for edit, reply in zip(edits, self._run(texts, None), strict=False):
@@ -83,12 +79,9 @@ class CaseTrials:
             wrong = wrong_parts(attempt.parts, attempt.case)
             was_wrong = wrong_parts(self._first.parts, attempt.case)
             mended = [part for part in was_wrong if part not in wrong and {*wrong} < {*was_wrong}]
-            self._nearness[key] = 1 if self._passes(attempt) else _nearness(attempt), mended
-        nearness, mended = self._nearness[key]
-        known = {mark for mark in reply.get("firsts", ()) if self._soundness.of_digest(str(mark))}
-        if nearness == 1:
-            return 1, mended
-        return min(nearness + 0.03 * len(known), 0.79) + 0.2 * bool(mended), mended
+            nearness = 1 if self._passes(attempt) else _nearness(attempt) + 0.2 * bool(mended)
+            self._nearness[key] = nearness, mended
+        return self._nearness[key]
 
     def _passes(self, attempt: Attempt) -> bool:
         return attempt.passed or (attempt.right and self._may_change and not attempt.used)
@@ -119,7 +112,7 @@ class CaseTrials:
                     return 0
                 cured += [before] * (case in self._before and after.right and not before.passed)
         self.cured[edit] = cured
-        return 0 if self._spoils_a_value(edit.after or edit) else share
+        return share
 
     def _share(self, before: Attempt, after: Attempt, parts: list[str]) -> float:
         """The most that an edit with this outcome can be said to put right."""
@@ -135,28 +128,11 @@ class CaseTrials:
             return ONE_PART
         return 0
 
-    def _spoils_a_value(self, edit: Edit) -> bool:
-        """Such an edit only makes up for a slip elsewhere."""
-        trace, source = self._soundness.trace, self._soundness.source
-        statement = edit.definition.statement(edit.node)
-        if trace is None or edit.node is statement or not self._soundness.has_landmarks:
-            return False
-        edited = Definition(edit.definition.first, edit.text)
-        definitions = [edited if d is edit.definition else d for d in source.definitions]
-        new = [
-            n for n in edited.parents if isinstance(n, ast.stmt) and n.lineno == statement.lineno
-        ]
-        before = _values(trace, statement)
-        if not new or not any(self._soundness.of_digest(digest) > 1 for digest in before):
-            return False
-        after = trace_call(self._answer, self._first.case, Source(tuple(definitions)))
-        return after is not None and self._soundness.is_spoilt(before, _values(after, new[0]))
-
     def _run(self, texts: list[tuple[int, str]], cases: list[Case] | None) -> list[Any]:
         """The replies to each edit on each case. With no cases, it screens them on the first."""
         requests = list(map(self._answer.request, cases or [self._first.case]))
         if cases is None:  # watching is slow, and a promising edit will be tried again
-            requests = [requests[0] | {"forbidden": [], "firsts": self._soundness.has_landmarks}]
+            requests = [requests[0] | {"forbidden": []}]
         started = time.thread_time()
         reply = self._answer.ask(
             {
@@ -175,13 +151,6 @@ class CaseTrials:
             return list(replies)
         self._seconds = 0
         return []
-
-
-def _values(trace: Trace, statement: ast.stmt) -> list[str]:
-    value = getattr(statement, "value", None)
-    if isinstance(statement, ast.Expr) and isinstance(value, ast.Call) and value.args:
-        value = value.args[0]
-    return [note.digest for note in trace.notes if note.node is value]
 
 
 def _nearness(attempt: Attempt) -> float:

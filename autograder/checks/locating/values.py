@@ -34,23 +34,12 @@ def number(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 def fixed_number(node: ast.AST, scope: Scope) -> Iterator[str]:
     parent = scope.parent(node)
-    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-        if (
-            not isinstance(parent, ast.keyword)
-            and name_of(getattr(parent, "value", node)) != "shape"
-        ):
-            numbers = scope.of_family("integer", "number")
-            yield from [*numbers, *scope.sizes] if type(node.value) is int else numbers
-    elif isinstance(node, ast.List) and node.elts and all(_is_text(item) for item in node.elts):
-        yield from scope.sequences
-    elif isinstance(node, ast.Dict) and node.keys and all(_is_text(key) for key in node.keys):
-        value = scope.code(node.values[0])
-        yield from (f"{{_key: {value} for _key in {name}}}" for name in scope.sequences)
-        yield from (f"{{_key: _k for _k, _key in enumerate({n})}}" for n in scope.sequences)
-
-
-def _is_text(node: ast.AST | None) -> bool:
-    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+    is_setting = (
+        isinstance(parent, ast.keyword) or name_of(getattr(parent, "value", node)) == "shape"
+    )
+    if isinstance(node, ast.Constant) and type(node.value) in (int, float) and not is_setting:
+        yield from scope.of_family("integer", "number")
+        yield from scope.sizes if type(node.value) is int else ()
 
 
 def size(node: ast.AST, scope: Scope) -> Iterator[str]:
