@@ -136,12 +136,13 @@ def _returns_something(source: Source) -> bool:
 
 
 def _notebook_variable(inquiry: Inquiry) -> Finding | None:
-    """The answer reads one in place of an argument or of a size, or builds its result in one."""
+    """The answer reads one in place of an argument or size, fills one, or crashes on one."""
     first, source = inquiry.first, inquiry.source
     is_number = [isinstance(first.case[name], int | float) for name in first.unused]
     stand_ins = first.outside_numbers if any(is_number) else ()
     stand_ins += first.outside_data if not all(is_number) else ()
     varying = [*sizes(inquiry.exercise, first.case), *first.case.arguments]
+    stand_ins += tuple(name for name, _ in first.error.values) if first.error else ()
     filled = [name for node in source.walk() for name in changed_by(node)]
     printed = {node for call in source.find_all("print(...)") for node in ast.walk(call)}
     for name in filter(str.isidentifier, first.outside_data + first.outside_numbers):

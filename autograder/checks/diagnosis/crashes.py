@@ -26,7 +26,7 @@ _MEANINGS = [
         "array_as_condition",
         "uses an array as a condition",
         "A whole array turned up where a single True or False was needed, as it is for `if`, "
-        "`and`, `or` and Python's own `max`.",
+        "`and`, `or`, `not` and Python's own `max`. `&`, `|` and `~` work entry by entry.",
     ),
     (
         r"^TypeError: only .*(length-1|size-1|0-dimensional) arrays|define __round__",

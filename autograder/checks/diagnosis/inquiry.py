@@ -12,6 +12,8 @@ from autograder.checks.model import Attempt, Exercise
 from autograder.checks.source import Source
 from autograder.checks.trying import Answer
 
+MOST_TRACES = 3
+
 
 @dataclass(frozen=True)
 class Inquiry:
@@ -53,6 +55,12 @@ class Inquiry:
 
     @cached_property
     def locator(self) -> Locator:
+        """It works on a failure that is short enough to be traced, if it soon finds one."""
+        for failure in [] if self.hidden else self.failures[:MOST_TRACES]:
+            is_first = failure is self.first
+            trace = self.trace if is_first else trace_call(self.answer, failure.case, self.source)
+            if trace and trace.is_complete:
+                return Locator(self.answer, self.attempts, failure, trace)
         return Locator(self.answer, self.attempts, self.first, self.trace)
 
     @cached_property

@@ -48,5 +48,5 @@ def _proved(repair: Repair, asks: bool) -> Pointer:
         opening = "A small change puts it right" if repair.is_whole else "A small change helps"
         return Pointer(f"{opening}. The place is among these lines:", lines)
     change = "Moving this line" if edit.kind.moves else "A small change to this line"
-    effect = "puts it right" if repair.is_whole else "helps. Then check again, as there is more"
+    effect = "puts it right" if repair.is_whole else "helps, though it may not be all"
     return Pointer(f"{change} {effect}:", lines, edit.columns, edit.kind.advice * asks)

@@ -124,8 +124,9 @@ def brackets(node: ast.AST, scope: Scope) -> Iterator[str]:
 
 
 def _widened(node: ast.AST, scope: Scope) -> Iterator[str]:
-    """`f(a) + b` as `f(a + b)`, and `f(g(a))` as `g(f(a))`."""
-    inner = [node.left, node.right] if isinstance(node, ast.BinOp) else [subject_of(node, scope)]
+    """`f(a) + b` as `f(a + b)`, `~f(a)` as `f(~a)`, and `f(g(a))` as `g(f(a))`."""
+    is_operation = isinstance(node, ast.BinOp | ast.UnaryOp)
+    inner = list(ast.iter_child_nodes(node)) if is_operation else [subject_of(node, scope)]
     for call in filter(None, inner):
         if subject := subject_of(call, scope):
             within = scope.changed(node, (call, scope.operand(subject)))

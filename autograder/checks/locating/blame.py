@@ -100,13 +100,8 @@ class Locator:
         """It spoils one of the model answer's values, or goes round a size that can be mended."""
         sizes = {*self._scopes[edit.place].of_family("integer")} & {*_dropped(edit)}
         others = {other.line for other in cure.edits if other is not edit}
-        return self._spoilt(edit) >= Support.PASSING or bool(others & {*self._makers(sizes, edit)})
-
-    def _spoilt(self, edit: Edit) -> Support:
-        """That of the value which the edited statement gave to a variable."""
-        statement = edit.definition.statement(edit.node)
-        is_made = isinstance(statement, ast.Assign) and not edit.kind.moves
-        return self._soundness.of(getattr(statement, "value", None) if is_made else None)
+        is_spoiling = self._soundness.of_first(_stored_by(edit)) >= Support.PASSING
+        return is_spoiling or bool(others & {*self._makers(sizes, edit)})
 
     def _readers(self, edit: Edit) -> Iterator[Line]:
         """An edit can bend a variable until a faulty formula that reads it comes right."""
@@ -128,7 +123,7 @@ class Locator:
         yield from (line for line in self._makers(unsure, edit) if line in self._suspects)
         if edit.kind in kinds.TIERS[-1]:
             yield from self._readers(edit)
-        if self._spoilt(edit) == Support.HELD:
+        if self._soundness.of(_stored_by(edit)) == Support.HELD:
             yield from self._suspects
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
@@ -184,6 +179,12 @@ class Locator:
 
     def _has_run(self, statement: ast.stmt, definition: Definition) -> bool:
         return self._trace is None or definition.covers(statement, self._trace.ran)
+
+
+def _stored_by(edit: Edit) -> ast.expr | None:
+    """The value that an edit alters, if that is given to a variable."""
+    statement = edit.definition.statement(edit.node)
+    return statement.value if isinstance(statement, ast.Assign) and not edit.kind.moves else None
 
 
 def _dropped(edit: Edit) -> list[str]:

@@ -82,9 +82,12 @@ class Follower:
         match statement:
             case ast.For(_, ast.Call(ast.Name("range"))):
                 return is_plumbing
-            case ast.For(_, items):
+            case ast.For(target, items):
+                uses = (n for n in ast.walk(statement) if getattr(n, "id", "") in names_in(target))
+                reads = (use for use in uses if isinstance(getattr(use, "ctx", None), ast.Load))
                 is_given = {*names_in(items)} <= {*definition.parameters, *_PLUMBING}
-                return is_plumbing and is_given and not is_repeated
+                is_known = all(map(self._soundness.of, reads))
+                return is_plumbing and is_given and is_known and not is_repeated
             case ast.Return():
                 return is_plumbing and not (is_repeated or statement in self._doubted)
             case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])):

@@ -63,7 +63,7 @@ _LIKELY = [
     Kind("What exactly does this give back, and is that what you need?", in_place(calls.routine)),
     Kind("Does the task call for all of this?", in_place(arithmetic.surplus)),
     Kind("What are the rows of this, and what should they be?", in_place(arithmetic.transpose)),
-    Kind("Should this be positive or negative?", in_place(arithmetic.sign)),
+    Kind("Is a minus sign missing here, or a `-` or `~` too many?", in_place(arithmetic.sign)),
     Kind("Where should this start or end?", in_place(values.off_by_one)),
     Kind("Is this the value that you need?", in_place(values.number)),
     Kind("What shape should this array have?", in_place(calls.shape)),

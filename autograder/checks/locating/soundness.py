@@ -64,6 +64,11 @@ class Soundness:
             return Support.COMMONPLACE
         return min((s for s in seen if s > Support.COMMONPLACE), default=Support.COMMONPLACE)
 
+    def of_first(self, node: ast.AST | None) -> Support:
+        """That of an expression's first value, which no earlier turn of a loop has spoilt."""
+        digests = self._seen.get(node) if node else None
+        return self._of_digest(digests[0]) if digests else Support.UNKNOWN
+
     def sound_code(self) -> list[ast.AST]:
         """The expressions that a slip is unlikely to be in."""
         sound: list[ast.AST] = []
