@@ -150,6 +150,12 @@ def test_a_slip_that_fails_later_answers_too_is_shown_for_each(told):
     assert [lines_shown(mark) for mark in found] == [[4], [4]]
 
 
+@searches
+def test_an_answer_that_passes_its_own_tests_is_not_blamed_for_a_later_one(told):
+    pairs = [("a = 2", "assert a > 0"), ("b = a + 1", "assert b == 3")]
+    assert lines_shown(told("\n\na = 2 + 0", "b = a", pairs=pairs)[1]) == [1]
+
+
 def test_a_held_test_is_explained_and_stays_held(told):
     [mark] = told("def mean(numbers):\n    import no_such_module")
     assert mark.held_for and mark.auto_score is None

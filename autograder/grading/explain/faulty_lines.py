@@ -33,7 +33,7 @@ class LineFinder:
         models, waiting = model_results(self.assignment, self.surroundings), list(questions)
         while waiting:
             question = waiting.pop(0)
-            pieces = list(pieces_of(question))
+            pieces = list(pieces_of(question, self.assignment.exercise_of.values()))
             if not (pieces and question.name in models):
                 continue
             trials = EditTrials(question, pieces, models[question.name], replayer)

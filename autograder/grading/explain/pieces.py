@@ -1,7 +1,7 @@
 """The parts of a cell that can be edited, each in the form of one function."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from autograder.checks.locating.scope import Scope
@@ -47,9 +47,11 @@ class Piece:
         return self.place, self.above + "\n".join(self.indent + line for line in lines) + self.below
 
 
-def pieces_of(question: PlainQuestion) -> Iterator[Piece]:
-    """The nearest to the tests first."""
+def pieces_of(question: PlainQuestion, tested: Collection[str]) -> Iterator[Piece]:
+    """The nearest to the tests first. Other `tested` answers are left to their own tests."""
     for cell in reversed(question.own_cells):
+        if cell.origin and cell.origin.grade_id in tested and cell is not question.answer:
+            continue
         place = question.code.cells.index(cell)
         above = [question.code.names[other] for other in question.code.cells[:place]]
         made = [name for names in above for name in sorted(names.binds - names.imports)]
