@@ -183,10 +183,29 @@ def test_explaining_changes_no_score_and_tells_no_secret(mark, tmp_path, monkeyp
 
 
 @searches
-def test_an_edit_that_only_fits_the_tests_is_not_shown(told):
-    model = "def biggest(numbers):\n    return max(numbers)"
-    pairs = [(model, "assert biggest([1, 9, 2]) == 9")]
-    assert not lines_shown(told("def biggest(numbers):\n    return numbers[0]", pairs=pairs)[0])
+@pytest.mark.parametrize(
+    ("model", "test", "answer"),
+    [
+        (
+            "def f(xs):\n    return max(xs)",
+            "assert f([1, 9, 2]) == 9",
+            "def f(xs):\n    return xs[0]",
+        ),
+        (
+            "def f(x):\n    return complex(x / 7, 3.25)",
+            "assert type(f(2.0)) is complex",
+            "def f(x):\n    y = [x]\n    return complex(y)",
+        ),
+    ],
+)
+def test_an_edit_that_only_fits_the_tests_is_not_shown(told, model, test, answer):
+    assert not lines_shown(told(answer, pairs=[(model, test)])[0])
+
+
+@searches
+def test_an_edit_that_replaces_what_a_test_looks_at_is_not_shown(told):
+    pairs = [("a, b = [], [7]", "assert b"), ("a.append(7)", "assert a == [7]")]
+    assert not lines_shown(told("a, b = [], [7]", "c = b", pairs=pairs)[1])
 
 
 @searches

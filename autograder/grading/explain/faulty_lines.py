@@ -31,18 +31,22 @@ class LineFinder:
     ) -> Iterator[tuple[str, str]]:
         """By a test's grade_id. An edit that cures later questions too spares them a search."""
         models, waiting = model_results(self.assignment, self.surroundings), list(questions)
+        answers = self.assignment.model_answers
         while waiting:
             question = waiting.pop(0)
             pieces = list(pieces_of(question, self.assignment.exercise_of.values()))
             if not (pieces and question.name in models):
                 continue
             trials = EditTrials(question, pieces, models[question.name], replayer)
-            scopes = [p.scope(n, self.assignment.model_answers) for n, p in enumerate(pieces)]
-            if cure := find_cure(scopes, trials, TIERS):
-                text = cure.edits[0].text.replace(NUMPY, "__import__('numpy')")
-                version = pieces[cure.edits[0].place].version(text)
+            scopes = [piece.scope(number, answers) for number, piece in enumerate(pieces)]
+            found = cure.edits if (cure := find_cure(scopes, trials, TIERS)) else []
+            if cures := [
+                e for e in found if not pieces[e.place].takes_over_a_name(e.text, answers)
+            ]:
+                text = cures[0].text.replace(NUMPY, "__import__('numpy')")
+                version = pieces[cures[0].place].version(text)
                 for each in self._cured([question, *waiting], *version):
-                    yield [*each.failed][-1], "\n\n".join(_in_words(cure.edits))
+                    yield [*each.failed][-1], "\n\n".join(_in_words(cures))
                     waiting = [other for other in waiting if other is not each]
 
     def _cured(

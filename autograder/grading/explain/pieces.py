@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import Definition
 from autograder.grading.explain.questions import PlainQuestion
+from autograder.grading.repair.names import names_in
 from autograder.grading.repair.parsing import read_code
 from autograder.grading.repair.recognise import SubmittedCell
 
@@ -38,6 +39,12 @@ class Piece:
                 end = start + (node.end_lineno or 0) - node.lineno
                 cleared += [node] if sound.issuperset(lines[start : end + 1]) else []
         return Scope(number, self.definition, cleared=cleared)
+
+    def takes_over_a_name(self, text: str, model_answers: dict[str, str]) -> bool:
+        """Whether an edit sets a notebook variable that neither the student nor the model sets."""
+        model = model_answers.get(self.cell.origin.grade_id, "") if self.cell.origin else ""
+        known = names_in(self.cell.source).binds | names_in(model).binds
+        return not names_in(self.version(text)[1]).binds <= known
 
     def version(self, text: str) -> tuple[int, str]:
         """The cell's place, and its code with this in place of the definition's text."""

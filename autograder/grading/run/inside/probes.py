@@ -8,6 +8,7 @@ import functools
 import inspect
 import numbers
 import random
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -19,6 +20,7 @@ import numpy as np
 from autograder.grading.run.inside.assertions import TEST_FILE
 
 MOST_CALLS, MOST_ITEMS, MOST_CHARACTERS = 30, 8, 2000
+_DECIMAL = re.compile(r"-?\d+\.\d*(e[-+]\d+)? *")
 Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
@@ -40,14 +42,16 @@ class Spy:
         return function(*arguments, **named)
 
     def results(self, namespace: dict[str, Any]) -> Iterator[str | None]:
-        """The names' values, then the results of varied calls, or None for each that raises."""
+        """The names' values, then the results of the calls and of varied ones. None if one raises."""
         yield from (_comparable(namespace.get(name)) for name in self._names)
         varied = [
             (function, changed, named)
             for function, given, named in self._calls
             for changed in _variations(given, [a for f, a, _ in self._calls if f is function])
         ]
-        for function, arguments, named in random.Random(0).sample(varied, len(varied)):
+        for function, arguments, named in self._calls + random.Random(0).sample(
+            varied, len(varied)
+        ):
             text, arguments = None, deepcopy(arguments)
             with suppress(Exception, SystemExit):
                 result = function(*arguments, **deepcopy(named))
@@ -82,4 +86,6 @@ def _comparable(value: Any) -> str:
         value = sorted(map(_comparable, value.items() if isinstance(value, Mapping) else value))
     if isinstance(value, list | tuple):
         return f"[{','.join(map(_comparable, value[:100]))}]"[:MOST_CHARACTERS]
-    return type(value).__name__
+    if inspect.isroutine(value) or type(value).__module__ == "__main__":
+        return type(value).__name__  # two right answers may build theirs differently
+    return _DECIMAL.sub(lambda found: _comparable(float(found[0])), repr(value).split(" at 0x")[0])
