@@ -301,7 +301,7 @@ WRONG = {
             return softmax(expit(scores), axis=1)
             """,
         ],
-        "exponent_sign": [
+        "exponent_sign+no_expit": [
             """
             squashed = 1 / (1 + np.exp(scores))
             return squashed / squashed.sum()
@@ -334,7 +334,7 @@ WRONG = {
             """,
         ],
         "no_expit": ["return scores / scores.sum(axis=1, keepdims=True)"],
-        "clipped_scores": [
+        "clipped_scores+no_expit": [
             """
             q = np.clip(scores, 0, 1)
             return q / q.sum(axis=1, keepdims=True)
@@ -371,7 +371,7 @@ WRONG = {
             return np.round(q / q.sum(axis=1, keepdims=True), 3)
             """,
         ],
-        "exponential_only": [
+        "exponential_only+no_expit": [
             """
             q = np.exp(-scores)
             return q / q.sum(axis=1, keepdims=True)

@@ -98,7 +98,7 @@ WRONG = {
             return [x / sum(spent) for x in spent]
             """
         ],
-        "rounded_percentages": [
+        "percentages": [
             """
             spent = [sum(x for d, k, x in purchases if k == c and d < cutoff) for c in classes]
             return [round(100 * x / sum(spent), 2) for x in spent]

@@ -86,13 +86,6 @@ CROSS_ENTROPY = Exercise(
             "does. How can each row be paired with just its own class?",
             wrong=_returning("-np.log(P @ Y.T).mean()", "-np.log(P @ Y.T).sum() / len(Y)"),
         ),
-        Mistake(
-            "large_epsilon",
-            "too much added inside the log",
-            "This is the loss with 0.0001 or more added inside the log, which is enough to change "
-            "it. With only the true classes' probabilities picked out, do you need to add any?",
-            wrong=_returning(*(f"-np.log(p + {10.0**-k}).mean()" for k in range(5))),
-        ),
         Mistake("every_class", *habits.EVERY_CLASS, wrong=_returning(*_EVERY)),
         Mistake("one_example", *habits.ONE_EXAMPLE, wrong=_returning(*_ONE)),
         Mistake(

@@ -70,13 +70,6 @@ SOFTMAX = Exercise(
             wrong=[*_over("positive.sum(1)"), {_MAX: "scores.max(1)"}, {", keepdims=True": ""}],
         ),
         Mistake(
-            "shift_by_column",
-            "shifted by each column's maximum",
-            "These are the probabilities with each column's maximum taken away, which changes the "
-            "gaps within a row. Do all the scores in a row move by the same amount?",
-            wrong={_MAX: "scores.max(axis=0)"},
-        ),
-        Mistake(
             "half_shifted",
             *habits.HALF_SHIFTED,
             wrong=[{"positive /": "np.exp(scores) /"}, {"positive.sum": "np.exp(scores).sum"}],
@@ -109,14 +102,6 @@ SOFTMAX = Exercise(
             "It copes when a row's scores are close together, but not when they are far apart. "
             "After your shift, can a score still be above 0?",
             *("high", "low", "high_and_low", "far_apart"),
-        ),
-        Mistake(
-            "clipped_scores",
-            "large scores all come out alike",
-            "Large scores all come out equally likely, as if cut off at a limit. Their gaps still "
-            "matter. How could you make them small and keep the gaps?",
-            wrong={_EXP: "np.exp(scores.clip(-500, 500))"},
-            on=["high"],
         ),
     ],
     hints=[

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -85,6 +86,13 @@ CONFUSION_COUNTS = Exercise(
             "No count goes above 1. Setting an entry to 1 does that, and so does `+= 1` with whole "
             "arrays as the positions. Is 1 added for each example in turn?",
             wrong={"+= 1": "= 1"},
+        ),
+        Mistake(
+            "small_integers",
+            "counts overflow",
+            "A count above 255 starts again from 0, as in an array of 8-bit integers. Would plain "
+            "`int` do?",
+            observed=lambda a: any(same(a.value, a.case.expected.astype(t)) for t in ("u1", "i1")),
         ),
         Mistake(
             "shared_rows",

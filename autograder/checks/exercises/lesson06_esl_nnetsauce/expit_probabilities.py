@@ -21,6 +21,7 @@ def _cases(rng: np.random.Generator) -> Cases:
 
 
 _EXPIT, _TOTALS = "1 / (1 + np.exp(-scores))", "squashed.sum(axis=1, keepdims=True)"
+_OTHER_CURVES = "scores", "scores.clip(0)", "scores.clip(0, 1)", "np.exp(-scores)", f"1 - {_EXPIT}"
 
 
 EXPIT_PROBABILITIES = Exercise(
@@ -66,10 +67,10 @@ EXPIT_PROBABILITIES = Exercise(
         ),
         Mistake(
             "no_expit",
-            "no expit",
-            "These are shares of the scores themselves, so a probability can be negative. What "
-            "should the scores go through first?",
-            wrong={_EXPIT: "scores"},
+            "another curve than expit, or none",
+            "These are shares of the scores as they came, cut off at 0, or bent the wrong way. "
+            "What does your first step make of 1.25? Expit gives 0.777.",
+            wrong=[{_EXPIT: curve} for curve in _OTHER_CURVES],
         ),
     ],
 )

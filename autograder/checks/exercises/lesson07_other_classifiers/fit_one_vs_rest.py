@@ -98,6 +98,12 @@ FIT_ONE_VS_REST = Exercise(
             malformed=_form("not a list"),
         ),
         Mistake(
+            "empty_list",
+            "an empty list",
+            "Your list is empty. Is each model appended to it once it is trained?",
+            observed=lambda attempt: attempt.value["answers"].size == 0,
+        ),
+        Mistake(
             "class_order",
             "models not in the order of classes",
             "The models follow the labels, sorted or as they first appear. Which order does the "

@@ -114,7 +114,19 @@ SPEND_SHARES = Exercise(
             "These shares stop at the first purchase that is too late. Can an earlier one follow?",
             wrong={_ADD: f"{_ADD}\n        else: break"},
         ),
-        Mistake("percentages", *habits.PERCENTAGES, wrong={"/ total": "/ total * 100"}),
+        Mistake(
+            "returns_dict",
+            "returns a dictionary",
+            "You return a dictionary. How can you list its shares in the order of `classes`?",
+            malformed=lambda attempt: isinstance(attempt.value, dict),
+        ),
+        Mistake(
+            "percentages",
+            *habits.PERCENTAGES,
+            wrong=[
+                {"spent[name] / total": f"round(100 * spent[name] / total, {k})"} for k in (2, 9)
+            ],
+        ),
         Mistake(*_ABSENT_CLASS, wrong={"in classes]": "in classes if spent[name]]"}),
         Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["plain"]),
     ],

@@ -53,12 +53,6 @@ PREDICTION_SETS = Exercise(
     shapes={"P_held": "n K", "Y_held": "n K", "P_new": "m K", "result": "m K"},
     mistakes=[
         Mistake(
-            "bar_one_too_high",
-            "the bar one place too high",
-            "These lists come of a bar one place too high. At which position is the smallest?",
-            wrong={"[k - 1]": "[k]"},
-        ),
-        Mistake(
             "n_for_n_plus_one",
             "n instead of n + 1",
             "This bar is where `k = n // one_in` would put it. Doesn't the new row take a place?",
