@@ -112,9 +112,9 @@ UPHILL = (
     "does your step go? And is your gap predicted minus true?",
 )
 NO_RELU = (
-    "no ReLU",
-    "These results come of hidden units that keep their negative sums, so nothing bends. What does "
-    "ReLU make of a negative sum?",
+    "the sums from before the ReLU",
+    "These results hold, or come of, the hidden units' sums with the negative ones still there. "
+    "What does ReLU make of a negative sum, and is that what you hand on?",
 )
 
 # Picking classes and rows

@@ -75,9 +75,9 @@ _TABLE_FAULTS = [
     ),
     Fault(
         "whole_reply",
-        "made the table from the whole reply",
-        'Your table has one column, called "data", with the customers packed inside it. The '
-        "reply is a dictionary. Make the table from the list that is under its key.",
+        'one column, called "data"',
+        'Your table has one column, called "data". The reply is a dictionary with that key. Where '
+        "in it is the list of customers?",
         lambda report, _: report["columns"] == ["data"],
     ),
     Fault(
@@ -90,8 +90,8 @@ _TABLE_FAULTS = [
     Fault(
         "other_customers",
         "not the values that the shop sent",
-        "Your table has the right columns, but not the rows that this shop sent. Build it from the "
-        "response to your own request, keep every customer, and leave the values as they came.",
+        "Your table has the right columns, but not the rows that this shop sent. Is it built from "
+        "the response to your own request, with every customer, and every value as it came?",
         _has_other_rows,
     ),
 ]

@@ -78,8 +78,8 @@ _MODEL_FAULTS = [
     Fault(
         "not_fitted",
         "not fitted",
-        "Your model hasn't been fitted, so it can't predict. Building a pipeline only lists the "
-        "steps. Its `fit` is what learns from `X_train` and `y_train`.",
+        "Asked to predict, your model says that it isn't fitted. Building a pipeline only lists "
+        "the steps. Is its `fit` called, with `X_train` and `y_train`?",
         lambda report, _: "unfitted" in report,
     ),
     Fault(
@@ -91,9 +91,9 @@ _MODEL_FAULTS = [
     ),
     Fault(
         "labels_replaced",
-        "predicts codes instead of the labels",
-        "Your model's predictions aren't the labels that it was given. Fit on `y_train` as it "
-        "is: scikit-learn takes any strings or integers.",
+        "predicts something other than the labels",
+        "Your model's predictions aren't the labels that it was given. scikit-learn takes any "
+        "strings or integers, so can you fit on `y_train` as it is?",
         lambda report, case: not set(report["classes"].tolist()) <= set(case["y_train"].tolist()),
     ),
     Fault(
@@ -105,27 +105,27 @@ _MODEL_FAULTS = [
     ),
     Fault(
         "scaled_outside",
-        "scaling left outside the pipeline",
-        "You scale the training features yourself, but the model that you return doesn't do the "
-        "same to new customers. Make the scaler a step of the pipeline, and fit the pipeline on "
-        "the features as they come.",
+        "new customers aren't scaled like the training ones",
+        "Your model learns the same thing in any units, but then misreads new customers who come "
+        "in those units. Is the scaler a step of the pipeline that you return, so that they go "
+        "through it too?",
         lambda report, _: (
             _close(report, "P_in_mixed_units") and not _close(report, "P_in_other_units")
         ),
     ),
     Fault(
         "no_scaling",
-        "no scaling",
-        "Your model's answers change with the units, as from dollars to cents. So its regression "
-        "isn't learning from scaled features. The pipeline needs a scaler as its first step, and "
-        "to be fitted as a whole.",
+        "its answers change with the units",
+        "Given the same features in other units, as cents for dollars, your model gives other "
+        "answers. Does every column, whole numbers too, go through a scaler first? Is the pipeline "
+        "fitted as a whole?",
         lambda report, _: not _close(report, "P_in_other_units"),
     ),
     Fault(
         "some_rows",
-        "trains on only some of the rows",
-        "Your model saw only some of the rows. The test set has been held back already, so train "
-        "on everything that you are given.",
+        "the scaler sees only some of the rows",
+        "Your scaler saw only some of the rows. The test set has been held back already. Do you "
+        "train on everything that you are given?",
         lambda report, case: any(rows < len(case["y_train"]) for rows in report["rows"]),
     ),
     Fault(
@@ -136,16 +136,16 @@ _MODEL_FAULTS = [
     ),
     Fault(
         "extra_step",
-        "reshapes the features",
-        "Something bends the features before they reach the regression. Use just two steps: plain "
-        "scaling, then softmax regression.",
+        "more than scaling before the regression",
+        "Your model doesn't weigh each feature as it was scaled. Are there just two steps: plain "
+        "scaling, then softmax regression?",
         lambda report, case: _weights(report, case) is None or _has_step(report, "PCA|Select"),
     ),
     Fault(
         "some_features",
         "ignores some features",
-        "Some features make no difference to your model. Use every column of `X_train`, however "
-        "many there are.",
+        "Some features make no difference to your model. Does every column of `X_train` reach the "
+        "regression, however many there are?",
         lambda report, case: (abs(np.array(_weights(report, case))).max(axis=1) < 1e-9).any(),
     ),
 ]
@@ -201,8 +201,8 @@ FIT_CUSTOMER_MODEL = Exercise(
         Mistake(
             "picks_columns",
             "fitted on other columns",
-            "Your model was fitted on other columns than those it is then asked about. Train on "
-            "`X_train` as it comes, with all its columns.",
+            "Your model was fitted on other columns than those it is then asked about. Do you "
+            "train on `X_train` as it comes, with all its columns?",
             raises=r"unseen at fit time|X has \d+ features, but",
         ),
         *as_mistakes(_MODEL_FAULTS),

@@ -117,15 +117,16 @@ HOUSEHOLD_MODEL = Exercise(
         ),
         Mistake(
             "column_not_in_list",
-            "a column name isn't in a list",
-            "A step was given one flat column where it needs a table. Put a column's name in "
-            "square brackets, even when there is just one.",
+            "a step gets a flat column",
+            "A step was given one flat column where it needs a table. Is each column's name in "
+            "square brackets, even when there is just one?",
             raises="1D data passed|Expected a 2-dimensional|should be 2D",
         ),
         Mistake(
             "nested_columns",
-            "lists of columns inside a list",
-            "Your list of columns holds other lists. Join lists of names with `+`.",
+            "a list where a single value belongs",
+            "A list turned up where one value, such as a column's name, was needed. Does your list "
+            "of columns hold other lists? `+` joins them.",
             raises="unhashable type: 'list'",
         ),
         Mistake(
@@ -158,9 +159,9 @@ HOUSEHOLD_MODEL = Exercise(
         Mistake(
             "unscaled_distances",
             "distances between unscaled columns",
-            f"Its accuracy is below {BAR}. This classifier measures how far apart households "
-            "are, and columns that run into the hundreds drown out those between 0 and 1. Scale "
-            "the columns, or leave the big ones out.",
+            "Its accuracy is below the bar. It measures how far apart households are, and gets "
+            "columns in the hundreds beside ones between 0 and 1. Which of those will decide the "
+            "distances?",
             observed=_swamped,
         ),
     ],

@@ -95,14 +95,14 @@ _FAULTS = [
     ),
     Fault(
         "numbers_as_words",
-        "numbers treated as words",
+        "new numbers all look alike",
         "In one column, numbers that weren't in the training rows all look alike to your model, as "
         "new words do. Is a column of numbers still numbers when its values repeat?",
         lambda report, case: _unused(report, [f"new {name}" for name in case.facts["numbers"]]),
     ),
     Fault(
         "unscaled",
-        "a column of numbers isn't scaled",
+        "a column of numbers keeps its size",
         "A column of very large or very small numbers reaches the classifier at about that size. "
         "Does every column of numbers go through a scaler?",
         lambda r, case: not all(0.01 < r["distance"][n] < 100 for n in case.facts["numbers"]),
@@ -116,7 +116,7 @@ _FAULTS = [
     ),
     Fault(
         "words_not_one_hot",
-        "words aren't one-hot encoded",
+        "too few columns for the words",
         "Five different words reach the classifier in too few columns, so that some count as lying "
         "between others. Does each word get a column of its own?",
         lambda report, _: report["directions"]["few_words"] < 4,
@@ -150,7 +150,7 @@ TABLE_MODEL = Exercise(
         ),
         Mistake(
             "blanks",
-            "blank numbers not filled in",
+            "a blank reaches a step that can't take it",
             "A blank reaches a step that can't take one. Is every column of numbers filled first, "
             "even one that has no blanks yet? New rows may have some.",
             raises="Input X contains NaN",
