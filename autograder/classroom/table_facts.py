@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -30,7 +31,13 @@ def facts_in(
         return [GivenTime(lesson, who, time, given) for who, time in table.times]
     roster = replace(table.roster, lesson=lesson, given=given, first_given=given)
     if is_worksheet(roster):
-        return [replace(roster, lesson=_lesson_of_worksheet(folder, table.path, roster, beside))]
+        known = [fact for fact in read_log(folder) if isinstance(fact, RosterRows)]
+        # The same file given again is no newer than it was. A fresh download of it is.
+        saved = datetime.fromtimestamp(table.path.stat().st_mtime, UTC).isoformat()
+        for old in (old for old in known if old.rows == roster.rows and old.given > saved):
+            roster = replace(roster, given=old.given, first_given=old.first_given)
+        lesson = _lesson_of_worksheet(folder, table.path, roster, known, beside)
+        return [replace(roster, lesson=lesson)]
     return [roster if roster.is_groups else replace(roster, lesson="")]
 
 
@@ -74,14 +81,17 @@ def unused_times(facts: Sequence[Fact], standings: Standings) -> list[str]:
 
 
 def _lesson_of_worksheet(
-    folder: ClassFolder, path: Path, roster: RosterRows, beside: Collection[str]
+    folder: ClassFolder,
+    path: Path,
+    roster: RosterRows,
+    known: list[RosterRows],
+    beside: Collection[str],
 ) -> str:
     """Empty if the worksheet fits no work yet. Its participants will show the lesson later."""
     uploads: Uploads = defaultdict(dict)
     for student, origins in class_origins(folder).items():
         for lesson, origin in origins.items():
             uploads[lesson][student] = origin
-    known = [fact for fact in read_log(folder) if isinstance(fact, RosterRows)]
     lessons = worksheet_lessons(roster, known, uploads)
     if roster.lesson and lessons != [roster.lesson]:
         raise CourseError(

@@ -36,6 +36,7 @@ class Player:
     def __init__(self, term, instructor, chance):
         self.term, self.instructor, self.chance = term, instructor, chance
         self.place, self.log, self._last_rosters = instructor.root.parent, [], {}
+        self._worksheets = []  # all that have been given
 
     def play(self, after_noise):
         """`after_noise` is called with grades.csv as it was before a step that adds nothing."""
@@ -92,6 +93,7 @@ class Player:
             ]
             own = [*self.place.glob("upload.csv"), *filter(Path.is_file, self.place.glob("noise*"))]
             noises += [partial(self.run, "grade", *own)] * bool(own)
+            noises += [partial(self.run, "grade", path) for path in self._worksheets]
             noises += [step] * 3 if isinstance(step, partial) else []
             roster = self._last_rosters.get(lesson.name if self.term.lms == "moodle" else "")
             noises += [partial(self.export, lesson, roster)] * 3 if not lesson.drafts_count else []
@@ -185,6 +187,7 @@ class Player:
 
         def give():
             self._last_rosters[key] = path
+            self._worksheets += [path] if key and not needs_lesson else []
             if self.chance.random() < 0.5:
                 self.export(lesson, path)
             else:

@@ -33,6 +33,7 @@ ADA_IN_MOODLE = "Ada Roy_1_assignsubmission_file/sums.ipynb"
 NAMES = "Lab 2.zip", "Lab 2 (1).zip"
 ON_TIME = "Submitted for grading", "2027-02-05 11:00"
 DAY_LATE = "Submitted for grading - 23 hours\N{NO-BREAK SPACE}late", "2027-02-06 11:00"
+EXTENDED = "Submitted for grading - Extension granted until: 9 February 2027", DAY_LATE[1]
 
 
 @pytest.fixture(autouse=True)
@@ -64,10 +65,10 @@ def download(teacher, notebooks, name="download.zip", saved=DUE):
     return write(teacher, name, stream.getvalue())
 
 
-def worksheet(teacher, *attempts):
+def worksheet(teacher, *attempts, name="worksheet.csv"):
     people = zip((1, 2), ("Ada Roy", "Bo Li"), attempts, strict=False)
-    lines = [f"Participant {n},{name},{status},,5,{time}" for n, name, (status, time) in people]
-    return write(teacher, "worksheet.csv", "\n".join([HEADINGS, *lines]))
+    lines = [f"Participant {n},{who},{status},,5,{time}" for n, who, (status, time) in people]
+    return write(teacher, name, "\n".join([HEADINGS, *lines]))
 
 
 def grades(teacher):
@@ -133,11 +134,27 @@ def test_what_an_export_learns_from_a_worksheet_reaches_every_output(teacher):
     teacher.run("grade", download(teacher, notebooks), worksheet(teacher, ON_TIME, DAY_LATE))
     assert grades(teacher) == {"Ada_Roy_1": 3, "Bo_Li_2": 2.7}
     draft = "Draft (not submitted)", ON_TIME[1]
-    extended = "Submitted for grading - Extension granted until: 9 February 2027", DAY_LATE[1]
-    export(teacher, worksheet(teacher, draft, extended))
+    export(teacher, worksheet(teacher, draft, EXTENDED))
     assert grades(teacher) == {"Ada_Roy_1": Hold.DRAFT, "Bo_Li_2": 3}
     assert [row["Grade"] for row in rows(teacher.root.parent / "upload.csv")] == ["3.00"]
     assert list(returned(teacher)) == ["Bo Li_2_assignsubmission_file/feedback.html"]
+
+
+def test_an_old_worksheet_undoes_a_newer_one_only_if_it_is_downloaded_again(teacher):
+    old = worksheet(teacher, DAY_LATE, name="old.csv")
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), old)
+    teacher.run("grade", worksheet(teacher, EXTENDED))
+    export(teacher, old)
+    assert grades(teacher) == {"Ada_Roy_1": 3}
+    export(teacher, worksheet(teacher, DAY_LATE))
+    assert grades(teacher) == {"Ada_Roy_1": 2.7}
+
+
+def test_one_students_date_shows_that_a_whole_worksheet_is_older(teacher):
+    newer = worksheet(teacher, EXTENDED, DAY_LATE)
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), newer)
+    teacher.run("grade", worksheet(teacher, DAY_LATE, ON_TIME))
+    assert grades(teacher) == {"Ada_Roy_1": 3}
 
 
 @pytest.mark.parametrize("older, later", [NAMES, NAMES[::-1]])

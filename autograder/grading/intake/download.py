@@ -189,8 +189,8 @@ class _Intake:
             choices = self._meant(fits[0], choose(own, self.lessons, common[-1]), common)
             for report in self._take_student(fits[0], own, choices, ()):
                 if is_stranger and report.kind == "routine":
-                    outcome = f"{report.outcome}; the name fits nobody yet, so it is a new student"
-                    report = FileReport(report.name, outcome, "attention")
+                    why = "no earlier work is under that name, so it gets a new student id"
+                    report = FileReport(report.name, f"{report.outcome}; {why}", "attention")
                 yield report
 
     def _meant(self, student: str, choices: list[Choice], common: tuple[str, ...]) -> list[Choice]:

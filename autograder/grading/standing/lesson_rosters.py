@@ -41,12 +41,14 @@ def worksheet_lessons(table: RosterRows, others: list[RosterRows], uploads: Uplo
 class Rosters:
     def __init__(self, tables: list[RosterRows], uploads: Uploads) -> None:
         self._uploads, self._groups = uploads, [table for table in tables if table.is_groups]
-        self.tables: defaultdict[str, list[RosterRows]] = defaultdict(list)  # by numbering
-        for table in (table for table in tables if not table.is_groups):
+        self.tables: defaultdict[str, list[RosterRows]] = defaultdict(list)  # oldest first
+        for table in sorted((t for t in tables if not t.is_groups), key=lambda t: t.given):
             lessons = worksheet_lessons(table, tables, uploads) if is_worksheet(table) else [""]
             if len(lessons) == 1:
                 earlier = self.tables[numbering(table.lms, lessons[0])]
-                earlier[:] = [*(old for old in earlier if not _replaces(table, old)), table]
+                earlier[:] = [old for old in earlier if not _replaces(table, old)]
+                later = (place for place, old in enumerate(earlier) if _is_older(table, old))
+                earlier.insert(next(later, len(earlier)), table)
 
     def listed(self, numbers: str) -> dict[str, RosterEntry]:
         """Each person's latest row, by its key. A roster may list only one section of a class."""
@@ -81,6 +83,12 @@ def _from(lms: str, uploads: Uploads, lesson: str) -> dict[str, Origin]:
 
 def _keys(table: RosterRows) -> set[str]:
     return {row.key for row in table.rows}
+
+
+def _is_older(table: RosterRows, other: RosterRows) -> bool:
+    """Whether the other worksheet shows a later attempt of somebody, which dates all its rows."""
+    times = {row.key: row.time for row in other.rows if row.time}
+    return any(r.time.is_before(times[r.key]) for r in table.rows if r.time and r.key in times)
 
 
 def _replaces(new: RosterRows, old: RosterRows) -> bool:
