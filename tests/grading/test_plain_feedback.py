@@ -104,6 +104,12 @@ def test_an_error_in_the_answers_cell_is_shown(told):
     assert "SyntaxError" in told("def mean(numbers)\n    return 2")[0].message
 
 
+def test_an_import_that_grading_went_past_is_not_given_as_the_cause(told):
+    [mark] = told("import no_such_module\ndef mean(numbers):\n    return sum(numbers)")
+    assert "mean([1, 3]) is 4" in mark.message
+    assert "no_such_module" not in mark.message
+
+
 def test_only_an_untouched_answer_is_not_attempted(told):
     assert told()[0].mistake == NOT_ATTEMPTED
     assert told(RIGHT.replace("total = 0", "raise NotImplementedError()"))[0].mistake == ""
@@ -118,6 +124,7 @@ def test_only_an_untouched_answer_is_not_attempted(told):
         (MODEL, TEST, RIGHT.replace("    return", "        return"), [5]),
         (MODEL, "assert mean([4]) == 4\n" + TEST, TWO_SLIPS, [4, 5]),
         (MODEL, TEST, RIGHT.replace("total = 0", "pass"), [4]),
+        (MODEL, TEST, "import no_such_module\n" + RIGHT.replace("+=", "="), [5]),
         (MODEL, TEST, "def mean(numbers):\n    return", []),
         ("xs = [1, 2]", "assert xs == [1, 2]", "xs = [2, 1]\nxs = xs.sort()", [2]),
         (GIVEN_LINE, "assert b == 12", "a = 3\nb = a * 3", [2]),

@@ -42,7 +42,7 @@ class Spy:
         return function(*arguments, **named)
 
     def results(self, namespace: dict[str, Any]) -> Iterator[str | None]:
-        """The names' values, then the results of the calls and of varied ones. None if one raises."""
+        """The names' values, then the results of the calls, as made and varied, or None."""
         yield from (_comparable(namespace.get(name)) for name in self._names)
         varied = [
             (function, changed, named)

@@ -45,8 +45,9 @@ class Replay:
             if watched:
                 with suppress(SyntaxError), quietly():  # or else it needs IPython
                     return WatchedTest(unwrapped(source)).failure(self._shell.namespace)
-            outputs = self._shell.run(unwrapped(source))["outputs"]
-        return " ".join(next((o["traceback"] for o in outputs if "traceback" in o), []))
+            reply = self._shell.run(unwrapped(source), "stop" if watched else "as_at_home")
+        errors = [output["traceback"] for output in reply["outputs"] if "traceback" in output]
+        return " ".join(errors[-1]) if errors and reply["stopped_at"] is not None else ""
 
     def shares(
         self, versions: list[Version], steps: list[Step], seconds: float, in_all: float
@@ -85,9 +86,7 @@ class Replay:
         with suppress(BaseException), time_limit(seconds):
             for code, points in cells:
                 if points is None:
-                    compiled = compile(code, EDITED_FILE, "exec")
-                    with suppress(Exception):  # as in a kernel, the next cell runs all the same
-                        exec(compiled, namespace)
+                    _run_cell(code, namespace)
                     continue
                 for spy in spies:
                     spy.watch(namespace)
@@ -102,6 +101,18 @@ class Replay:
         return credit / (sum(len(_statements(c)) for _, c, p in steps if p is not None) or 1)
 
 
+def _run_cell(source: str, namespace: dict[str, Any]) -> None:
+    """As in grading, an error ends only this cell, and a missing module or file doesn't."""
+    compiled = compile(source, EDITED_FILE, "exec")
+    with suppress(Exception):
+        try:
+            exec(compiled, namespace)
+        except (ModuleNotFoundError, OSError):
+            for statement in _statements(source, EDITED_FILE):
+                with suppress(Exception):
+                    eval(statement, namespace)
+
+
 def _with_copies(variables: dict[str, Any], source: str) -> dict[str, Any]:
     """The variables, with a copy of each that this code mentions and could change."""
     used = {name: variables.get(name) for name in WORD.findall(source)}
@@ -111,10 +122,10 @@ def _with_copies(variables: dict[str, Any], source: str) -> dict[str, Any]:
 
 
 @cache
-def _statements(source: str) -> list[CodeType]:
+def _statements(source: str, file: str = TEST_FILE) -> list[CodeType]:
     return [
-        compile(ast.Expression(node.value), TEST_FILE, "eval")
+        compile(ast.Expression(node.value), file, "eval")
         if isinstance(node, ast.Expr)
-        else compile(ast.Module([node], []), TEST_FILE, "exec")
+        else compile(ast.Module([node], []), file, "exec")
         for node in ast.parse(source).body
     ]
