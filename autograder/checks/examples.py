@@ -59,7 +59,7 @@ def describe_crash(shown: Attempt, quoted: Sequence[Line]) -> str:
         return f"It stops with {text}"
     line = error.lines[-1]
     if line in quoted:
-        return f"Line {line.number} stops with {text}"
+        return f"Line {line.number} of `{line.function}` stops with {text}"
     return f"It stops with {text}\n{quote(line)}"
 
 

@@ -72,8 +72,12 @@ def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
     drafts = (_draft(inquiry, title, finding, pointer, shown) for shown in failures)
     first = next(drafts)
     message, detail, _ = next((draft for draft in chain([first], drafts) if draft[2]), first)
-    lines = tuple(sorted({line.number for line in pointer.lines})) if pointer else ()
+    lines = tuple(sorted({line.number for line in _blamed(pointer)}))
     return Verdict("wrong", finding.id, finding.label, message, lines, detail)
+
+
+def _blamed(pointer: Pointer | None) -> list[Line]:
+    return [*pointer.lines, *pointer.others] if pointer else []
 
 
 def _cause(finding: Finding) -> str:
@@ -90,14 +94,18 @@ def _draft(
     sections = [opening, _with_sizes(finding.message, sizes(inquiry.exercise, shown.case))]
     if pointer:
         quoted = "\n".join(quote(line, pointer.columns) for line in pointer.lines)
-        sections.append(f"{pointer.opening}\n{quoted}\n{pointer.question}".strip())
+        instead = (
+            ["Or the slip may be here:", *map(quote, pointer.others)] if pointer.others else []
+        )
+        rows = [pointer.opening, quoted, pointer.question, *instead]
+        sections.append("\n".join(filter(None, rows)))
     closing = f'For a nudge, run hint("{inquiry.exercise.name}").'
     about = (finding.shown or inquiry.failures)[0].case.about  # if no ordinary input shows it
     full = example(inquiry.exercise, shown, bool(about)) if finding.needs_example else ""
     brief = f"It goes wrong when {about}." if about and finding.needs_example else ""
-    crash = describe_crash(shown, pointer.lines if pointer else []) * finding.needs_example
+    crash = describe_crash(shown, _blamed(pointer)) * finding.needs_example
     values = describe_values(shown) * finding.needs_example
-    others = inquiry.answer.guarded(_other_answers, inquiry) or ""
+    others = inquiry.answer.guarded(_other_answers, inquiry, _blamed(pointer)) or ""
     # The sections come in this order, but are given room in the order of their worth.
     extras, kept = [others, crash, values, full, brief, closing], set[str]()
 
@@ -114,11 +122,12 @@ def _draft(
     return message(), detail, not finding.needs_example or bool(full) and full in kept
 
 
-def _other_answers(inquiry: Inquiry) -> str:
+def _other_answers(inquiry: Inquiry, blamed: list[Line]) -> str:
     """A mistake in one of them would show here too, and look like this function's own."""
     helpers = (definition.tree.name for definition in inquiry.source.definitions[1:])
     names = [name for name in helpers if name != inquiry.exercise.name and name in exercises()]
-    return f"It calls {listed(names)}. Does that pass its own check?" if names else ""
+    names = [name for name in names if not blamed or name in {line.function for line in blamed}]
+    return f"It calls {listed(names)}. Has that passed its own check?" if names else ""
 
 
 def _with_sizes(message: str, known: dict[str, int]) -> str:

@@ -204,5 +204,5 @@ def changed_arguments(inquiry: Inquiry) -> Finding | None:
     line = inquiry.trace.changed if inquiry.trace else None
     # The change is harmless on a copy, so the line that was meant to make one is at fault too.
     repair = inquiry.repair if inquiry.thorough and inquiry.first.right else None
-    lines = sorted({*filter(None, [line]), *(repair.lines[:1] if repair else ())})
+    lines = sorted({*filter(None, [line]), *(repair.cures[:1] if repair else ())})
     return seen("changed_arguments", "changes its arguments", message, *lines)

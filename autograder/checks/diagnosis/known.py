@@ -61,7 +61,7 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
         repair = within.locator.repair_by(mistake.mended_by)
         if not (repair and repair.is_whole):
             return None
-        finding = replace(finding, lines=sorted(repair.lines))
+        finding = replace(finding, lines=repair.lines)
     return finding
 
 

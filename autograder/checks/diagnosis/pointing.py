@@ -1,5 +1,6 @@
 """The fourth stage, a small edit of the learner's own code, and the lines that any stage shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.checks.diagnosis.finding import Finding
@@ -15,6 +16,7 @@ class Pointer:
     lines: list[Line]
     columns: range = range(0)  # the part of a single line that is marked
     question: str = ""
+    others: Sequence[Line] = ()  # where the slip could be instead
 
 
 def repair(inquiry: Inquiry) -> Finding | None:
@@ -34,19 +36,20 @@ def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
         return None
     if inquiry.repair:
         return _proved(inquiry.repair, asks=not finding.message)
-    lines = inquiry.locator.shortlist()
-    if len(lines) > 1:
-        return Pointer("I have narrowed it down to these lines. Some of them may be fine:", lines)
-    return Pointer("Look at this line:", lines) if lines else None
+    lines, near = inquiry.locator.shortlist()
+    narrowed = "I have narrowed it down to these lines. Some of them may be fine:"
+    opening = narrowed if lines[1:] else "Look at this line:"
+    return Pointer(opening, lines, others=near) if lines else None
 
 
 def _proved(repair: Repair, asks: bool) -> Pointer:
-    edit, lines = repair.edit, sorted(repair.lines)
-    if edit.after:
-        return Pointer("Two small changes put it right. Look here:", lines)
-    if len(lines) > 1:
-        opening = "A small change puts it right" if repair.is_whole else "A small change helps"
-        return Pointer(f"{opening}. The place is among these lines:", lines)
-    change = "Moving this line" if edit.kind.moves else "A small change to this line"
+    edit = repair.edit
     effect = "puts it right" if repair.is_whole else "helps, though it may not be all"
-    return Pointer(f"{change} {effect}:", lines, edit.columns, edit.kind.advice * asks)
+    if edit.after:
+        return Pointer("Two small changes put it right. Look here:", repair.lines)
+    if len(repair.cures) > 1:
+        return Pointer(f"A small change {effect}. The place is among these lines:", repair.lines)
+    opening = (
+        f"{'Moving this line' if edit.kind.moves else 'A small change to this line'} {effect}:"
+    )
+    return Pointer(opening, repair.cures, edit.columns, edit.kind.advice * asks, repair.doubts)

@@ -61,7 +61,13 @@ TRANSFORMATIONS: list[tuple[str, str, str, list[Callable[[np.ndarray], Any]]]] =
     (
         "reversed",
         "in reverse order",
-        "Your result is in reverse order.",
-        [lambda a: a[::-1], lambda a: a[:, ::-1]],
+        "Your result has the right rows or items, but the last comes first.",
+        [lambda a: a[::-1]],
+    ),
+    (
+        "columns_reversed",
+        "columns in reverse order",
+        "Each row has the right entries, but the last column comes first.",
+        [lambda a: a[:, ::-1]],
     ),
 ]

@@ -169,7 +169,7 @@ def scaling(node: ast.AST, scope: Scope) -> Iterator[str]:
         terms.append(node.right)
     given = [name for name in scope.of_family("number") if name in scope.definition.parameters]
     for term in terms:
-        for factor in [*(f"/ {n}" for n in [*scope.sizes, 2]), *(f"* {name}" for name in given)]:
+        for factor in [*(f"/ {n}" for n in [*scope.sizes, 2]), *(f"* {n}" for n in [*given, 2])]:
             yield scope.changed(node, (term, f"({scope.operand(term)} {factor})"))
 
 

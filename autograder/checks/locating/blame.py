@@ -14,10 +14,10 @@ from autograder.checks.locating.rules import in_place, rewriting
 from autograder.checks.locating.scope import Scope, is_large_integer
 from autograder.checks.locating.search import Cure, Tiers, find_cure
 from autograder.checks.locating.soundness import Soundness, Support
-from autograder.checks.locating.trace import Trace
+from autograder.checks.locating.trace import Trace, trace_call
 from autograder.checks.locating.trials import CaseTrials
 from autograder.checks.model import Attempt
-from autograder.checks.source import Definition, Line, changed_by, names_in, own_expressions
+from autograder.checks.source import Definition, Line, Source, changed_by, names_in, own_expressions
 from autograder.checks.trying import Answer
 
 MOST_LINES = 4
@@ -26,9 +26,14 @@ MOST_LINES = 4
 @dataclass(frozen=True)
 class Repair:
     edit: Edit  # the likeliest
-    lines: list[Line]  # its own, and those whose slip it may only be making up for
+    cures: list[Line]  # its own, and those where another edit does as well
+    doubts: list[Line]  # those whose slip an edit may only be making up for
     is_whole: bool  # or else a second fault is left
     cured: list[Attempt]
+
+    @property
+    def lines(self) -> list[Line]:
+        return sorted({*self.cures, *self.doubts})
 
 
 class Locator:
@@ -39,8 +44,8 @@ class Locator:
     ) -> None:
         self._answer, self._attempts, self._first, self._trace = answer, attempts, first, trace
         self._source = answer.source
-        landmarks = answer.exercise.landmarks(first.case) if trace else {}
-        self._soundness = Soundness(self._source, trace, landmarks)
+        self._landmarks = answer.exercise.landmarks(first.case) if trace else {}
+        self._soundness = Soundness(self._source, trace, self._landmarks)
 
     def repair(self, thorough: bool) -> Repair | None:
         bodies = (s for definition in self._source.definitions for s in definition.tree.body)
@@ -48,10 +53,11 @@ class Locator:
         if not self._trace or any(is_large_integer(n) for body in bodies for n in ast.walk(body)):
             return None
         found = self._search(kinds.TIERS, thorough)
-        # An edit of a sound line can put one part of a result right by chance.
-        if found and not found.is_whole and found.edit.line not in self._suspects:
+        if not found or len(found.lines) > MOST_LINES:
             return None
-        return found if found and len(found.lines) <= MOST_LINES else None
+        # Editing a sound line, or dropping one that stops, can put one part of a result right.
+        is_likely = found.edit.line in self._suspects and found.edit.kind is not kinds.REMOVAL
+        return found if found.is_whole or is_likely else None
 
     def repair_by(self, rewrites: Sequence[tuple[str, str]]) -> Repair | None:
         """Try just these edits, each a pattern and its replacement."""
@@ -63,8 +69,14 @@ class Locator:
         cure = find_cure(self._scopes, trials, tiers)
         if cure is None:
             return None
-        edit, lines = self._lines_of(cure)
-        return Repair(edit, lines, cure.is_whole, trials.cured.get(edit, [self._first]))
+        edits = [edit for edit in cure.edits if not self._compensates(edit, cure)] or cure.edits
+        first = edits[0]
+        if first.after or first.kind is kinds.NOTEBOOK_VARIABLE:
+            edits = [first.after or first, first]
+        cures = list(dict.fromkeys(edit.line for edit in edits))
+        doubts = {line for edit in edits for line in self._doubts(edit, cure.is_whole)} - {*cures}
+        cured = trials.cured.get(first, [self._first])
+        return Repair(first, cures, sorted(doubts), cure.is_whole, cured)
 
     @cached_property
     def _scopes(self) -> list[Scope]:
@@ -86,45 +98,52 @@ class Locator:
             for place, definition in enumerate(definitions)
         ]
 
-    def _lines_of(self, cure: Cure) -> tuple[Edit, list[Line]]:
-        first = cure.edits[0]
-        if first.after:
-            return first, list(dict.fromkeys([first.after.line, first.line, *self._readers(first)]))
-        if first.kind is kinds.NOTEBOOK_VARIABLE:
-            return first, [first.line]
-        edits = [e for e in cure.edits if not self._compensates(e, cure)] or cure.edits
-        doubts = [line for edit in edits for line in self._doubts(edit, cure.is_whole)]
-        return edits[0], list(dict.fromkeys([*(edit.line for edit in edits), *doubts]))
-
     def _compensates(self, edit: Edit, cure: Cure) -> bool:
         """It spoils one of the model answer's values, or goes round a size that can be mended."""
         sizes = {*self._scopes[edit.place].of_family("integer")} & {*_dropped(edit)}
         others = {other.line for other in cure.edits if other is not edit}
-        is_spoiling = self._soundness.of_first(_stored_by(edit)) >= Support.PASSING
+        # A line that builds on its own last value can be right the first time, and still be faulty.
+        stored, names = _stored_by(edit), changed_by(edit.definition.statement(edit.node))
+        is_fresh = stored is not None and not {*names} & {*names_in(stored)}
+        is_spoiling = is_fresh and self._soundness.of_first(stored) >= Support.PASSING
         return is_spoiling or bool(others & {*self._makers(sizes, edit)})
 
-    def _readers(self, edit: Edit) -> Iterator[Line]:
-        """An edit can bend a variable until a faulty formula that reads it comes right."""
-        names, written = (
-            changed_by(edit.definition.statement(edit.node)),
-            (edit.after or edit).definition,
+    def _readers(self, edit: Edit) -> list[Line]:
+        """The lines that use the variable which an edit alters, and can't be ruled out."""
+        names, written = changed_by(edit.definition.statement(edit.node)), edit.definition
+        lines = (
+            written.line(statement)
+            for statement in written.statements
+            if any({*names} & {*names_in(part, ast.Load)} for part in own_expressions(statement))
         )
-        for statement in written.statements:
-            reads = (n for e in own_expressions(statement) for n in names_in(e, ast.Load))
-            if written.line(statement) in self._suspects and {*names} & {*reads}:
-                yield written.line(statement)
+        return [line for line in lines if line in self._suspects and line != edit.line]
+
+    def _restores_a_value(self, edit: Edit) -> bool:
+        """Whether its variable then gets a value that the model answer also keeps."""
+        old = edit.definition
+        new = Definition(old.first, edit.text)
+        source = Source(tuple(new if d is old else d for d in self._source.definitions))
+        trace = trace_call(self._answer, self._first.case, source)
+        after, row = Soundness(source, trace, self._landmarks), old.statement(edit.node).lineno
+        values = (getattr(s, "value", None) for s in new.statements if s.lineno == row)
+        return any(after.of(value) == Support.HELD for value in values)
 
     def _doubts(self, edit: Edit, is_whole: bool) -> Iterator[Line]:
         """The lines that an edit may only be getting round, though no edit of them works."""
-        node, definition = edit.node, edit.definition
+        node, definition, stored = edit.node, edit.definition, _stored_by(edit)
+        if edit.kind is kinds.NOTEBOOK_VARIABLE:
+            return
         yield from self._makers(_dropped(edit), edit)
         reads = (n for n in ([node] if is_whole else ast.walk(node)) if isinstance(n, ast.Name))
         unsure = [name.id for name in reads if self._soundness.of(name) <= Support.COMMONPLACE]
         yield from (line for line in self._makers(unsure, edit) if line in self._suspects)
-        if edit.kind in kinds.TIERS[-1]:
-            yield from self._readers(edit)
-        if self._soundness.of(_stored_by(edit)) == Support.HELD:
+        if self._soundness.of(stored) == Support.HELD:
             yield from self._suspects
+        elif stored and (readers := self._readers(edit)):
+            # Bending a value to suit a faulty line that uses it works as well as mending that line.
+            is_bent = edit.after or self._soundness.of(stored) == Support.PASSING
+            if is_bent or (len(readers) == 1 and not self._restores_a_value(edit)):
+                yield from readers
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
             yield from map(definition.line, (node.body if never else node.orelse)[:1])
@@ -138,21 +157,34 @@ class Locator:
             if {*names} & {*changed_by(statement)} and not is_sound:
                 yield edit.definition.line(statement)
 
-    def shortlist(self) -> list[Line]:
-        """The lines that can't be ruled out, if they are few and some could be."""
-        lines = set(self._suspects)
-        if len(lines) == 1:  # a last step may be missing, or the wrong variable returned
-            lines.update(filter(None, map(self._source.line, self._starts()[:1])))
-        written = sum(len(definition.statements) for definition in self._source.definitions)
-        is_short = len(lines) <= min(MOST_LINES, max(1, written - 1))
-        return sorted(lines) if is_short and (self._trace or self._first.error) else []
+    def shortlist(self) -> tuple[list[Line], list[Line]]:
+        """The lines that can't be ruled out, if they are few and some could be.
+
+        One or two may all be sound, with a step missing beside them. Their neighbours come second.
+        """
+        lines, written = self._suspects, len(self._written())
+        near = self._lines([*self._starts()[:1], *self._follower.feeders()]) - lines
+        near = near if len(lines) < 3 else set()
+        is_short = len(lines | near) <= MOST_LINES and len(lines) < max(2, written)
+        is_known = lines and (self._trace or self._first.error)
+        return (sorted(lines), sorted(near)) if is_short and is_known else ([], [])
+
+    def _written(self) -> list[ast.AST]:
+        """The statements that do something, unlike a docstring or an import."""
+        scopes = (Scope(0, definition) for definition in self._source.definitions)
+        return [site for scope in scopes for site in scope.sites if isinstance(site, ast.stmt)]
 
     @cached_property
-    def _suspects(self) -> list[Line]:
-        starts = self._starts()
-        found = Follower(self._soundness, starts).suspects()
-        failed = starts[:1] if self._first.error else []
-        return sorted(set(filter(None, map(self._source.line, [*failed, *found]))))
+    def _follower(self) -> Follower:
+        return Follower(self._soundness, self._starts())
+
+    @cached_property
+    def _suspects(self) -> set[Line]:
+        failed = self._starts()[:1] if self._first.error else []
+        return self._lines([*failed, *self._follower.suspects()])
+
+    def _lines(self, nodes: list[ast.AST]) -> set[Line]:
+        return set(filter(None, map(self._source.line, nodes)))
 
     def _starts(self) -> list[ast.AST]:
         """The code where the failure first shows."""

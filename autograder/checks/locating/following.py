@@ -28,6 +28,14 @@ class Follower:
     def suspects(self) -> list[ast.stmt]:
         return [statement for statement in self._reached if not self._is_cleared(statement)]
 
+    def feeders(self) -> Iterator[ast.stmt]:
+        """Those that give a suspect a right value, from which a step may still be missing."""
+        for statement in self.suspects():
+            definition = self._source.holding(statement)
+            for node in (n for part in own_expressions(statement) for n in ast.walk(part)):
+                makers = self._makers(node, definition) if isinstance(node, ast.Name) else ()
+                yield from (m for m in makers if not all(map(_is_plumbing, own_expressions(m))))
+
     def _start(self, node: ast.AST, definition: Definition) -> None:
         """A wrong value that the model answer also has was wrongly chosen from among right ones."""
         statement = definition.statement(node)
@@ -93,7 +101,8 @@ class Follower:
             case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])):
                 return is_plumbing or self._soundness.of(value) == Support.HELD
             case ast.Assign([ast.Name() | ast.Tuple(), *_], value) if is_plumbing:
-                return not (is_repeated and any(isinstance(v, ast.Name) for v in _items(value)))
+                # It may be in the wrong place, or pass on a variable that needs work first.
+                return not (is_repeated or any(isinstance(v, ast.Name) for v in _items(value)))
             case ast.Assign([ast.Name() | ast.Tuple()], value) if statement not in self._doubted:
                 return all(self._soundness.of(item) == Support.HELD for item in _items(value))
         return False

@@ -9,6 +9,7 @@ NOTEBOOK_VARIABLE = Kind(
     values.outside_variable,
 )
 CONDITION = Kind("Does the task treat these inputs differently?", statements.special_case)
+REMOVAL = Kind("What do you need this line for?", statements.removed)
 _WHICH_ONE = "Is this the one that you need?"
 _BRACKETS = rewriting(
     ("_a(_b)", "_a[_b]", "_a * _b", "_a @ _b"),
@@ -57,7 +58,7 @@ _LIKELY = [
     Kind("Does this line belong inside its loop or `if`?", statements.out_of_block, moves=True),
     Kind("How often should this line run?", statements.into_loop, moves=True),
     Kind("Should this line run whatever the `if` finds?", statements.into_condition, moves=True),
-    Kind("What do you need this line for?", statements.removed),
+    REMOVAL,
     Kind("Is this the operation that you need?", in_place(arithmetic.operator)),
     Kind("Are these the right way round?", in_place(arithmetic.order)),
     Kind("What exactly does this give back, and is that what you need?", in_place(calls.routine)),

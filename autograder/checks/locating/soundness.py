@@ -60,7 +60,7 @@ class Soundness:
         seen = list(map(self._of_digest, digests))
         if not seen or not all(seen):
             return Support.UNKNOWN
-        if len(digests) > 1 == len(set(digests)):  # it may be stale: right only for the first turn
+        if len(set(digests)) < len(digests):  # it may be stale: right only for an earlier turn
             return Support.COMMONPLACE
         return min((s for s in seen if s > Support.COMMONPLACE), default=Support.COMMONPLACE)
 
