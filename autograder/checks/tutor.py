@@ -19,12 +19,13 @@ class _Message(BaseException):
 
     def __init__(self, message: str, detail: str = "") -> None:
         super().__init__(wrapped(message))
-        self._message, self.detail = message, detail
+        self._message, self.detail, self._unshown = message, detail, detail
 
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows in place of a traceback."""
-        if self.detail:
-            fold_after_error(self.detail)
+        if self._unshown:  # Jupyter may ask more than once
+            fold_after_error(self._unshown)
+            self._unshown = ""
         return underlined(self._message).splitlines()
 
 

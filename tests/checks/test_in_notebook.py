@@ -51,7 +51,7 @@ def test_feedback_has_the_cells_line_and_no_traceback(kernel):
 def test_detail_is_folded_below_the_message_and_only_once(kernel):
     kernel.run("def gradient(X, P, Y):\n    print('<b>')\n    return X.T @ (P - Y)")
     shown, error = kernel.run("check(gradient)")
-    assert shown.startswith("<details>") and "&lt;b&gt;" in shown and "<b>" not in error
+    assert shown.count("<details>") == 1 and "&lt;b&gt;" in shown and "<b>" not in error
     assert kernel.run("pass") == ("", "")
 
 
