@@ -74,15 +74,6 @@ PREDICT = Exercise(
         ),
         Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         Mistake(
-            "scores_returned",
-            "scores instead of labels",
-            "These are scores or probabilities. Where in each row is the highest, and which label "
-            "does that column stand for?",
-            wrong=[
-                {_LABELS: x} for x in ("scores", "scores.max(1)", _CHANCES, f"{_CHANCES}.max(1)")
-            ],
-        ),
-        Mistake(
             "needs_a_majority",
             "a class wins only with a probability over a half",
             "Where no class has a probability over a half, the first is named. Must the likeliest "

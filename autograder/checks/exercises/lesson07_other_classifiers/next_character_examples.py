@@ -75,13 +75,6 @@ NEXT_CHARACTER_EXAMPLES = Exercise(
             code=["text[_ + width]", "text[_ + width + 1]"],
         ),
         Mistake(
-            "text_altered",
-            "the text cleaned up",
-            "These examples come from the text after stripping it, or putting it in lower case. "
-            "What does the task say about spaces and capitals?",
-            wrong=[{"[], []": f"[], []; text = text.{way}()"} for way in ("strip", "lower")],
-        ),
-        Mistake(
             "repeats_dropped",
             "repeated contexts dropped",
             "A context that occurs again is left out. How would the model learn how often a "

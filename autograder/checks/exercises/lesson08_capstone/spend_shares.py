@@ -109,6 +109,13 @@ SPEND_SHARES = Exercise(
             wrong={"+= dollars": "+= 1"},
         ),
         Mistake(
+            "overwrites",
+            "one purchase of each class kept",
+            "Only one purchase of each class counts. Is each one added to the running sum, or does "
+            "it replace it?",
+            wrong=[{"+=": "="}, {"+=": "= spent[category] or"}],
+        ),
+        Mistake(
             "assumes_date_order",
             "the purchases taken to be in date order",
             "These shares stop at the first purchase that is too late. Can an earlier one follow?",
