@@ -117,6 +117,7 @@ class Shell:
     @contextmanager
     def without_showing_figures(self) -> Iterator[None]:
         """A figure that is displayed gives only its line of text. It can still be saved."""
+        assert self._ipython.display_formatter
         printers = self._ipython.display_formatter.formatters["image/png"].type_printers
         kept = {Figure: printers.pop(Figure)} if Figure in printers else {}
         try:
