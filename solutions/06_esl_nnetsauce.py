@@ -114,7 +114,7 @@ np.linalg.solve([[2, 0], [0, 5]], [[6], [20]])  # 2 × what = 6, and 5 × what =
 #
 # Both arguments are NumPy arrays, to be left unchanged. You may assume that no column of `X` can be made from the others, so there is only one best answer. Anything in `np.linalg` is allowed, but not a ready-made model such as scikit-learn's `LinearRegression`.
 #
-# Stuck? Run `hint("fit_indicator_regression")`, then `hint("fit_indicator_regression", 2)`.
+# Stuck? Run `hint("fit_indicator_regression")` in a new cell, then `hint("fit_indicator_regression", 2)`.
 
 
 # %%

@@ -81,7 +81,7 @@ home_model.predict_proba(X_test[:3])
 #
 # For example, `fit_one_vs_rest(LogisticRegression, X_train, y_train, classes)` gives three models, and the second is just like `home_model`. There are no brackets after `LogisticRegression` here, because we hand over the model *maker*. Inside your function, `make_model()` then means `LogisticRegression()`.
 #
-# Stuck? Run `hint("fit_one_vs_rest")`, then `hint("fit_one_vs_rest", 2)`.
+# Stuck? Run `hint("fit_one_vs_rest")` in a new cell, then `hint("fit_one_vs_rest", 2)`.
 
 
 # %%

@@ -86,7 +86,7 @@ print("2017-05-20" < "2017-07-01")
 #
 # A loop can unpack each purchase as it goes: `for date, category, dollars in purchases:`.
 #
-# Stuck? Run `hint("spend_shares")`, then `hint("spend_shares", 2)`.
+# Stuck? Run `hint("spend_shares")` in a new cell, then `hint("spend_shares", 2)`.
 
 
 # %%

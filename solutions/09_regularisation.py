@@ -93,7 +93,7 @@ with np.errstate(divide="ignore"):  # we know this will go wrong, so spare us th
 #
 # For example, `log_softmax(np.array([[2, 1, 0], [1000, 0, -1000]]))` has the rows `[-0.408, -1.408, -2.408]` and `[0, -1000, -2000]`.
 #
-# Stuck? Run `hint("log_softmax")`, then `hint("log_softmax", 2)`.
+# Stuck? Run `hint("log_softmax")` in a new cell, then `hint("log_softmax", 2)`.
 
 
 # %%

@@ -85,7 +85,7 @@ figures.recalls(counts_plain, classes)
 #
 # For example, lesson 5's ten messages had the recalls 1/2, 2/3 and 5/5. So `balanced_accuracy(np.array([[1, 0, 1], [0, 2, 1], [0, 0, 5]]))` is 0.722, where the accuracy was 0.8.
 #
-# Stuck? Run `hint("balanced_accuracy")`, then `hint("balanced_accuracy", 2)`.
+# Stuck? Run `hint("balanced_accuracy")` in a new cell, then `hint("balanced_accuracy", 2)`.
 
 
 # %%

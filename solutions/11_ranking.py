@@ -74,7 +74,7 @@ print(highest_first, names[highest_first])
 #
 # For example, `hits_in_top(np.array([0.3, 0.8, 0.1, 0.6]), np.array([True, True, True, False]), 2)` is 1. The two highest scores are 0.8 and 0.6, and only the first belongs to a positive.
 #
-# Stuck? Run `hint("hits_in_top")`, then `hint("hits_in_top", 2)`.
+# Stuck? Run `hint("hits_in_top")` in a new cell, then `hint("hits_in_top", 2)`.
 
 
 # %%
@@ -116,7 +116,7 @@ with lib.needs("hits_in_top"):
 # <details><summary>What you should find (click to open)</summary>
 #
 # 1. They get 110, over four times what luck would. But 400 booklets get only 177, because the best prospects have already been served.
-# 2. About 300 booklets reach half. Nine in ten takes about 1,600. Some produce households looked just like the others in the spring, and they are scattered all down the queue.
+# 2. About 300 booklets reach half. Nine in ten takes about 1,600. Some produce households looked just like the others in their earlier spending, and they are scattered all down the queue.
 #
 # </details>
 
@@ -124,7 +124,7 @@ with lib.needs("hits_in_top"):
 # Lesson 10 took great care that 70% should mean 70%. Let's be vandals, and divide every probability by ten.
 
 # %%
-lib.guess("How many hits will the 200 booklets get now?", "11", "About 25", "Still 110")
+lib.guess("How many hits will the 200 booklets get now?", "11", "About 25", "110")
 
 # %%
 with lib.needs("hits_in_top"):
@@ -406,7 +406,7 @@ lib.guess(
 # %% [markdown]
 # ### Play
 #
-# On the right is a **precision-recall curve**. It follows the same falling threshold as the ROC curve, and average precision is the area under it. The two numbers come from *your* functions.
+# On the right is a **precision-recall curve**. It follows the same falling threshold as the ROC curve, and average precision is the area under it. It starts at 0, because the very first household in the queue happens to be a false alarm. The two numbers come from *your* functions.
 #
 # 1. Slide to 10. Which curve moves?
 # 2. The dot marks a threshold of 0.3, which is about where our 200 booklets ran out. Follow its precision. Why does it fall, if the false positive rate doesn't rise?

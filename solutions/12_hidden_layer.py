@@ -10,7 +10,7 @@
 # - train one, and see what its hidden units have learned;
 # - tell when a network is worth the trouble, and when it isn't.
 #
-# There is still no calculus. Today each exercise builds on the one before, so get its ✓ before you go on. Allow about two hours, in two sittings: we mark a good place to stop.
+# There is still no calculus. Today each exercise builds on the one before, so get its ✓ before you go on: a mistake in one makes the later ones fail too. Allow about two hours, in two sittings: we mark a good place to stop.
 
 # %%
 import numpy as np
@@ -81,7 +81,7 @@ figures.tiny_network(customer, W1_tiny, W2_tiny)
 #
 # For example, in `forward_pass(customer, W1_tiny, W2_tiny)`, `H` is `[[2, 0]]` and `P` is `[[0.665, 0.245, 0.090]]`.
 #
-# Stuck? Run `hint("forward_pass")`, then `hint("forward_pass", 2)`.
+# Stuck? Run `hint("forward_pass")` in a new cell, then `hint("forward_pass", 2)`.
 
 
 # %%
@@ -300,7 +300,7 @@ with lib.needs("forward_pass", "hidden_gradients"):
 #
 # 1. Get both tables of slopes, from one call of your `hidden_gradients`.
 # 2. Move each table of weights against its own slopes, by `learning_rate` times as much.
-# 3. Note down the average loss with the *new* weights, as `town_loss` does above.
+# 3. Note down the average loss on `X` and `Y`, with the *new* weights. `town_loss` above shows the formula, but it knows only the town, so don't call it.
 #
 # Return `W1, W2, losses`, with one loss for each step. We will want the starting weights again, so leave the arrays that you were given as they were. Don't use a ready-made classifier.
 #
@@ -333,7 +333,7 @@ check(train_network, secret="set by course init")
 # %% [markdown]
 # ### Play
 #
-# These sliders train *your* network on the town, at learning rate 0.5. Each dashed line is one hidden unit's bend: the unit is on to one side of it, and off to the other.
+# These sliders train *your* network on the town, at learning rate 0.5. Each dashed line is one hidden unit's bend: the unit is on to one side of it, and off to the other. (A bend may also lie off the map, or on top of another.)
 #
 # 1. Go back to step 1, and come forward a stop at a time. Where do the dashed lines go? Where do the borders turn their corners?
 # 2. At 500 steps, try 2 hidden units, and then 16.
@@ -537,8 +537,8 @@ with lib.needs("forward_pass", "train_network"):
 # Just one, and each table has its own moral.
 #
 # - **The digits:** softmax regression gets 0.97 too. With 64 pixels to work with, straight borders were nearly enough all along.
-# - **The households:** 0.65 against 0.66, a gap of five households. No model can find what isn't in the features.
-# - **The vowels:** here the bends do help, with 0.54 against 0.45. (Lesson 6's softmax regression, with no penalty, got 0.49.) But the network gets nearly all of its training rows right, and only about half of the new ones. It has learned the voices of the eight people that it heard. That is **overfitting**, and the cures are lesson 9's, or more speakers.
+# - **The households:** softmax regression gets 0.65 and the network 0.66, a gap of five households. No model can find what isn't in the features.
+# - **The vowels:** here the bends do help, and lift the score from 0.45 to 0.54. (Lesson 6's softmax regression, with no penalty, got 0.49.) But the network gets nearly all of its training rows right, and only about half of the new ones. It has learned the voices of the eight people that it heard. That is **overfitting**, and the cures are lesson 9's, or more speakers.
 #
 # A network earns its keep when the borders really are curved, as in our town, *and* there are enough rows to show where they run. Photographs, speech and text are like that. Many business tables are not.
 #
@@ -645,7 +645,7 @@ with lib.needs("deep_gradients"):
 #
 # - A **neural network** is softmax regression on features that it makes for itself. Without the **ReLU**, its layers would collapse into one.
 # - **Backpropagation** passes the gap back through the weights, and stops it at the units that were off. At every layer, slope = feature × gap.
-# - Start from small **random weights**, or the units stay alike. The start matters, as the loss is no longer a bowl.
+# - Start from small **random weights**, or the units stay alike. The start matters, because descent can now get stuck before it reaches the lowest loss.
 # - A few units that learn beat many that don't.
 # - A network can **overfit**, and it can't find what the features don't hold. Always test the simple model beside it.
 #

@@ -13,7 +13,8 @@ from autograder.lessons import NOTEBOOKS, without_tagged
 HOW_TO_RUN = """\
 ```{{admonition}} To do the exercises, open this lesson as a notebook
 :class: tip
-{{download}}`Download {name} <standalone/{name}>`. Then go to
+{{download}}`Download {name} <standalone/{name}>`. If you see text instead, go back,
+right-click the link and save it. Then go to
 [Colab](https://colab.research.google.com), choose **File → Upload notebook**, and run the cells
 from the top. You need only a browser and a Google account. There are [other ways](../start.md) too.
 ```"""

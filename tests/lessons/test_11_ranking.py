@@ -84,6 +84,7 @@ def test_the_class_with_the_worst_recall_is_ranked_best(lesson):
 def test_a_crowd_of_negatives_lowers_only_the_precision(lesson, produce):
     assert lesson["precisions"] + lesson["crowd"] == approx([0.445, 0.127, 0.820, 0.083], abs=5e-4)
     scores, positive = produce
+    assert not positive[scores.argmax()]
     hits, alarms = scores[positive] >= 0.3, scores[~positive] >= 0.3
     assert (hits.sum(), alarms.sum(), round(alarms.mean(), 3)) == (110, 92, 0.046)
     precisions = hits.sum() / (hits.sum() + alarms.sum() * np.array([1, 10]))
