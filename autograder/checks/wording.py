@@ -127,7 +127,11 @@ def _other_answers(inquiry: Inquiry, blamed: list[Line]) -> str:
     helpers = (definition.tree.name for definition in inquiry.source.definitions[1:])
     names = [name for name in helpers if name != inquiry.exercise.name and name in exercises()]
     names = [name for name in names if not blamed or name in {line.function for line in blamed}]
-    return f"It calls {listed(names)}. Has that passed its own check?" if names else ""
+    return (
+        f"It calls {listed(names)}. A mistake there would show here too, so check there first."
+        if names
+        else ""
+    )
 
 
 def _with_sizes(message: str, known: dict[str, int]) -> str:
