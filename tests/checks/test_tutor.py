@@ -66,6 +66,12 @@ def test_a_crash_shows_the_learners_line_and_its_values():
     assert "numpy" not in str(error) and "`gap` is an array with shape (" in prose(error)
 
 
+def test_an_unset_variable_is_not_given_the_value_of_the_notebooks():
+    source = "total = 11.5\ndef cross_entropy(P, Y):\n    total += (P * Y).sum()\n    return total"
+    error = failure("cross_entropy", source)
+    assert error.mistake == "unset_variable" and "11.5" not in str(error)
+
+
 def test_a_misspelt_name_is_explained_before_any_other_mistake():
     source = """
         if (P == 0).any():

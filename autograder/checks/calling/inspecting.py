@@ -116,7 +116,8 @@ def function_name(frame: FrameType) -> str:
 
 
 def _values(frame: FrameType, code: str, callers: list[FrameType]) -> list[list[str]]:
-    variables = dict(frame.f_globals)
+    own = frame.f_code.co_varnames  # these hide the notebook's variables, even before they are set
+    variables = {name: value for name, value in frame.f_globals.items() if name not in own}
     for caller in callers:  # a comprehension's frame lacks some of its function's variables
         if function_name(caller) == function_name(frame):
             variables.update(caller.f_locals)

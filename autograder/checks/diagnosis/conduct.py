@@ -66,7 +66,10 @@ def _unknown_name(inquiry: Inquiry) -> Finding | None:
             label = "uses a name that the library doesn't have"
             return seen("missing_attribute", label, f"{error}.{near}", *error.lines[-1:])
         if found := re.search(r"^NameError: .*?'(\w+)'", str(error)):
-            question = "Is it spelt rightly, and has the cell that sets or imports it been run?"
+            question = (
+                "Is it spelt rightly? Does your function have to work it out first, or does it "
+                "come from a cell that hasn't been run?"
+            )
             if found[1] in exercises():
                 near = ""
                 question = (
@@ -165,10 +168,11 @@ def _notebook_variable(inquiry: Inquiry) -> Finding | None:
 def _nothing_stored(inquiry: Inquiry) -> Finding | None:
     for node in inquiry.source.walk():
         match node:
-            case ast.Expr(ast.Compare(ast.Name() | ast.Subscript(), [ast.Eq() | ast.Lt()])):
+            case ast.Expr(ast.Compare(ast.Name() | ast.Subscript(), [ast.Eq() | ast.Lt() as op])):
+                typed = "==" if isinstance(op, ast.Eq) else "<-"
                 message = (
                     "This line only asks whether something is true, and then forgets the answer. "
-                    "In Python, `<-` and `==` both compare. A single `=` stores a value."
+                    f"In Python, `{typed}` compares. A single `=` stores a value."
                 )
                 label = "a line compares where it should store"
                 return seen("nothing_stored", label, message, inquiry.source.line(node))

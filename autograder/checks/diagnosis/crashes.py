@@ -9,6 +9,12 @@ from autograder.checks.diagnosis.inquiry import Inquiry
 # An exception whose own text is plain enough isn't listed.
 _MEANINGS = [
     (
+        r"^UnboundLocalError",
+        "unset_variable",
+        "uses a variable before setting it",
+        "A variable is read before your function has given it a value. What should it start as?",
+    ),
+    (
         r"^ValueError: (matmul|shapes .* not aligned)",
         "product_shapes",
         "a matrix product of shapes that don't fit",

@@ -47,7 +47,8 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
     if mistake.raises:
         wrong = [a for a in wrong if a.error and re.search(mistake.raises, str(a.error))]
     is_match = "gives" in evidence and not mistake.mended_by
-    finding = Finding(mistake.id, mistake.label, mistake.message, shown=wrong, is_match=is_match)
+    shown = sorted(wrong, key=lambda attempt: is_match and attempt.error is not None)
+    finding = Finding(mistake.id, mistake.label, mistake.message, shown=shown, is_match=is_match)
     if mistake.code:
         node = _find_code(mistake, inquiry.source, wrong[0].error if mistake.raises else None)
         if not node or (not mistake.mended_by and _is_harmless(mistake, node, inquiry)):

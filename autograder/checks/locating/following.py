@@ -99,7 +99,8 @@ class Follower:
             case ast.Return():
                 return is_plumbing and not (is_repeated or statement in self._doubted)
             case ast.Expr(ast.Call(ast.Attribute(_, "append"), [value])):
-                return is_plumbing or self._soundness.of(value) == Support.HELD
+                is_own = name_of(value) not in definition.parameters
+                return (is_plumbing and is_own) or self._soundness.of(value) == Support.HELD
             case ast.Assign([ast.Name() | ast.Tuple(), *_], value) if is_plumbing:
                 # It may be in the wrong place, or pass on a variable that needs work first.
                 return not (is_repeated or any(isinstance(v, ast.Name) for v in _items(value)))

@@ -77,7 +77,10 @@ _LIKELY = [
     Kind("Does this line run at the right moment?", statements.reordered, moves=True),
 ]
 _UNLIKELY = [
-    Kind("Is this value ready to be used as it is?", in_place(arithmetic.missing_step)),
+    Kind(
+        "Does something have to be done to this before it is used?",
+        in_place(arithmetic.missing_step),
+    ),
     Kind(_WHICH_ONE, in_place(values.unlike_variable)),
     Kind("Does another of your variables play a part here?", in_place(arithmetic.missing_operand)),
 ]
