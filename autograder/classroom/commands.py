@@ -88,8 +88,7 @@ def grade(
     for path in own:
         click.echo(f"{path} was passed over, since the course wrote it for your LMS.")
     sources, tables = sort_files([path for path in files if path not in own], day_first)
-    # Grades outlive their work.
-    for source in sources if files or (folder.root / "grades.csv").exists() else [folder.submitted]:
+    for source in sources if files or folder.is_class() else [folder.submitted]:
         check_source(source, folder)
     os.environ["OMP_NUM_THREADS"] = "1"  # there is already a worker on every core
     # The launcher comes first, so that it warms up while nbgrader is being imported.
@@ -105,6 +104,8 @@ def grade(
         except KeyboardInterrupt:
             click.echo("\nWhat was graded is kept. Run the same command to carry on.", err=True)
             raise
+    if not (files or done.records or done.released):
+        raise CourseError(f"There is nothing to grade in {folder.submitted}: it is empty.")
     click.echo(short_summary(done, folder))
     if done.held_up:
         raise CourseError(f"No grade is final in {', '.join(sorted(done.held_up))}: see above.")

@@ -86,6 +86,7 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     A group has the longest of its members' extensions, until you extend the group itself.
     """
     from autograder.classroom.updating import updating
+    from autograder.grading.gradebook.records import read_class
     from autograder.grading.standing.facts import Extension
     from autograder.lms.spelling import printable
     from autograder.lms.times import describe_duration
@@ -96,13 +97,12 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     folder.require_class()
     fact = Extension(find_lesson(lesson, folder.lessons()), printable(student.strip()), days)
     with updating(folder) as update:
+        if len(meant := read_class(folder, fact.lesson)[1].meant_by(fact)) > 1:
+            raise CourseError(
+                f"{student!r} could be any of {', '.join(meant)}. Give an id or an e-mail address."
+            )
         update.facts.append(fact)
     standings, lesson, granted = update.standings, fact.lesson, timedelta(days)
-    if len(meant := standings.meant_by(fact)) > 1:
-        raise CourseError(
-            f"{student!r} could be any of {', '.join(meant)}. Give an id or an e-mail address. "
-            "Until then, a grade that this extension would change isn't final."
-        )
     who, work = next(iter(meant.items()), (fact.who, []))
     counts = max((standings[lesson, id].lateness.extension for id in work), default=granted)
     if date := standings.due.get(lesson):

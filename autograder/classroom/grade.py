@@ -78,6 +78,7 @@ def grade_class(
         problems,
         held_up=problems.keys() & {lesson for lesson, _ in work} | broken,
         warnings=warnings,
+        released=edited,
         graded_now={(s.lesson, s.student.id) for s in graded},
         tables=read,
         unused_times=unused_times(update.facts, update.standings),

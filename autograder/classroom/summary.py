@@ -36,6 +36,7 @@ class GradingRun:
     problems: dict[str, str]  # by lesson: why it can't be released or graded
     held_up: set[str]  # those of them for which work has been handed in, or whose check is broken
     warnings: list[str]  # from trying the model answers
+    released: set[str]  # the lessons that were new or edited
     graded_now: set[tuple[str, str]]  # lessons and students
     tables: list[str]  # what each was read as
     unused_times: list[str]

@@ -6,7 +6,7 @@ instructor's own may have several. A `Submission` and its `Outcome` are of one n
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -177,6 +177,7 @@ class Record:
     marks: tuple[Mark, ...]  # every graded cell of the lesson, in order
     comments: dict[tuple[str, str], str] = field(default_factory=dict)  # by notebook and grade_id
     timestamp: datetime | None = None
+    zone: tzinfo | None = None  # the class's, in which a student is shown that time
     late: bool = False
     late_penalty: float = 0.0
     extension: timedelta = timedelta()

@@ -202,6 +202,7 @@ def test_a_time_without_a_zone_waits_for_the_classs(instructor, name):
     instructor.run("due", "--zone=Europe/Berlin")
     assert list(grades(instructor).values()) == [3]
     assert "Europe/Berlin" in instructor.run("grade")
+    assert "17:30 CET" in "".join(returned(instructor).values())
 
 
 def test_a_duplicate_is_neither_final_nor_marked_nor_returned(teacher, tmp_path):
@@ -298,6 +299,22 @@ def test_members_copies_of_a_groups_work_are_not_reported_as_identical(teacher):
     text = "\n".join(["Identifier,Full name,Group,Grade,Maximum Grade", *lines])
     teacher.run("grade", write(teacher, "worksheet.csv", text))
     assert not identical_work(teacher.folder, read_records(teacher.folder))
+
+
+def test_a_refused_extension_is_not_kept(teacher):
+    namesakes = dict.fromkeys(f"royada_LATE_4{n}_90{n}_sums.ipynb" for n in (1, 2))
+    teacher.run("due", "--penalty=zero")
+    teacher.run("grade", download(teacher, namesakes))
+    teacher.run("extend", "Ada Roy", "--lesson", LESSON, "--days=1", succeeds=False)
+    teacher.run("grade")
+    assert grades(teacher) == {"royada_41": 0, "royada_42": 0}
+
+
+def test_grading_releases_an_edit_before_there_is_any_work(teacher):
+    teacher.run("grade", succeeds=False)
+    teacher.edit(lambda source: source["cells"][0].update(source="# Other words"))
+    teacher.run("grade")
+    assert "Other words" in teacher.folder.release(LESSON).read_text("utf-8")
 
 
 def test_an_unclear_date_is_asked_about(teacher):

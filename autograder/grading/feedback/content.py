@@ -7,6 +7,7 @@ away the hidden inputs.
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.feedback.exercises import (
@@ -135,8 +136,10 @@ class StudentFeedback:
 
     @property
     def handed_in(self) -> str:
-        time = self.record.timestamp
-        return f"handed in {time:%d %b %Y, %H:%M} UTC" if time else ""
+        if not (time := self.record.timestamp):
+            return ""
+        local = time.replace(tzinfo=UTC).astimezone(self.record.zone or UTC)
+        return f"handed in {local:%d %b %Y, %H:%M %Z}"
 
     @property
     def notices(self) -> Iterator[Notice]:

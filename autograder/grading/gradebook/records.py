@@ -183,6 +183,7 @@ class LessonGrades:
                 for cell, text in row.comments.items()
             },
             lateness.time,
+            self._standings.zone,
             late=lateness.is_late or Hold.LATE_WITHOUT_TIME in holds,
             late_penalty=sum(filter(None, penalties), 0.0),
             extension=lateness.extension,
