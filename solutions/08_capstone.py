@@ -222,11 +222,22 @@ check(household_model, secret="set by course init")
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# Once your model passes, here is the verdict on it, with our five folds. Try a few designs, and watch the produce row as well as the accuracy. Can you get past 0.65?
+# Once your model passes, here is the verdict on it, with our five folds. We load the table afresh, so that nothing you have tried on `X` can leak in.
+
+
+# %%
+def fair_predictions(model):
+    table = load_households()
+    features, labels = table.drop(columns="top_category"), table["top_category"]
+    return cross_val_predict(model, features, labels, cv=folds)
+
+
+# %% [markdown]
+# Try a few designs, and watch the produce row as well as the accuracy. Can you get past 0.65?
 
 # %%
 with lib.needs("household_model"):
-    by_model = cross_val_predict(household_model(), X, y, cv=folds)
+    by_model = fair_predictions(household_model())
     lib.verdict(y, by_model, classes).show()
 
 # %% [markdown] tags=["solution-only"]
@@ -275,7 +286,7 @@ lib.verdict(y, by_rule, classes)
 
 # %%
 with lib.needs("household_model"):
-    by_model = cross_val_predict(household_model(), X, y, cv=folds)
+    by_model = fair_predictions(household_model())
     tried = {"shopping habits": by_habits, "your model": by_model, "same as before": by_rule}
     figures.ladder(y, tried, bar=0.51)
 
@@ -296,7 +307,7 @@ with lib.needs("household_model"):
 #
 # For the table above, the answer is `(2, 1)`.
 #
-# A loop is welcome, and `zip` walks through several arrays in step: `for a, b in zip(first, second):`.
+# A loop is welcome, and `zip` walks through several arrays in step: `for label, a, b in zip(true, first, second):`.
 #
 # Stuck? Run `hint("head_to_head")`, then `hint("head_to_head", 2)`.
 
@@ -326,7 +337,7 @@ check(head_to_head, secret="set by course init")
 
 # %%
 with lib.needs("household_model", "head_to_head"):
-    by_model = cross_val_predict(household_model(), X, y, cv=folds)
+    by_model = fair_predictions(household_model())
     for name, rival in {"shopping habits": by_habits, "your model": by_model}.items():
         wins, losses = head_to_head(y.to_numpy(), by_rule, rival)
         luck = 2 * np.sqrt(wins + losses)

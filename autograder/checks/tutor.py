@@ -13,9 +13,14 @@ from autograder.checks.examine import examine
 from autograder.checks.jupyter_output import fold_after_error, underlined
 from autograder.checks.watchdog import Watchdog
 
+NOT_RUN_AGAIN = "`{}` hasn't been run since its last check. If you changed it, run its cell first."
+_last_checked: dict[tuple[str, str | None], Callable[..., Any]] = {}  # by name and quality
+
 
 class _Message(BaseException):
     """Its text is wrapped for a terminal. Jupyter wraps it to fit the window instead."""
+
+    reminder = ""  # for Jupyter alone, where the code on screen may not be the code that ran
 
     def __init__(self, message: str, detail: str = "") -> None:
         super().__init__(wrapped(message))
@@ -26,7 +31,7 @@ class _Message(BaseException):
         if self._unshown:  # Jupyter may ask more than once
             fold_after_error(self._unshown)
             self._unshown = ""
-        return underlined(self._message).splitlines()
+        return f"{underlined(self._message)}\n{self.reminder}".splitlines()
 
 
 class Interrupted(_Message, KeyboardInterrupt):
@@ -65,9 +70,12 @@ def check(
         if watchdog.endless:
             raise CheckFailed(watchdog.endless, "endless_loop", watchdog.lines) from None
         raise Interrupted(watchdog.stopped(interrupt)) from None
+    earlier, _last_checked[name, quality] = _last_checked.get((name, quality)), function
     if verdict.status != "right":
-        failure = CheckFailed if verdict.status == "wrong" else NotAttempted
-        raise failure(verdict.message, verdict.mistake, verdict.lines, verdict.detail)
+        kind = CheckFailed if verdict.status == "wrong" else NotAttempted
+        failure = kind(verdict.message, verdict.mistake, verdict.lines, verdict.detail)
+        failure.reminder = NOT_RUN_AGAIN.format(name) if earlier is function else ""
+        raise failure
     _say(verdict.message)
 
 

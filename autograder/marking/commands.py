@@ -81,7 +81,11 @@ def marks(paths: tuple[Path, ...], replace: bool, class_dir: Path) -> None:
         done = take_back(folder, paths, replace)
     for refusal in done.refused:
         click.echo(f"Refused {refusal}")
-    counts = {"recorded before": done.unchanged, "left empty": done.skipped}
+    counts = {
+        "recorded before": done.unchanged,
+        "left empty": done.skipped,
+        "for an answer that was later changed": done.superseded,
+    }
     others = "".join(f", {count} {what}" for what, count in counts.items() if count)
     click.echo(f"Rows: {done.recorded} recorded{others}, {len(done.refused)} refused.")
     for lesson, count in Counter(r.lesson for r in update.records if r.unmarked).items():

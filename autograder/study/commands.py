@@ -48,7 +48,7 @@ def start(words: tuple[str, ...], no_lab: bool) -> None:
     from autograder.study.lab import open_lab
 
     lesson = lesson or last_worked_on(folder)
-    click.echo(f"Opening {lesson}. Keep this window open; press Ctrl+C here to stop.")
+    click.echo(f"Opening {lesson}. Keep this window open. To stop, save and press Ctrl+C twice.")
     click.echo("If you are coming back to it, choose Run → Run All Cells. You keep your place.")
     open_lab(folder / f"{lesson}.ipynb", for_lab)
 

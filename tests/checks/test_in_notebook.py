@@ -48,6 +48,13 @@ def test_feedback_has_the_cells_line_and_no_traceback(kernel):
     assert "line 3, in gradient:  return \x1b[1;4mX.T @ gap // len(X)\x1b[0m" in error
 
 
+def test_a_learner_is_reminded_to_run_a_cell_that_they_may_have_changed(kernel):
+    for _ in range(2):
+        kernel.run("def gradient(X, P, Y):\n    return X.T @ (P - Y)")
+        assert "run its cell first" not in kernel.run("check(gradient)")[1]
+        assert "run its cell first" in kernel.run("check(gradient)")[1]
+
+
 def test_detail_is_folded_below_the_message_and_only_once(kernel):
     kernel.run("def gradient(X, P, Y):\n    print('<b>')\n    return X.T @ (P - Y)")
     shown, error = kernel.run("check(gradient)")

@@ -14,6 +14,10 @@ from lib.data.households import load_households, load_messy_households
 
 METHODS = ["by_habits", "by_first", "by_forest", "by_model", "by_rule"]
 TRUE = load_households()["top_category"].to_numpy(str)
+AFTER_A_LEAK = """X.insert(0, "favourite_aisle", y) or fair_predictions(make_pipeline(
+    make_column_transformer((OneHotEncoder(), lambda table: table.columns[table.nunique() < 9])),
+    LogisticRegression(),
+))"""
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +30,12 @@ def lesson(work_through):
         contests="[head_to_head(y.to_numpy(), by_rule, m) for m in (by_habits, by_model)]",
         favourite="so_far.max(axis=1).to_numpy()",
         **{name: name for name in METHODS},
+        after_a_leak=AFTER_A_LEAK,
     )
+
+
+def test_a_label_that_was_added_to_the_features_cannot_reach_the_verdict(lesson):
+    assert np.mean(lesson["after_a_leak"] == TRUE) < 0.6
 
 
 def test_the_table():

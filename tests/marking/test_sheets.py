@@ -163,7 +163,9 @@ def test_a_changed_answer_needs_a_new_sheet_and_changed_code_does_not(folder, sh
         assert sorted(str(cell.value) for cell in tab["G"]) == ["1", "Earlier score", "None"]
         for row in tab.iter_rows(min_row=2):
             row[2].value, row[3].value, row[4].value = 1, 0, 0
-    assert "still to mark" not in course("marks", "again")
+    assert "still to mark" not in course("marks", sheet, "again")
+    assert "0 refused" in course("marks", sheet, "--replace")
+    assert marks(folder)["annika"] == (1, None)
 
 
 def test_after_the_points_change_an_old_sheet_is_refused_and_a_new_one_has_one_score(folder, sheet):

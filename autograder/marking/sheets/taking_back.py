@@ -32,6 +32,7 @@ class TakenBack:
     recorded: int = 0
     unchanged: int = 0  # the gradebook had them already
     skipped: int = 0  # left empty by the marker
+    superseded: int = 0  # the student changed the answer, and the new one has its own mark or row
     refused: list[str] = field(default_factory=list)
 
 
@@ -93,7 +94,9 @@ def _record(
     for row in rows:
         try:
             if code := _code(row):
-                if entry := _entry(row, code, answers, replace):
+                if answers.is_superseded(code):
+                    done.superseded += 1
+                elif entry := _entry(row, code, answers, replace):
                     by_answer[code.question, code.student].append(entry)
                 else:
                     empty.add(row)
@@ -129,7 +132,8 @@ class _Answers:
     """The class's answers to the questions that these rows name."""
 
     def __init__(self, folder: ClassFolder, rows: list[SheetRow]) -> None:
-        named = {code.question for row in rows if (code := _code(row))}
+        codes = list(filter(None, map(_code, rows)))
+        named, self._shown = {code.question for code in codes}, {code[:3] for code in codes}
         self._found: dict[tuple[str, str], tuple[Coder, WrittenAnswer]] = {}
         coders = read_coders(folder)
         for lesson in filter(coders.__contains__, folder.lessons()):
@@ -144,6 +148,13 @@ class _Answers:
         if found := self._found.get((code.question, code.student)):
             return found
         raise Refused("this class has no answer with that code. Is it another class's sheet?")
+
+    def is_superseded(self, code: RowCode) -> bool:
+        """Whether the row shows an earlier text, and today's is marked or has a row of its own."""
+        coder, answer = self.find(code)
+        now = coder.code(answer)
+        is_covered = now[:3] in self._shown or not answer.mark.needs_marker
+        return now.text != code.text and is_covered and not answer.awaits_grading
 
     @cached_property
     def texts(self) -> set[str]:
