@@ -19,6 +19,7 @@ Cases = Iterator[Case]
 _NAMES = ["toys", "garden", "books", "shoes", "sport", "music", "food", "tools", "art", "pets"]
 _LOOKALIKES = ["toy", "Toy", "toys", "toy cars", "1"]
 MOST_TRIES = 500
+MANY = 1201  # rows: past the round numbers at which an answer might cut its input short
 
 
 class Trait(NamedTuple):
@@ -45,6 +46,7 @@ TRAITS = (
     Trait("zeros", "some values are 0"),
     Trait("all_zero", "a whole table is 0", tables=_FIRST),
     Trait("all_zero", "a whole table is 0", tables=_LATER),
+    Trait("ones", "some columns are all ones", (5, 4, 3), "d", _FIRST),
     Trait("negative", "the numbers are all below 0"),
     Trait("positive", "the numbers are all above 0"),
     Trait("ties", "some values are equal"),
@@ -62,7 +64,7 @@ TRAITS = (
     Trait("lookalikes", "the labels are much alike"),
     Trait("many_classes", "there are many classes", (14, 2, 12), "K"),
     Trait("many_features", "there are many features", (3, 33, 2), "d"),
-    Trait("many_rows", "there are many rows", (301, 2, 3), "n"),
+    Trait("many_rows", "there are many rows", (MANY, 2, 3), "n"),
 )
 
 
@@ -109,6 +111,8 @@ class Draw:
             return signs * self.rng.integers(1, 5, shape)
         if self.has("zeros"):
             values[0] = values.flat[-1] = 0
+        elif shape == (self._sizes["n"], self._sizes["d"]) and self.has("ones"):
+            values[:, [0, -1]] = 1
         elif self.has("all_zero"):
             values[:] = 0
         elif self.has("negative", "positive"):
@@ -153,7 +157,7 @@ class Draw:
         # The largest takes a turn in each column.
         turns = self.rng.permutation(np.resize(self.rng.permutation(K), n))
         P[:, :-1] = self.rng.permuted(P[:, :-1], axis=1)
-        return self._repeated(np.array([np.roll(*pair) for pair in zip(P, turns, strict=True)]))
+        return self._repeated(np.take_along_axis(P, (np.arange(K) - turns[:, None]) % K, axis=1))
 
     def positions(self, n: int, K: int) -> np.ndarray:
         """A class for each row, from 0 to K - 1. Plain ones take in every class, out of order."""

@@ -443,6 +443,16 @@ WRONG = {
         ],
     },
     "precision_per_class": {
+        "running_total": [
+            """
+            result, total = [], 0
+            for j in range(len(counts)):
+                for i in range(len(counts)):
+                    total += counts[i, j]
+                result.append(counts[j, j] / total if total else 0)
+            return np.array(result)
+            """
+        ],
         "swapped": [
             "return np.diag(counts) / counts.sum(axis=1)",
         ],

@@ -123,6 +123,12 @@ RIGHT = {
 
 WRONG = {
     "balanced_accuracy": {
+        "not_the_diagonal": [
+            """
+            found = [max(row) for row in counts]
+            return np.mean(np.array(found) / counts.sum(axis=1))
+            """
+        ],
         "plain_accuracy": ["return np.diag(counts).sum() / counts.sum()"],
         "precision": ["return np.mean(np.diag(counts) / counts.sum(axis=0))"],
         "not_averaged": [f"return {RECALLS}"],
@@ -138,6 +144,17 @@ WRONG = {
         "zeros_left_out": [f"return np.mean([r for r in {RECALLS} if r])"],
     },
     "cheapest_class": {
+        "record_not_reset": [
+            """
+            picks, lowest, choice = [], np.inf, None
+            for p in P:
+                for k, name in enumerate(classes):
+                    if p @ costs[:, k] < lowest:
+                        lowest, choice = p @ costs[:, k], name
+                picks.append(choice)
+            return picks
+            """
+        ],
         "costs_transposed": [edit(CHEAPEST, ("costs", "costs.T"))],
         "dearest": [edit(CHEAPEST, ("argmin", "argmax"))],
         "likeliest": ["return [classes[k] for k in P.argmax(axis=1)]"],
@@ -156,6 +173,14 @@ WRONG = {
         "needs_array": ["return classes[(P @ costs).argmin(axis=1)]"],
     },
     "calibration_table": {
+        "nearest_border": [
+            """
+            import pandas as pd
+            df = pd.DataFrame({"p": chances, "hit": happened})
+            df["bin"] = (df.p * bins).round().clip(upper=bins - 1)
+            return [[len(g), g.p.mean(), g.hit.mean()] for _, g in df.groupby("bin")]
+            """
+        ],
         None: [
             edit(BINS, ("inside.any()", "happened[inside].any()")),
         ],
@@ -269,6 +294,13 @@ WRONG = {
         ],
     },
     "prediction_sets": {
+        "not_sorted": [
+            """
+            given = [p[y.argmax()] for p, y in zip(P_held, Y_held)]
+            k = (len(given) + 1) // one_in
+            return P_new >= (given[k - 1] if k else 0)
+            """
+        ],
         "bar_one_too_high": [edit(SETS, ("k - 1", "k"))],
         "n_for_n_plus_one": [edit(SETS, (" + 1)", ")"))],
         "strictly_above": [edit(SETS, (">=", ">"))],

@@ -59,6 +59,9 @@ RIGHT = {
         "return [[max(0, sum(row * column)) for column in W.T] for row in X]",
     ],
     "expit_probabilities": [
+        "q = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))\nreturn q / (q.sum(1)[:, None] + 1e-9)",
+        "q = 1 / (1 + np.exp(-scores))\nreturn q / (q.sum(axis=1, keepdims=True) + 1e-8)",
+        "q = 1 / (1 + np.exp(-scores)) + 1e-8\nreturn q / q.sum(axis=1, keepdims=True)",
         """
         squashed = 1 / (1 + 2.718**-scores)
         return squashed / squashed.sum(axis=1)[:, None]
@@ -252,12 +255,6 @@ WRONG = {
         ],
     },
     "expit_probabilities": {
-        "padded_total": [
-            """
-            q = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
-            return q / (q.sum(axis=-1, keepdims=True) + 1e-9)
-            """,
-        ],
         "not_normalised": ["return 1 / (1 + np.exp(-scores))"],
         "whole_matrix_sum": [
             """

@@ -124,6 +124,18 @@ WRONG = {
         None: [f"return {TABLE}.astype(int).astype(str)"],
     },
     "softmax": {
+        "running_total": [
+            """
+            import math
+            result, total = [], 0
+            for row in scores:
+                es = [math.exp(v - max(row)) for v in row]
+                for e in es:
+                    total += e
+                result.append([e / total for e in es])
+            return np.array(result)
+            """
+        ],
         "whole_matrix_sum": [
             "return np.exp(scores) / np.exp(scores).sum()",
             SHIFT + "return e / e.sum()",
@@ -203,8 +215,10 @@ WRONG = {
             "return -np.sum(Y * np.log(P + 1e-9) + (1 - Y) * np.log(1 - P + 1e-9)) / len(P)",
         ],
         "not_averaged": [TRUE + "return -np.log(p)"],
-        "log_of_zero": ["return -np.sum(Y * np.log(P)) / len(P)"],
-        "raises_error": ["return -sum(y * math.log(p) for y, p in zip(Y.flat, P.flat)) / len(P)"],
+        "log_of_zero": [
+            "return -np.sum(Y * np.log(P)) / len(P)",
+            "return -sum(y * math.log(p) for y, p in zip(Y.flat, P.flat)) / len(P)",
+        ],
         "log_of_labels": [
             "return -np.sum(P * np.log(Y)) / len(P)",
             "return -np.sum(P * np.log(Y + 1e-12)) / len(P)",

@@ -123,6 +123,13 @@ WRONG = {
         ],
     },
     "auc": {
+        "one_game_each": [
+            """
+            games = list(zip(scores[positive], scores[~positive]))
+            points = sum(1 if a > b else 0.5 if a == b else 0 for a, b in games)
+            return points / len(games)
+            """
+        ],
         "ties_miscounted": [
             "return np.mean(scores[positive][:, None] > scores[~positive])",
             PAIRS.replace("a > b", "a >= b"),
@@ -148,6 +155,13 @@ WRONG = {
         ],
     },
     "average_precision": {
+        "pooled": [
+            """
+            at_least = scores >= scores[positive][:, None]
+            hits = at_least[:, positive].sum()
+            return hits / at_least.sum()
+            """
+        ],
         "every_threshold": [TURNS.replace("in scores[positive]", "in scores")],
         "tied_positives_once": [TURNS.replace("in scores[positive]", "in set(scores[positive])")],
         "ties_by_order": [
@@ -159,6 +173,13 @@ WRONG = {
         "not_averaged": [TURNS.replace("len(found)", "len(scores)")],
     },
     "top_k_accuracy": {
+        "any_row": [
+            """
+            top = np.argsort(P, axis=1)[:, -k:]
+            hit = np.isin(Y.argmax(axis=1), top)
+            return hit.mean()
+            """
+        ],
         "least_likely": [TOP.replace("[::-1]", "")],
         "rows_reversed": [TOP.replace("[::-1]", "").replace("zip(P,", "zip(P[::-1],")],
         "exactly_kth": [TOP.replace("[:k]", "[k - 1 : k]")],
@@ -170,6 +191,7 @@ WRONG = {
         "shared_total": [TAGS.replace("expit(X.dot(W))", "softmax(X @ W, axis=1)")],
         "no_expit": [TAGS.replace("expit", "")],
         "not_averaged": [TAGS.replace(" / len(X)", "")],
+        "wrong_divisor": [TAGS.replace("len(X)", "Y.size")],
         "uphill": [TAGS.replace("-=", "+=")],
         None: [TAGS.replace("- Y)", "- np.identity(len(Y[0]))[Y.argmax(axis=1)])")],
     },

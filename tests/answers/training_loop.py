@@ -61,6 +61,7 @@ WRONG = {
         "one_step_only": [loop("    return", "        return")],
         "never_updated": [loop("W = W -", "new = W -")],
         "nonzero_start": [
+            loop("zeros", "ones"),
             loop(START, "np.random.default_rng().normal(0, 0.01, (d, Y.shape[1]))"),
             loop(START, "np.random.default_rng(0).normal(size=(d, Y.shape[1]))"),
             loop(START, "np.random.default_rng(0).normal(0, 1e-6, (d, Y.shape[1]))"),
@@ -72,7 +73,6 @@ WRONG = {
         "losses_averaged": [loop("W, losses\n", "W, np.cumsum(losses) / np.arange(1, steps + 1)")],
         "losses_collapsed": [loop("return W, losses", "return W, sum(losses)")],
         "unrepeatable": [loop("[]", "history")],
-        "starts_at_one": [loop("zeros", "ones")],
         "extra_loss": [
             loop("[]", "[np.log(Y.shape[1])]"),
             loop("W, losses\n", "W, losses + [0]\n"),
@@ -106,7 +106,6 @@ WRONG = {
         ],
         "class_numbers": [
             loop(LOSS, "-np.log(P[np.arange(n), Y]).mean()"),
-            loop("Y.shape[1]", "len(np.unique(Y))"),
         ],
         "mini_batches": [
             loop("X.T @ (P - Y) / n", "X[b].T @ (P - Y)[b] / len(b)").replace(
@@ -114,6 +113,7 @@ WRONG = {
             ),
         ],
         "wrong_size": [
+            loop("Y.shape[1]", "len(np.unique(Y))"),
             loop("Y.shape[1]", "3"),
         ],
         None: [loop("W = W -", "W = 0.9 * W -")],

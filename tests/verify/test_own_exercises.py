@@ -19,7 +19,7 @@ from tests.handout.unpacking import carried, contents, install, outputs_of, stan
 
 LESSON = "07_other_classifiers"
 DOC = Path(__file__).parents[2] / "docs" / "exercises.md"
-ANSWER, TEST, CHECKS = re.findall(r"```python\n(.*?)```", DOC.read_text("utf-8"), re.DOTALL)
+ANSWER, TEST, CHECKS, _ = re.findall(r"```python\n(.*?)```", DOC.read_text("utf-8"), re.DOTALL)
 NAME = "kth_distance"
 RIGHT = re.sub(r".*SOLUTION\n", "", ANSWER)
 ITSELF = RIGHT.replace("k]", "k - 1]")

@@ -28,6 +28,11 @@ NOT_NORMALISED = (
     "not divided by the row's total",
     "The first step is right, but your rows don't add up to 1 yet. What is the second step?",
 )
+RUNNING_TOTAL = (
+    "a total that is never reset",
+    "The first total is right, but each later one includes all those before it. Where does your "
+    "total go back to 0?",
+)
 HALF_SHIFTED = (
     "only one part of the formula shifted",
     "These results come of shifting the scores in just one part of the formula, where the shift "
@@ -95,6 +100,11 @@ SLOPES_SUMMED = (
     "summed instead of averaging",
     "These results come of slopes that are {n} times too big, and there are {n} examples. Is the "
     "gradient their total, or their average?",
+)
+WRONG_DIVISOR = (
+    "gradient divided by the wrong size",
+    "These weights come of dividing the slopes by another size than the number of examples, which "
+    "is {n} here. What are they an average over?",
 )
 GAP_REVERSED = (
     "true minus predicted",

@@ -41,6 +41,12 @@ _EXAMPLE = np.array([[0.665, 0.245, 0.09], [1, 0, 0]]), np.array([[0, 1, 0], [1,
 _YES_NO = [f"-np.log(1 - abs(Y - P) + 1e-12){total}.mean()" for total in ("", ".sum(1)")]
 _EVERY = ["-np.log(P).mean()", "-np.log(P).sum(1).mean()"]
 _ONE = [f"-np.log(p[{row}]) / {n}" for row in (0, -1) for n in (1, "len(Y)")]
+_LOG_OF_ZERO = (
+    "log_of_zero",
+    "the log of a probability of 0",
+    "It fails when a wrong class has probability 0. `math.log` refuses that, and `np.log` gives "
+    "minus infinity, which times 0 is `nan`. Could you pick out the true class's before any log?",
+)
 
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
@@ -86,16 +92,17 @@ CROSS_ENTROPY = Exercise(
             "does. How can each row be paired with just its own class?",
             wrong=_returning("-np.log(P @ Y.T).mean()", "-np.log(P @ Y.T).sum() / len(Y)"),
         ),
+        Mistake(
+            "predicted_class",
+            "the likeliest class instead of the true one",
+            "This loss comes from each row's highest probability. Is that always the true class's?",
+            wrong={"(P * Y).sum": "P.max"},
+        ),
         Mistake("every_class", *habits.EVERY_CLASS, wrong=_returning(*_EVERY)),
         Mistake("one_example", *habits.ONE_EXAMPLE, wrong=_returning(*_ONE)),
+        Mistake(*_LOG_OF_ZERO, observed=has_nan_or_inf, on=["zeros"], right_on=["plain"]),
         Mistake(
-            "log_of_zero",
-            "nan from 0 × log 0",
-            "It fails when a wrong class has probability 0. Its log is minus infinity, and 0 times "
-            "it is `nan`. Could you pick out each true class's probability before taking any log?",
-            observed=has_nan_or_inf,
-            on=["zeros"],
-            right_on=["plain"],
+            *_LOG_OF_ZERO, raises="domain error|positive input", on=["zeros"], right_on=["plain"]
         ),
         Mistake(
             "tiny_probabilities",

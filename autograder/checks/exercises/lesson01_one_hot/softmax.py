@@ -81,14 +81,8 @@ SOFTMAX = Exercise(
             "and keeps their order?",
             wrong=[{_EXP: x} for x in ("scores", "shifted", "abs(scores)", _ABOVE_LOWEST)],
         ),
+        Mistake("running_total", *habits.RUNNING_TOTAL, wrong=_over(f"{_SUM}.cumsum(axis=0)")),
         Mistake("not_normalised", *habits.NOT_NORMALISED, wrong=_over("1")),
-        Mistake(
-            "wrong_base",
-            "powers of another number than e",
-            "Your rows add up to 1, but they are shares of powers of 2, of 10 or of a rounded e. "
-            "Which NumPy function uses e in full?",
-            wrong=[{_EXP: f"{base} ** shifted"} for base in (2.0, 10.0, 2.7, 2.71, 2.72, 2.718)],
-        ),
         Mistake(
             "logistic",
             *habits.LOGISTIC,

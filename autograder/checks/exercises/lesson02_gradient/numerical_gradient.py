@@ -1,6 +1,5 @@
 """The check for `numerical_gradient`."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,12 +48,6 @@ def _is_not_restored(attempt: Attempt) -> bool:
     return only_nudges and bool(_nudges_left_in(report, attempt.case))
 
 
-def _at_zero(all_weights: bool, case: Case) -> dict[str, np.ndarray]:
-    """The slopes of the probe's loss where each weight in turn is 0, or where all are."""
-    moved = case["W"].sum() if all_weights else case["W"]
-    return {"slopes": case.expected["slopes"] + np.exp(-case["W"]) - 1 - moved / 10}
-
-
 def _lost_decimals(attempt: Attempt) -> bool:
     """Whether the nudges, or the slopes, came out as whole numbers."""
     report = attempt.value
@@ -97,14 +90,6 @@ NUMERICAL_GRADIENT = Exercise(
             observed=_lost_decimals,
             on=["whole"],
             right_on=["plain"],
-        ),
-        Mistake(
-            "measured_at_zero",
-            "the nudge replaces the weight",
-            "Your slopes are measured where the weight is 0. Add the nudge to the weight that "
-            "is there, instead of putting the nudge in its place.",
-            gives=[partial(_at_zero, False), partial(_at_zero, True)],
-            on=["plain"],
         ),
         Mistake(
             "all_at_once",

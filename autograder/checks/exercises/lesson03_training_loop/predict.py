@@ -6,7 +6,7 @@ import numpy as np
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.ties import EVERY_TIED_LABEL, any_allowed
-from autograder.checks.inputs import Cases, Draw, plain, spread
+from autograder.checks.inputs import MANY, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -32,7 +32,7 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, _scored, without=["huge", "many_rows"])
     draw = plain(rng)
     # 50 is high enough for a sigmoid to give exactly 1, but not for an exponential to overflow.
-    for name, level, n in ("low", -5, 3), ("high", 50, 3), ("many_rows", 0, 301):
+    for name, level, n in ("low", -5, 3), ("high", 50, 3), ("many_rows", 0, MANY):
         W = np.vstack([np.identity(3) + draw.numbers(3, 3).round() / 10, [level] * 3])
         X = np.column_stack([draw.one_hot(n, 3), np.ones(n)])
         about = f"every score is {name}" if level else "there are many rows"
@@ -79,13 +79,6 @@ PREDICT = Exercise(
             "Where no class has a probability over a half, the first is named. Must the likeliest "
             "of {K} classes reach a half?",
             wrong={"X @ W": f"{_CHANCES} > 0.5"},
-        ),
-        Mistake(
-            "labels_cut_short",
-            "labels cut to one letter",
-            "Your labels are cut to their first letter. An array made with `dtype=str` has room "
-            "for just one. Would a list do?",
-            gives=lambda case: np.array(case.expected).astype("U1"),
         ),
         EVERY_TIED_LABEL,
     ],

@@ -101,6 +101,13 @@ TRAIN = Exercise(
             "summed_gradient", *habits.SLOPES_SUMMED, wrong=_weights({_SLOPES: "X.T @ (P - Y)"})
         ),
         Mistake(
+            "wrong_divisor",
+            *habits.WRONG_DIVISOR,
+            wrong=_weights(
+                *({"Y) / n": f"Y) / {size}"} for size in ("d", "K", "Y.size", "X.size"))
+            ),
+        ),
+        Mistake(
             "separate_bias",
             "a separate bias",
             "These weights come of training a bias beside them, which is then lost. What in `X` "
@@ -132,11 +139,24 @@ TRAIN = Exercise(
             wrong=_weights(*({"learning_rate *": f"{r} *"} for r in (1, 0.5, 0.3, 0.1, 0.01))),
         ),
         Mistake(
+            "nonzero_start",
+            "a random or non-zero start",
+            "These weights come of starting at 1. Where does the task say to start?",
+            wrong=_weights({"np.zeros": "np.ones"}),
+        ),
+        Mistake(
             "added_ones",
             "an extra row of weights",
             "Your weights have one row more than `X` has columns. Is a column of ones added? "
             "Where one is wanted, it is in `X` already.",
             observed=lambda a: same(a.value["W"].shape, np.add(a.case.expected["W"].shape, [1, 0])),
+        ),
+        Mistake(
+            "wrong_size",
+            "weights of the wrong shape",
+            "Your weights start with the wrong shape. They need a row for each column of `X` and a "
+            "column for each column of `Y`: here, ({d}, {K}). Are both sizes read from the tables?",
+            mended_by=[("_a.zeros(_)", "_a.zeros((X.shape[1], Y.shape[1]))")],
         ),
         Mistake(
             "stops_early",

@@ -21,7 +21,7 @@ def _training_case() -> Case:
     It is the same for every secret: a model can't be typed in, and no grade should rest on luck.
     """
     rng = np.random.default_rng(0)
-    classes, n, d = np.array([7, 2, 5, 3]), 150, len(_FEATURES)
+    classes, n, d = np.array([7, 2, 5, 3]), 2100, len(_FEATURES)
     k = np.concatenate([rng.permutation(np.resize([0, 0, 1, 2, 3], size)) for size in (n, 30)])
     centres = np.array([np.roll(np.linspace(-1, 1, len(classes)), j) for j in range(d)]).T
     # The new customers are typical of their classes, so that a sound model gets them right.
@@ -191,19 +191,18 @@ FIT_CUSTOMER_MODEL = Exercise(
             raises="intermediate steps should be transformers.*LogisticRegression",
         ),
         Mistake(
+            "no_labels",
+            "fitted without the labels",
+            "You call `fit` without the labels. The regression needs the right answers to learn.",
+            raises="requires y to be passed",
+        ),
+        Mistake(
             "fitted_elsewhere",
             "returns a model fitted on other data",
             "Your function never calls `fit`, so its model was fitted somewhere else. Make new "
             "steps inside the function, and fit them on the arguments.",
             raises="feature names|features, but",
             code=lambda source: source.definitions and not source.uses("fit"),
-        ),
-        Mistake(
-            "picks_columns",
-            "fitted on other columns",
-            "Your model was fitted on other columns than those it is then asked about. Do you "
-            "train on `X_train` as it comes, with all its columns?",
-            raises=r"unseen at fit time|X has \d+ features, but",
         ),
         *as_mistakes(_MODEL_FAULTS),
     ],

@@ -28,7 +28,7 @@ def _fit_twice(
 
     def table(values: np.ndarray) -> Any:
         index = np.arange(len(values))[::-1]  # not 0, 1, 2, as after a split
-        columns = [column if (column % 1).any() else column.astype(int) for column in values.T]
+        columns = [column if (column % 1).any() else column.astype("i4") for column in values.T]
         named = dict(zip(names, columns, strict=True))
         return pd.DataFrame(named, index) if as_table else values.copy()
 

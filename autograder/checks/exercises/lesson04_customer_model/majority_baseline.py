@@ -54,11 +54,29 @@ MAJORITY_BASELINE = Exercise(
         ),
         Mistake("percentage", *habits.PERCENTAGES, gives=lambda case: 100 * case.expected),
         Mistake(
+            "rarest_label",
+            "the rarest label's share",
+            "This is the share of the rarest label. Which guess would be right most often?",
+            wrong={".max()": ".min()"},
+        ),
+        Mistake(
+            "divided_by_classes",
+            "divided by the number of classes",
+            "This is the largest count over the number of classes. How many guesses are made?",
+            wrong={"len(labels)": "len(counts)"},
+        ),
+        Mistake(
             "blind_guess",
             "one over the number of classes",
             "This is 1 over the number of classes, which a random guess scores. How often is "
             "always guessing the commonest class right?",
             wrong=[lambda labels: 1 / len(set(labels)), lambda _: 1 / 3],
+        ),
+        Mistake(
+            "fixed_label",
+            "always guesses apparel",
+            'This is the share of "apparel". Is that the commonest label in every list?',
+            wrong=[{".max()": "['apparel']"}, {".max()": ".get('apparel', 0)"}],
         ),
         Mistake(
             "position_as_label",

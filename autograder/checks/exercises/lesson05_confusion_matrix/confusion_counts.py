@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
@@ -38,6 +37,10 @@ _PAIRS = "zip(true, predicted)"
 _SEARCHED = {
     _PAIRS: "zip(np.searchsorted(classes, true), np.searchsorted(classes, predicted))",
     "position[truth], position[prediction]": "truth, prediction",
+}
+_MATCHED = {  # each label compared with each position, so that words are never counted
+    _PAIRS: f"[pair for pair in {_PAIRS} if set(pair) <= set(range(len(classes)))]",
+    "enumerate(classes)": "enumerate(range(len(classes)))",
 }
 _SHRINKS = (
     "shrinks",
@@ -81,18 +84,19 @@ CONFUSION_COUNTS = Exercise(
         Mistake(*_SHRINKS, observed=lambda a: a.value.size < a.case.expected.size, **_GAPS),
         Mistake(*_SHRINKS, raises="^(Index|Key)Error", **_GAPS),
         Mistake(
+            "labels_as_positions",
+            "labels used as positions",
+            "These counts come of taking a label itself for a row or column number. A label may be "
+            "a word, or any integer: where in `classes` does it stand?",
+            wrong=[{"position[truth], position[prediction]": "truth, prediction"}, _MATCHED],
+            on=["plain", "shuffled_integers"],
+        ),
+        Mistake(
             "counted_once",
             "counts each pair only once",
             "No count goes above 1. Setting an entry to 1 does that, and so does `+= 1` with whole "
             "arrays as the positions. Is 1 added for each example in turn?",
             wrong={"+= 1": "= 1"},
-        ),
-        Mistake(
-            "small_integers",
-            "counts overflow",
-            "A count above 255 starts again from 0, as in an array of 8-bit integers. Would plain "
-            "`int` do?",
-            observed=lambda a: any(same(a.value, a.case.expected.astype(t)) for t in ("u1", "i1")),
         ),
         Mistake(
             "shared_rows",

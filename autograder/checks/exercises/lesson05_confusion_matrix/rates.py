@@ -68,6 +68,19 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"These are divided by the {line}'s mistakes alone. What else is in its total?",
             wrong=returning(f"{hits} / ({totals} - {hits})"),
         ),
+        Mistake(
+            "grand_total",
+            "divided by the total of the whole matrix",
+            f"These are shares of all the examples. {rule}",
+            wrong={totals: "counts.sum()"},
+        ),
+        Mistake(
+            "diagonal_twice",
+            "right answers counted twice in the total",
+            f"These totals hold the diagonal entry twice. Isn't it in its {line} already?",
+            wrong=returning(f"{hits} / ({totals} + {hits})"),
+        ),
+        Mistake("running_total", *habits.RUNNING_TOTAL, wrong=returning(f"{rates}.cumsum()")),
         Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
         Mistake(
             "not_the_diagonal",
@@ -75,13 +88,6 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"These have the first or the largest entry of each {line} on top. Where in the "
             "matrix are the right answers?",
             wrong=returning(f"counts.take(0, {axis}) / {totals}", f"counts.max({axis}) / {totals}"),
-        ),
-        Mistake(
-            "nan_for_zero",
-            "nan where the answer is 0",
-            f"You give nan for a class whose {line} isn't empty. It has no right answers, so its "
-            f"{measure} is 0. Keep nan for a {line} whose total is 0.",
-            observed=lambda a: same(np.nan_to_num(a.value), np.nan_to_num(a.case.expected)),
         ),
         Mistake(
             "empty_class_unfilled",

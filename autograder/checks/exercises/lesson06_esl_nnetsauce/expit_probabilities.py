@@ -11,13 +11,15 @@ _TOLERANCE = 1e-4  # room for e typed as 2.718, which is how the lesson gives it
 
 def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, scores_only, without=["whole", "huge"], tolerance=_TOLERANCE)
-    # A row that is lower still would fail fair ways to write expit, such as one with tanh.
     for about, rows in {
-        "every score is low": [[-4.5, -6, -7], [-22.00049, -21.99951, -24]],
+        "every score is low": [[-4.5, -6, -7], [-6.50049, -6.49951, -8]],
         "the scores are far from 0": [[50, 0, -50], [30, 41, 47], [4, 6, -9]],
     }.items():
         scores = rng.permuted(np.array(rows, float), axis=1)
         yield Case({"scores": scores}, tolerance=_TOLERANCE, about=about)
+    # In a row that is lower still, an epsilon of 1e-8 would be much of the total.
+    lowest = rng.permuted([[-13.0, -14, -17]], axis=1)
+    yield Case({"scores": lowest}, tolerance=0.02, about="every score is very low")
 
 
 _EXPIT, _TOTALS = "1 / (1 + np.exp(-scores))", "squashed.sum(axis=1, keepdims=True)"
@@ -48,6 +50,13 @@ EXPIT_PROBABILITIES = Exercise(
             "These results come of dividing by the total of the scores as they came in. Which "
             "numbers are being shared out?",
             wrong={"squashed.sum": "scores.sum"},
+        ),
+        Mistake(
+            "steps_swapped",
+            "the two steps swapped",
+            "These results come of dividing by each row's total first, and taking expit "
+            "afterwards. Which step must come last, for a row to add up to 1?",
+            wrong={"-scores": "-scores / scores.sum(axis=1, keepdims=True)", _TOTALS: "1"},
         ),
         Mistake(
             "softmax",

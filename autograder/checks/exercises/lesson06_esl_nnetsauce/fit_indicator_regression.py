@@ -12,7 +12,9 @@ def _input(draw: Draw) -> Arguments | None:
     """No column is near to being made from the others, so every sound method gives one result."""
     n = draw.n if draw.n > draw.d else 2 * draw.d + 1
     X = draw.numbers(n, draw.d)
-    if draw.K % 2 and not draw.has("huge"):  # some tables have a column of ones, and some don't
+    if draw.has("ones"):  # two such columns would leave no one best answer
+        X[:, 0] = draw.numbers(n)
+    elif draw.K % 2 and not draw.has("huge"):  # some tables have a column of ones, and some don't
         X[:, 0] = 1
     X[-1] = X[0]  # two customers alike, which a fit must count twice
     if np.linalg.cond(X) > 8 or np.linalg.norm(X, -2) < 1 or abs(X.mean(axis=0)).min() < 1e-3:

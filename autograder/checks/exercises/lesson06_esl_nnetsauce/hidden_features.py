@@ -60,12 +60,5 @@ HIDDEN_FEATURES = Exercise(
             "These say only whether each sum is positive. What does ReLU make of 30?",
             wrong=_instead("X @ W > 0"),
         ),
-        Mistake(
-            "dropped_negatives",
-            "the negative sums dropped",
-            "These are just the positive sums, without the table's shape. What should stand in a "
-            "negative sum's place?",
-            wrong=_instead("(X @ W)[X @ W > 0]"),
-        ),
     ],
 )

@@ -26,11 +26,6 @@ def _form(form: str) -> Callable[[Attempt], bool]:
     return lambda attempt: isinstance(attempt.value, dict) and attempt.value.get("form") == form
 
 
-def _are_taught_alike(attempt: Attempt) -> bool:
-    answers = attempt.value["answers"]
-    return len(answers) > 1 and not np.ptp(answers, 0).any()
-
-
 _EXPLAINED = "Each row of `answers` is what one of your models was taught: 1 is yes."
 _NOT_CALLED = (
     "maker_not_called",
@@ -109,12 +104,6 @@ FIT_ONE_VS_REST = Exercise(
             "The models follow the labels, sorted or as they first appear. Which order does the "
             f"task ask for? {_EXPLAINED}",
             wrong=[{"in classes": f"in {x}"} for x in ("sorted(classes)", "dict.fromkeys(labels)")],
-        ),
-        Mistake(
-            "fixed_class",
-            "the same answers for every model",
-            f"Every model is taught the same answers. Which rows are its own class's? {_EXPLAINED}",
-            observed=_are_taught_alike,
         ),
     ],
 )

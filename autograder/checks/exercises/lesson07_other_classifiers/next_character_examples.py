@@ -3,7 +3,7 @@
 import numpy as np
 
 from autograder.checks.comparing import same
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import MANY, Cases, plain
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
@@ -19,7 +19,7 @@ def _cases(rng: np.random.Generator) -> Cases:
         ("the text has digits, accents and line breaks", "\n2 cafés,\t£5\n", 2),
     ]:
         yield Case({"text": text, "width": width}, about=about)
-    long = {"text": " ".join(rng.choice([a, b, c], 70)), "width": 33}
+    long = {"text": " ".join(rng.choice([a, b, c], MANY // 4)), "width": 33}
     yield Case(long, name="many_rows", about="the text is long")
 
 

@@ -60,13 +60,6 @@ ROUTE = Exercise(
             wrong={"row.max()": "P.max()"},
         ),
         Mistake("positions", *habits.POSITIONS, wrong={"classes[row.argmax()]": "row.argmax()"}),
-        Mistake(
-            "position_compared",
-            "the position compared with the threshold",
-            "These results come of comparing the winner's position with the threshold. Which of "
-            "`max` and `argmax` says how large it is?",
-            wrong={"row.max()": "row.argmax()"},
-        ),
         Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "any_class_past_threshold",

@@ -36,6 +36,12 @@ YES_PROBABILITIES = Exercise(
             wrong={"[:, 1]": "[:, 0]"},
         ),
         Mistake(
+            "larger_probability",
+            "the larger of no and yes",
+            "These say how sure each model is of its own answer, even a no. Which column is yes?",
+            wrong={"[:, 1]": ".max(axis=1)"},
+        ),
+        Mistake(
             "hard_predictions",
             "yes or no instead of probabilities",
             "These are a plain yes or no, as `predict` gives. Which method says how sure each "

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import MANY, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -32,11 +32,14 @@ def _cases(rng: Generator) -> Cases:
         ("the labels are much alike", ["toy", "Toy", "toys"], [3, 3, 0, 0, 1]),
     ]:
         yield _contest(rng, classes, counts, about=about)
-    yield _contest(rng, [0, 1, 2], [130, 2, 1, 1, 1], name="many_rows", about="there are many rows")
+    yield _contest(
+        rng, [0, 1, 2], [MANY, 300, 1, 1, 1], name="many_rows", about="there are many rows"
+    )
 
 
 _WIN, _LOSS = "(first == true) & (second != true)", "(first != true) & (second == true)"
 _FIRST, _SECOND = {"first == true": "first != second"}, {"second == true": "first != second"}
+_LEADS = "lead", "max(lead, 0), max(-lead, 0)"
 
 HEAD_TO_HEAD = Exercise(
     "head_to_head",
@@ -67,6 +70,13 @@ HEAD_TO_HEAD = Exercise(
                 _FIRST | _SECOND,
                 {_WIN: "second != true", _LOSS: "first != true"},
             ],
+        ),
+        Mistake(
+            "only_the_gap",
+            "only the difference counted",
+            "This is how far one is ahead of the other. Can each get some right that the other "
+            "misses?",
+            wrong=[{"return wins, losses": f"lead = wins - losses; return {x}"} for x in _LEADS],
         ),
         Mistake(
             "ties_counted",

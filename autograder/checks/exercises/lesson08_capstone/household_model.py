@@ -123,13 +123,6 @@ HOUSEHOLD_MODEL = Exercise(
             raises="1D data passed|Expected a 2-dimensional|should be 2D",
         ),
         Mistake(
-            "nested_columns",
-            "a list where a single value belongs",
-            "A list turned up where one value, such as a column's name, was needed. Does your list "
-            "of columns hold other lists? `+` joins them.",
-            raises="unhashable type: 'list'",
-        ),
-        Mistake(
             "strange_labels",
             "not one label for each row",
             'Each row needs one prediction: "meat", "produce" or "drugstore", spelled like that.',

@@ -4,8 +4,9 @@ from typing import Any
 
 from numpy.random import Generator
 
+from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import MANY, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -43,7 +44,7 @@ def _cases(rng: Generator) -> Cases:
         "one purchase is very large": [[25_000.5], [a], [b]],
     }.items():
         yield _spending(rng, before, False, about=about)
-    many = [[k + 1.5] * 9 for k in range(12)]
+    many = [[k + 1.5] * (MANY // 12) for k in range(12)]
     yield _spending(rng, many, name="many_rows", about="there are many purchases")
 
 
@@ -120,6 +121,13 @@ SPEND_SHARES = Exercise(
             "the purchases taken to be in date order",
             "These shares stop at the first purchase that is too late. Can an earlier one follow?",
             wrong={_ADD: f"{_ADD}\n        else: break"},
+        ),
+        Mistake(
+            "class_order",
+            "not in the order of classes",
+            "The shares are right, but not their order. Do you follow `classes` as it is given?",
+            observed=lambda a: a.value.ndim == 1 and same(sorted(a.value), sorted(a.case.expected)),
+            on=["plain"],
         ),
         Mistake(
             "returns_dict",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import MANY, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 _HELD = 7
@@ -52,7 +52,7 @@ def _cases(rng: Generator) -> Cases:
     # Any way of settling a tie can agree with another by luck, but not so many times over.
     for _ in range(3):
         yield _search(rng, dict.fromkeys([b, e, d, a, c], 4), about="all of them tie", clue=True)
-    yield _search(rng, {b: 3, a: 5, c: 4}, 120, name="many_rows", about="the scores are close")
+    yield _search(rng, {b: 3, a: 5, c: 4}, MANY, name="many_rows", about="the scores are close")
 
 
 _WINS = "score > best_score or (score == best_score and strength > best)"
@@ -84,6 +84,15 @@ CHOOSE_STRENGTH = Exercise(
             "The last strength in the list wins, even when an earlier one scored higher. Is the "
             "best score so far kept up to date?",
             wrong={_WINS: "True"},
+        ),
+        Mistake(
+            "position_for_strength",
+            "the winner's position returned",
+            "The first result is the winner's position in the list. Which strength stands there?",
+            wrong=[
+                {"return best": f"return {k}"}
+                for k in ("strengths.index(best)", "np.argmax(scores)")
+            ],
         ),
         Mistake(
             "last_weights",

@@ -51,13 +51,6 @@ LOG_SOFTMAX = Exercise(
             wrong=_shifted_or_not({"shifted - np.log": "np.exp(shifted) / "}),
         ),
         Mistake(
-            "only_shifted",
-            "the log of the total left out",
-            "These are the scores less each row's largest. That shift is only the preparation. "
-            "What does the formula take away from each score?",
-            wrong={"shifted - np.log": "shifted - 0 * "},
-        ),
-        Mistake(
             "wrong_axis",
             *habits.COLUMN_TOTALS,
             wrong=[*_shifted_or_not({_SUM: ".sum(0)"}), {"axis=1": "axis=0"}],

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Cases
+from autograder.checks.inputs import MANY, Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 Pile = tuple[list[Any], list[int]]  # the rows, and the class of each
@@ -44,7 +44,7 @@ def _cases(rng: Generator) -> Cases:
     training = [[1, -1], [2, 1], [-1, 0.5], [0.5, 2]], [0, 1, 2, 1]
     yield _run(rng, training, (training[0][:2], training[1][:2]), 0.3, 3, name="last")
     yield _run(rng, training, training, 0.3, 2, scale=0.01234, about="the features are tiny")
-    many = _alike(*[0] * 110, *[1] * 40)
+    many = _alike(*[0] * (MANY - 300), *[1] * 300)
     yield _run(rng, many, many, 0.5, 2, scale=99, name="many_rows", about="there are many rows")
     # Steps that overshoot, so that the loss dips after steps 2, 4 and 6. The second dip is lowest.
     piles, about = (_alike(0, 0, 0, 1), _alike(*[0] * 7, 1, 1, 1)), "the loss goes up and down"

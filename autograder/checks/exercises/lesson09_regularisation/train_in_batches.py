@@ -167,6 +167,13 @@ TRAIN_IN_BATCHES = Exercise(
             right_on=["alike"],
         ),
         Mistake(
+            "loss_for_each_batch",
+            "a loss for each batch",
+            "The weights are right, but there is a loss for every batch. When should you note one?",
+            wrong=[{"losses.append": "    losses.append", _LOSS: x} for x in (_LOSS, _BATCH_LOSS)],
+            on=["alike"],
+        ),
+        Mistake(
             "loss_too_early",
             "the loss measured before the pass is over",
             "The weights are right, but each loss belongs to weights that the pass went on to "

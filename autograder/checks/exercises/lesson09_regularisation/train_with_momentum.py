@@ -62,6 +62,13 @@ TRAIN_WITH_MOMENTUM = Exercise(
             "step goes nowhere. Which of the two updates comes first?",
             wrong=_ONLY_W | {"P = ": "old = velocity; P = ", "rate * velocity": "rate * old"},
         ),
+        Mistake(
+            "previous_slopes_only",
+            "only the previous slopes remembered",
+            "These weights come of remembering just the slopes of the step before. What is kept "
+            "from step to step, so that older slopes still count a little?",
+            wrong=_ONLY_W | {"rate * velocity": "rate * velocity; velocity = X.T @ (P - Y) / n"},
+        ),
         Mistake("ascent", *habits.UPHILL, wrong=_ONLY_W | {"W - ": "W + "}),
         Mistake("summed", *habits.SLOPES_SUMMED, wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"}),
     ],

@@ -42,6 +42,21 @@ BALANCED_ACCURACY = Exercise(
             wrong={"axis=1": "axis=0"},
         ),
         Mistake(
+            "summed",
+            "the recalls added up",
+            "This is the total of the recalls. How many classes share it?",
+            wrong=[
+                {"np.mean": "np.sum"},
+                {"np.mean": "np.sum", _RECALLS: f"({_RECALLS}).round(2)"},
+            ],
+        ),
+        Mistake(
+            "not_the_diagonal",
+            "each row's largest entry instead of the diagonal",
+            "This takes each row's largest count for its right answers. Where are those?",
+            wrong={"diagonal()": "max(axis=1)"},
+        ),
+        Mistake(
             "two_classes_only",
             "only two classes counted",
             "This counts only the first two classes, as for a yes/no question. What of the others?",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.inputs import Cases
+from autograder.checks.inputs import MANY, Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
@@ -41,7 +41,7 @@ def _cases(rng: Generator) -> Cases:
         ("there are more bins than chances", inside(1, *[0] * 20, 2, 1), 23, None),
     ]:
         yield _case(rng, chances, bins, happened, about=about)
-    yield _case(rng, inside(270, 3), 2, name="many_rows", about="there are many rows")
+    yield _case(rng, inside(MANY, 3), 2, name="many_rows", about="there are many rows")
 
 
 def _keeps_empty_bins(attempt: Attempt) -> bool:
@@ -52,6 +52,7 @@ def _keeps_empty_bins(attempt: Attempt) -> bool:
 _BORDERS = "number / bins, (number + 1) / bins"
 _OWN_RANGE = "np.linspace(min(chances), max(chances), bins + 1)[number : number + 2]"
 _EQUAL_COUNTS = "np.isin(range(len(chances)), np.array_split(chances.argsort(), bins)[number])"
+_NEAREST = "(chances * bins).round().clip(0, bins - 1) == number"
 _NOT_LAST, _SHARE = "number < bins - 1", "happened[inside].mean()"
 _ABOVE, _UP_TO = {">= low": "> low"}, {"< high": "<= high"}
 _OTHER_SIGNS = [_ABOVE, _UP_TO, _ABOVE | _UP_TO, _ABOVE | {_NOT_LAST: "True"}]
@@ -94,6 +95,12 @@ CALIBRATION_TABLE = Exercise(
             "a chance of 1 not in the last bin",
             "A chance of exactly 1 gets no bin, or an extra one. What is special about the last?",
             wrong=[{_NOT_LAST: "True"}, {_NOT_LAST: "True", "range(bins)": "range(bins + 1)"}],
+        ),
+        Mistake(
+            "nearest_border",
+            "chances rounded to the nearest border",
+            "These bins come of rounding to the nearest border. Which of 4 bins holds 0.2?",
+            wrong={"chances >= low": _NEAREST, _NOT_LAST: "False"},
         ),
         Mistake(
             "other_bins",

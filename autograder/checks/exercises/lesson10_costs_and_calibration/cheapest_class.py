@@ -16,9 +16,10 @@ def _input(draw: Draw) -> Arguments | None:
     if draw.trait.name in ("plain", "one_row", "whole"):
         np.fill_diagonal(costs, 0)
     cheapest, next_cheapest = np.sort(P @ costs)[:, :2].T
+    is_clear = next_cheapest - cheapest >= 1e-4 * abs(costs).max()
+    P = np.resize(P[is_clear], P.shape) if is_clear.mean() > 0.99 else P[:0]
     rivals = -P, P @ costs.T, 0 * P
-    is_clear = (next_cheapest - cheapest).min() >= 1e-4 * abs(costs).max()
-    if not is_clear or any((r.argmin(axis=1) == (P @ costs).argmin(axis=1)).all() for r in rivals):
+    if any((r.argmin(axis=1) == (P @ costs).argmin(axis=1)).all() for r in rivals):
         return None
     return {"P": P, "costs": costs, "classes": draw.classes(draw.K)}
 
@@ -37,6 +38,8 @@ def _cases(rng: np.random.Generator) -> Cases:
     P, costs = np.array([[0.5, 0.25, 0.25], [0, 0.5, 0.5]]), 2 - 2 * np.identity(3, int)
     yield tied({"P": P, "costs": costs, "classes": classes}, [classes[:1], classes[1:]])
 
+
+_CHEAPEST_SO_FAR = "(expected_costs[: i + 1].argmin() % len(costs) for i in range(len(P)))"
 
 CHEAPEST_CLASS = Exercise(
     "cheapest_class",
@@ -60,12 +63,6 @@ CHEAPEST_CLASS = Exercise(
             wrong={"P @ costs": "P @ costs.T"},
         ),
         Mistake(
-            "dearest",
-            "the highest expected cost chosen",
-            "These are the classes with the highest expected cost. Which end do we want?",
-            wrong={"argmin": "argmax"},
-        ),
-        Mistake(
             "likeliest",
             "the likeliest class chosen",
             "These are each row's likeliest class. What is each choice expected to cost?",
@@ -77,6 +74,13 @@ CHEAPEST_CLASS = Exercise(
             "These would be the cheapest if the likeliest class were sure to be true. The other "
             "classes may be true too. How much should each row of `costs` count?",
             wrong={"P @ costs": "costs[P.argmax(axis=1)]"},
+        ),
+        Mistake(
+            "record_not_reset",
+            "the lowest cost carried from row to row",
+            "A row keeps an earlier row's choice unless it has a cheaper one. Where does your "
+            "lowest cost so far start afresh?",
+            wrong={"expected_costs.argmin(axis=1)": _CHEAPEST_SO_FAR},
         ),
         Mistake("positions", *habits.POSITIONS, wrong={"classes[position]": "position"}),
         Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),

@@ -62,6 +62,21 @@ FIT_TEMPERATURE = Exercise(
             on=["plain"],  # as below, so that a loss that also underflows doesn't hide the mistake
         ),
         Mistake(
+            "multiplied",
+            "multiplied by the temperature",
+            "These losses come of multiplying the scores by the temperature. Should a low one "
+            "shrink the gaps between the scores, or widen them?",
+            wrong={"/ temperature": "* temperature"},
+        ),
+        Mistake(
+            "temperatures_pile_up",
+            "each temperature applied on top of the last",
+            "These losses come of applying each temperature to what the one before it left. Does "
+            "every turn start from the original probabilities?",
+            wrong={"logs = ": "scores = logs = "},
+            on=["plain"],
+        ),
+        Mistake(
             "not_normalised",
             "no softmax after dividing",
             "Each loss is that of `P` as it came, divided by the temperature. Once the scores are "

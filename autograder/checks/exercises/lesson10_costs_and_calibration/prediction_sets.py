@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.inputs import Cases, plain
+from autograder.checks.inputs import MANY, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -41,7 +41,9 @@ def _cases(rng: np.random.Generator) -> Cases:
     ]:
         yield _case(rng, chances, K, one_in, about=about)
     yield _case(rng, [4, 8, 16, 32], 3, 2, m=1, about="there is one new row")
-    yield _case(rng, np.arange(146) / 4, 2, 49, 150, name="many_rows", about="there are many rows")
+    yield _case(
+        rng, np.arange(49 * 25 - 1) / 32, 2, 49, MANY, name="many_rows", about="there are many rows"
+    )
 
 
 _BAR = "np.sort(given_to_truth)[k - 1]"
@@ -64,6 +66,12 @@ PREDICTION_SETS = Exercise(
             "A probability that equals the bar is left off its list. Must it pass the bar, or only "
             "reach it?",
             wrong=[{">=": ">"}, {">=": ">", "np.full(P_new.shape, True)": "P_new > 0"}],
+        ),
+        Mistake(
+            "not_sorted",
+            "the probabilities not sorted",
+            "This bar is the k-th held-out row's probability. Is that the k-th smallest?",
+            wrong={"np.sort": ""},
         ),
         Mistake(
             "from_the_top",

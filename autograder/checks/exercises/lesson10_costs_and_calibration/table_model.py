@@ -48,6 +48,7 @@ def _case() -> Case:
     options = {
         "labels": np.array(["rare"] * 2 + ["yes", "no"] * (_ROWS // 2 - 1)),
         "rows": pd.DataFrame(rows),
+        "types": {"repeated_decimals": "f4", "integers": "i4", "repeated_integers": "u1"},
         "groups": {g: [k for k, (group, _) in enumerate(changes) if group == g] for g in values},
     }
     return Case({"X": table, "id_column": _ID}, options=options, facts={"numbers": numbers})
@@ -90,7 +91,7 @@ _FAULTS = [
         "number_unused",
         "a column of numbers makes no difference",
         "One column of numbers never reaches the classifier. Do you keep all but the id, whether "
-        "they are whole or decimal, repeat or not, and have blanks or none?",
+        "they are whole or decimal, of any `dtype`, repeat or not, and have blanks or none?",
         lambda report, case: _unused(report, case.facts["numbers"]),
     ),
     Fault(

@@ -1,13 +1,12 @@
 """Train the learner's pipeline once, and see which features its classifier gets for new rows."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 
 def try_rows(
-    answer: Callable[..., Any], X: Any, id_column: str, labels: Any, rows: Any, groups: Any
+    answer: Any, X: Any, id_column: str, labels: Any, rows: Any, types: Any, groups: Any
 ) -> Any:
     """`groups` names some of the rows, which differ in just one column.
 
@@ -15,6 +14,7 @@ def try_rows(
     """
     from sklearn.linear_model import LogisticRegression
 
+    X = X.astype(types)  # a request carries all its numbers in 64 bits
     answer(X[:9].astype({id_column: str}), id_column)  # an id may be text as well
     model = answer(X, id_column)
     if not (hasattr(model, "fit") and hasattr(model, "predict")):

@@ -1,5 +1,7 @@
 """The check for `auc`."""
 
+import numpy as np
+
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
 from autograder.checks.model import Exercise, Mistake
@@ -24,6 +26,21 @@ AUC = Exercise(
             "ties_by_order",
             *habits.TIES_BY_ORDER,
             wrong=rankings.ties_broken("positives, negatives ="),
+        ),
+        Mistake(
+            "against_everyone",
+            "positives played against each other too",
+            "This counts a positive's wins over every row. Who should its opponents be?",
+            wrong={"> negatives": "> scores", "== negatives": "== scores"},
+        ),
+        Mistake(
+            "one_game_each",
+            "each positive plays only one negative",
+            "This pairs the positives off with the negatives, as `zip` does. How many negatives "
+            "should each positive meet?",
+            wrong=lambda s, p: (
+                np.mean([np.sign(a - b) + 1 for a, b in zip(s[p], s[~p], strict=False)]) / 2
+            ),
         ),
         Mistake(
             "ties_left_out",

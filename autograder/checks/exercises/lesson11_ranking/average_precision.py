@@ -23,6 +23,13 @@ AVERAGE_PRECISION = Exercise(
         ),
         Mistake("strict_threshold", *habits.STRICT_THRESHOLD, wrong={">=": ">"}),
         Mistake(
+            "pooled",
+            "one share of all the picks together",
+            "This adds up the hits and the picks of every threshold, and divides once. Which comes "
+            "first, each threshold's share or the average?",
+            wrong={"append(positive[picked].mean())": "extend(positive[picked])"},
+        ),
+        Mistake(
             "recall",
             "recalls instead of precisions",
             "This averages the share of the positives that are picked, which is recall. "

@@ -9,7 +9,7 @@ from autograder.checks.model import Case, Exercise, Mistake
 
 
 def _input(draw: Draw) -> Arguments:
-    return ranking(draw) | {"budget": max(3, draw.n * 3 // 4)}
+    return ranking(draw) | {"budget": max(3, draw.n * 9 // 10 - 1)}
 
 
 def _cases(rng: np.random.Generator) -> Cases:

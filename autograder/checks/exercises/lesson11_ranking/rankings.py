@@ -30,7 +30,7 @@ def ranking(draw: Draw) -> Arguments:
     """Scores that all differ, in no order. The kinds are mixed, and not equally common."""
     n = draw.n + 1 + draw.n % 2  # odd
     places = draw.rng.permutation(n)  # 0 is the front of the queue
-    in_queue = draw.rng.random(n) < 0.4
+    in_queue = draw.rng.random(n) < min(0.4, 150 / n)  # an answer may loop over the positives
     in_queue[:5] = [True, False, True, False, False]
     levels = np.sort(draw.rng.choice(np.arange(1, max(100, 2 * n)), n, replace=False))[::-1]
     scores = levels[places] / 100
@@ -48,7 +48,10 @@ def ranking(draw: Draw) -> Arguments:
 
 
 def with_ties(rng: np.random.Generator) -> Cases:
-    yield from spread(rng, ranking, without=NOT_FOR_A_RANKING)
+    for case in spread(rng, ranking, without=NOT_FOR_A_RANKING):
+        if case.is_bulky:  # an answer may loop over the different scores, so leave fewer
+            case["scores"][:] = np.round(case["scores"] * 5) / 5
+        yield case
     for about, places, positive in [
         ("a positive ties with a negative", [0, 1, 1, 2, 3], [1, 1, 0, 0, 0]),
         ("a positive ties with a negative", [0, 0, 0, 1, 2], [0, 1, 0, 1, 1]),

@@ -38,6 +38,19 @@ TOP_K_ACCURACY = Exercise(
     mistakes=[
         Mistake("least_likely", *habits.LOWEST_FIRST, wrong={"-P": "P"}),
         Mistake(
+            "exactly_kth",
+            "only the k-th place counted",
+            "This counts a row only if its true class comes exactly k-th. What if it does better?",
+            wrong={"in ranked[:k]": "== ranked[k - 1]"},
+        ),
+        Mistake(
+            "any_row",
+            "looked for in every row's list",
+            "This counts a true class that is on any row's list, as `np.isin` does with a whole "
+            "table. Whose list should it be on?",
+            wrong={"ranked[:k]": "likeliest_first[:, :k]"},
+        ),
+        Mistake(
             "rows_reversed",
             "the order of the rows turned round",
             "These results come of turning the table upside down. On a table, `[::-1]` reverses "

@@ -11,7 +11,9 @@ def _input(draw: Draw) -> Arguments:
     X, Y = draw.numbers(draw.n, draw.d), draw.rng.integers(2, size=(draw.n, draw.K))
     Y[-1], Y[0] = 0, 1  # a row with no tag, and one with them all
     steps = 150 if draw.has("many_classes") else int(draw.rng.integers(2, 4))
-    rate = 9 if draw.has("tiny") else draw.rate()
+    rate = draw.rate()
+    if draw.has("tiny"):  # the slopes are next to 0, and yet the weights move
+        X, rate = X / 1e6, 9e8
     if draw.has("huge"):  # yet the weights stay large enough to compare
         X, rate = X / 20, rate / 2500
     if draw.has("one_feature"):  # the steps overshoot, so that the loss rises
@@ -43,6 +45,11 @@ TRAIN_MULTILABEL = Exercise(
         ),
         Mistake("no_expit", *habits.RAW_SCORES, wrong={_P: "X @ W"}),
         Mistake("not_averaged", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
+        Mistake(
+            "wrong_divisor",
+            *habits.WRONG_DIVISOR,
+            wrong=[{"len(X)": "Y.size"}, {"len(X)": "len(W)"}],
+        ),
         Mistake("uphill", *habits.UPHILL, wrong={"W - learning": "W + learning"}),
     ],
     hints=[

@@ -22,13 +22,6 @@ HIDDEN_GRADIENTS = Exercise(
             wrong=[{_BACK: f"np.maximum({blame}, 0)"} for blame in ("gaps @ W2.T", _BACK)],
         ),
         Mistake(
-            "smooth_gate",
-            "the slope of another bend than ReLU's",
-            "These slopes for `W1` suit the S-shaped bends of some tutorials. What is the slope "
-            "of a ReLU?",
-            wrong=[{_BACK: f"gaps @ W2.T * {slope}"} for slope in ("H * (1 - H)", "(1 - H**2)")],
-        ),
-        Mistake(
             "sums_for_features",
             "the units' sums used as the last layer's features",
             "These slopes for `W2` use the hidden units' sums, from before the ReLU. What really "

@@ -27,7 +27,7 @@ def _cases(rng: np.random.Generator) -> Cases:
 
 
 _SLOPES = "hidden_gradients(X, Y, W1, W2)"
-_STEP1, _STEP2 = "W1 - learning_rate * slopes1", "W2 - learning_rate * slopes2"
+_STEP2 = "W2 - learning_rate * slopes2"
 _FORWARD = "H, P = forward_pass(X, W1, W2)"
 
 TRAIN_NETWORK = Exercise(
@@ -44,12 +44,6 @@ TRAIN_NETWORK = Exercise(
             "The weights are right, but each loss belongs to the weights of the step before. "
             "Which weights make the probabilities for it?",
             wrong={_FORWARD: "", _SLOPES: f"{_SLOPES}; {_FORWARD}"},
-        ),
-        Mistake(
-            "one_layer_learns",
-            "only one table of weights learns",
-            "One of the two tables comes back just as it started. Does each take its step?",
-            wrong=[{_STEP1: "W1"}, {_STEP2: "W2"}],
         ),
         Mistake(
             "slopes_once",
