@@ -153,10 +153,13 @@ TRAIN = Exercise(
         ),
         Mistake(
             "wrong_size",
-            "weights of the wrong shape",
-            "Your weights start with the wrong shape. They need a row for each column of `X` and a "
-            "column for each column of `Y`: here, ({d}, {K}). Are both sizes read from the tables?",
-            mended_by=[("_a.zeros(_)", "_a.zeros((X.shape[1], Y.shape[1]))")],
+            "a wrong size for the weights",
+            "One of your sizes is wrong. The weights need a row for each column of `X` and a "
+            "column for each column of `Y`: here, ({d}, {K}). Are both read from the tables?",
+            mended_by=[
+                ("K = _", "K = Y.shape[1]"),
+                ("_a.zeros(_)", "_a.zeros((X.shape[1], Y.shape[1]))"),
+            ],
         ),
         Mistake(
             "stops_early",

@@ -213,7 +213,7 @@ TRAIN_IN_BATCHES = Exercise(
             "same_batches",
             "the same batches in every pass",
             "The same row was left for the short batch in every pass. Are the dice made just once, "
-            "and are the rows shuffled afresh inside the loop?",
+            "are the rows shuffled afresh inside the loop, and do the batches use that order?",
             observed=lambda a: same(_progress(a.value, a.case)[-1], 1, 1e-3),
             on=["reshuffled"],
             right_on=["sizes"],
