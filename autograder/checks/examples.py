@@ -1,5 +1,6 @@
 """Show one input on which an answer fails: whole, or not at all."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,9 @@ from autograder.checks.source import Line
 
 MOST_ENTRIES = 150  # a longer input explains nothing
 MOST_ERROR = 150  # characters
+_JARGON = re.compile(
+    r"Input operand \d has a mismatch.*?->\(.*?\) |, and the inputs could not be.*"
+)
 
 
 def smallest_first(exercise: Exercise, failures: Sequence[Attempt]) -> list[Attempt]:
@@ -53,7 +57,7 @@ def describe_crash(shown: Attempt, quoted: Sequence[Line]) -> str:
     error = shown.error
     if error is None:
         return ""
-    text = " ".join(str(error).split())
+    text = _JARGON.sub("", " ".join(str(error).split()))
     text = text if len(text) < MOST_ERROR else f"{text[:MOST_ERROR].rpartition(' ')[0]} ..."
     if not error.lines:
         return f"It stops with {text}"

@@ -72,6 +72,12 @@ def test_an_unset_variable_is_not_given_the_value_of_the_notebooks():
     assert error.mistake == "unset_variable" and "11.5" not in str(error)
 
 
+def test_a_crash_that_an_edit_cures_keeps_its_meaning_and_loses_its_jargon():
+    error = failure("gradient", "return X @ (P - Y) / len(X)")
+    assert error.lines == [2] and "A matrix product needs" in prose(error)
+    assert "gufunc" not in str(error)
+
+
 def test_a_misspelt_name_is_explained_before_any_other_mistake():
     source = """
         if (P == 0).any():

@@ -32,7 +32,8 @@ _MEANINGS = [
         "array_as_condition",
         "uses an array as a condition",
         "A whole array turned up where a single True or False was needed, as it is for `if`, "
-        "`and`, `or`, `not` and Python's own `max`. `&`, `|` and `~` work entry by entry.",
+        "`and`, `or`, `not` and Python's own `max`. Do you mean just one of its entries? Or every "
+        "entry in turn, as `&`, `|` and `~` take them?",
     ),
     (
         r"^TypeError: only .*(length-1|size-1|0-dimensional) arrays|define __round__",
@@ -98,6 +99,12 @@ _MEANINGS = [
         "not_callable",
         "calls something that isn't a function",
         "Round brackets straight after a value try to call it, and this value is no function.",
+    ),
+    (
+        r"^TypeError: '\w+(Scaler|Encoder|Imputer)' object is not iterable",
+        "pair_without_brackets",
+        "a step where a pair is needed",
+        "A step and its columns go together as one pair. Does each pair have its own brackets?",
     ),
     (
         r"^RecursionError",

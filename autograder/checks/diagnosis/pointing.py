@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.checks.diagnosis.crashes import explain_crash
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.locating.blame import Repair
@@ -24,7 +25,8 @@ def repair(inquiry: Inquiry) -> Finding | None:
         return None
     if found.edit.kind is NOTEBOOK_VARIABLE:
         return Finding("notebook_global", "uses a notebook variable", "", shown=found.cured)
-    return Finding("slip", "a line to change", "", shown=found.cured)
+    crash = explain_crash(inquiry)
+    return Finding("slip", "a line to change", crash.message if crash else "", shown=found.cured)
 
 
 def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
@@ -35,7 +37,7 @@ def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
     if not (inquiry.thorough or "repair" in vars(inquiry)):
         return None
     if inquiry.repair:
-        return _proved(inquiry.repair, asks=not finding.message)
+        return _proved(inquiry.repair, asks=finding.id == "slip" or not finding.message)
     lines, near = inquiry.locator.shortlist()
     narrowed = "I have narrowed it down to these lines. Some of them may be fine:"
     opening = narrowed if lines[1:] else "Look at this line:"

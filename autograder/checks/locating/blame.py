@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from autograder.checks.comparing import wrong_parts
+from autograder.checks.comparing import has_right_form, wrong_parts
 from autograder.checks.locating import kinds
 from autograder.checks.locating.edits import Edit, Kind
 from autograder.checks.locating.following import Follower
@@ -118,6 +118,12 @@ class Locator:
         )
         return [line for line in lines if line in self._suspects and line != edit.line]
 
+    def _producers(self, edit: Edit) -> set[Line]:
+        """The lines that set a variable which the edited line uses, and can't be ruled out."""
+        parts = own_expressions(edit.definition.statement(edit.node))
+        names = {name for part in parts for name in names_in(part, ast.Load)}
+        return ({*self._makers(names, edit)} & self._suspects) - {edit.line}
+
     def _restores_a_value(self, edit: Edit) -> bool:
         """Whether its variable then gets a value that the model answer also keeps."""
         old = edit.definition
@@ -134,16 +140,22 @@ class Locator:
         if edit.kind is kinds.NOTEBOOK_VARIABLE:
             return
         yield from self._makers(_dropped(edit), edit)
-        reads = (n for n in ([node] if is_whole else ast.walk(node)) if isinstance(n, ast.Name))
-        unsure = [name.id for name in reads if self._soundness.of(name) <= Support.COMMONPLACE]
-        yield from (line for line in self._makers(unsure, edit) if line in self._suspects)
-        if self._soundness.of(stored) == Support.HELD:
+        if edit.kind is kinds.MISSING_STEP and isinstance(node, ast.Name):
+            # The step could as well be taken where the variable is set, however sound its value.
+            yield from (
+                definition.line(s) for s in definition.statements if node.id in changed_by(s)
+            )
+        support = self._soundness.of(stored)
+        if support == Support.HELD:
             yield from self._suspects
-        elif stored and (readers := self._readers(edit)):
-            # Bending a value to suit a faulty line that uses it works as well as mending that line.
-            is_bent = edit.after or self._soundness.of(stored) == Support.PASSING
-            if is_bent or (len(readers) == 1 and not self._restores_a_value(edit)):
-                yield from readers
+        elif isinstance(node, ast.expr):
+            # Bending a value to suit a faulty line before or after it cures as well as mending it.
+            readers, producers = self._readers(edit) if stored else [], self._producers(edit)
+            if edit.after or support == Support.PASSING:
+                yield from (*readers, *producers)
+            elif (readers or producers) and not (stored and self._restores_a_value(edit)):
+                yield from readers if len(readers) == 1 else ()
+                yield from producers if len(producers) <= 2 or not is_whole else ()
         if edit.kind is kinds.CONDITION and isinstance(node, ast.If):
             never = edit.text == definition.replaced((node.test, "0"))
             yield from map(definition.line, (node.body if never else node.orelse)[:1])
@@ -180,7 +192,7 @@ class Locator:
 
     @cached_property
     def _suspects(self) -> set[Line]:
-        failed = self._starts()[:1] if self._first.error else []
+        failed = [] if has_right_form(self._first) else self._starts()[:1]
         return self._lines([*failed, *self._follower.suspects()])
 
     def _lines(self, nodes: list[ast.AST]) -> set[Line]:

@@ -67,7 +67,11 @@ class Follower:
                 self._follow(child, definition)
 
     def _makers(self, name: ast.Name, definition: Definition) -> Iterator[ast.stmt]:
-        """The statements that may have set a variable, or the `return`s of a helper."""
+        """The statements that may have set a variable or passed it in, or a helper's `return`s."""
+        inner = next(a for a in definition.ancestors(name) if isinstance(a, ast.FunctionDef))
+        if name.id in (parameter.arg for parameter in inner.args.args):
+            calls = self._source.find_all(f"{inner.name}(...)")
+            yield from (self._source.holding(call).statement(call) for call in calls)
         loops = _loops_round(name, definition)
         last = (loops[-1].end_lineno or 0) if loops else definition.statement(name).lineno - 1
         is_own = name.id in (*definition.parameters, *names_in(definition.tree, ast.Store))
@@ -78,6 +82,16 @@ class Follower:
             for helper in (n for n in ast.walk(other.tree) if isinstance(n, ast.FunctionDef)):
                 returns = (n for n in ast.walk(helper) if isinstance(n, ast.Return))
                 yield from returns if helper.name == name.id else ()
+
+    def _is_set_up(self, value: ast.expr) -> bool:
+        """A size, or an empty start. A number to count from or to beat may need setting again."""
+        if (
+            isinstance(value, ast.Name)
+            or isinstance(value, ast.Constant)
+            and value.value is not None
+        ):
+            return False
+        return name_of(value) != "inf" and not (isinstance(value, ast.List) and value.elts)
 
     def _is_cleared(self, statement: ast.stmt) -> bool:
         definition, trace = self._source.holding(statement), self._soundness.trace
@@ -102,8 +116,8 @@ class Follower:
                 is_own = name_of(value) not in definition.parameters
                 return (is_plumbing and is_own) or self._soundness.of(value) == Support.HELD
             case ast.Assign([ast.Name() | ast.Tuple(), *_], value) if is_plumbing:
-                # It may be in the wrong place, or pass on a variable that needs work first.
-                return not (is_repeated or any(isinstance(v, ast.Name) for v in _items(value)))
+                # In a loop, it may be in the wrong place.
+                return not is_repeated and all(map(self._is_set_up, _items(value)))
             case ast.Assign([ast.Name() | ast.Tuple()], value) if statement not in self._doubted:
                 return all(self._soundness.of(item) == Support.HELD for item in _items(value))
         return False

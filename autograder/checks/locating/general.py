@@ -127,7 +127,7 @@ _BRACKETED = rewriting(("_a[_b]", "_a(_b)"), ("(_a,)", "_a"), ("[_a]", "_a"))
 
 _LIKELY = [
     Kind("Where does this name get its value?", unknown_name),
-    Kind("Is this the operation that you need?", in_place(operator)),
+    Kind("Should the operator here be a different one?", in_place(operator)),
     Kind("Does this know every kind of empty input?", in_place(_EMPTY)),
     Kind("What is returned if the function gets past this?", missing_return),
     Kind("What becomes of this value?", in_place(not_returned)),

@@ -9,8 +9,12 @@ NOTEBOOK_VARIABLE = Kind(
     values.outside_variable,
 )
 CONDITION = Kind("Does the task treat these inputs differently?", statements.special_case)
-REMOVAL = Kind("What do you need this line for?", statements.removed)
-_WHICH_ONE = "Is this the one that you need?"
+REMOVAL = Kind("What happens without this line?", statements.removed)
+MISSING_STEP = Kind(
+    "Does something have to be done to this before it is used?",
+    in_place(arithmetic.missing_step),
+)
+_WHICH_ONE = "Should this be another of your variables?"
 _BRACKETS = rewriting(
     ("_a(_b)", "_a[_b]", "_a * _b", "_a @ _b"),
     ("_a(_b, _c)", "_a[_b, _c]"),
@@ -46,9 +50,11 @@ _LIKELY = [
     Kind("This changes what it is given. What does it give back?", in_place(_GIVES_NONE)),
     Kind("Does this add one item to the list, and keep the list?", in_place(_APPENDING)),
     Kind("Should this replace the old value, or build on it?", in_place(arithmetic.updating)),
-    Kind("What should each turn of this loop be handed?", in_place(values.looped_over)),
+    Kind("Does this loop run over the right things?", in_place(values.looped_over)),
     Kind("Do you already use this name for something else?", in_place(values.overwritten)),
     Kind("Does the next turn of the loop still need the old value?", statements.carried_over),
+    Kind("Is this a plain list, where you need a NumPy array?", in_place(values.as_array)),
+    Kind("Should one of these start afresh in each turn of a loop?", statements.started_afresh),
     CONDITION,  # before the many other edits that also make a condition always true or false
     Kind("Should this work down each column, or along each row?", in_place(calls.axis)),
     Kind("What shape has this, and what shape does the next step need?", in_place(calls.kept_axis)),
@@ -59,28 +65,25 @@ _LIKELY = [
     Kind("How often should this line run?", statements.into_loop, moves=True),
     Kind("Should this line run whatever the `if` finds?", statements.into_condition, moves=True),
     REMOVAL,
-    Kind("Is this the operation that you need?", in_place(arithmetic.operator)),
-    Kind("Are these the right way round?", in_place(arithmetic.order)),
-    Kind("What exactly does this give back, and is that what you need?", in_place(calls.routine)),
-    Kind("Does the task call for all of this?", in_place(arithmetic.surplus)),
-    Kind("What are the rows of this, and what should they be?", in_place(arithmetic.transpose)),
+    Kind("Should the operator here be a different one?", in_place(arithmetic.operator)),
+    Kind("Should two things here change places?", in_place(arithmetic.order)),
+    Kind("Is this the right function, or do you need a similar one?", in_place(calls.routine)),
+    Kind("Is there a step or a term too many here?", in_place(arithmetic.surplus)),
+    Kind("Should the rows and columns of this change places?", in_place(arithmetic.transpose)),
     Kind("Is a minus sign missing here, or a `-` or `~` too many?", in_place(arithmetic.sign)),
-    Kind("Where should this start or end?", in_place(values.off_by_one)),
-    Kind("Is this the value that you need?", in_place(values.number)),
+    Kind("Is this one too many, or one too few?", in_place(values.off_by_one)),
+    Kind("Should this be a different value?", in_place(values.number)),
     Kind("What shape should this array have?", in_place(calls.shape)),
     Kind(_WHICH_ONE, in_place(values.variable)),
-    Kind("Is each of these the variable that you need?", in_place(values.variable_throughout)),
-    Kind("What should this be a count of?", in_place(values.size)),
-    Kind("Should this be the same for every input?", in_place(values.fixed_number)),
+    Kind("Is one variable used here in place of another?", in_place(values.variable_throughout)),
+    Kind("Does this count the right thing?", in_place(values.size)),
+    Kind("Should this number depend on the input?", in_place(values.fixed_number)),
     Kind("Should this be multiplied or divided by something?", in_place(arithmetic.scaling)),
-    Kind("In what order are these steps taken?", in_place(arithmetic.brackets)),
+    Kind("Do the brackets put these steps in the right order?", in_place(arithmetic.brackets)),
     Kind("Does this line run at the right moment?", statements.reordered, moves=True),
 ]
 _UNLIKELY = [
-    Kind(
-        "Does something have to be done to this before it is used?",
-        in_place(arithmetic.missing_step),
-    ),
+    MISSING_STEP,
     Kind(_WHICH_ONE, in_place(values.unlike_variable)),
     Kind("Does another of your variables play a part here?", in_place(arithmetic.missing_operand)),
 ]

@@ -39,8 +39,8 @@ def find_cure(scopes: list[Scope], trials: Trials, tiers: Tiers) -> Cure | None:
     rounds = [
         edits(likely, scopes),  # all of them, to find each line that could make up for another
         edits(likely, scopes, sound=True),
-        search.second_edits(likely, FIRST_LEADS),
         edits(unlikely, scopes),
+        search.second_edits(likely, FIRST_LEADS),
         search.second_edits([*likely, *unlikely], MOST_LEADS),
     ]
     for candidates in rounds:

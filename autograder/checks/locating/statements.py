@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from autograder.checks.locating.scope import Scope
@@ -72,6 +73,16 @@ def into_loop(node: ast.AST, scope: Scope) -> Iterator[str]:
                         yield _moved(node, scope, loop.body[-1], after=True)
 
 
+def started_afresh(node: ast.AST, scope: Scope) -> Iterator[str]:
+    """One of the starting values in `a, b = 0, []` is set again in each turn of a loop."""
+    match node:
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+            loops = [s for s in scope.definition.statements if isinstance(s, _LOOPS)]
+            for (name, value), loop in product(zip(names, values, strict=False), loops):
+                again = f"{scope.code(name)} = {scope.code(value)}"
+                yield _placed(scope, [again], loop.body[0], after=False)
+
+
 def into_condition(node: ast.AST, scope: Scope) -> Iterator[str]:
     if isinstance(node, ast.stmt):
         for other in _block(node, scope):
@@ -119,5 +130,5 @@ def carried_over(node: ast.AST, scope: Scope) -> Iterator[str]:
         case ast.Assign([ast.Name(name) as target], value) if loops and name in names_in(value):
             span = scope.definition.span
             uses = (n for n in ast.walk(loops[0]) if isinstance(n, ast.Name) and n.id == name)
-            later = [use for use in uses if span(use) > span(value)]
+            later = [use for use in uses if span(use)[0] >= span(value)[1]]
             yield scope.definition.replaced(*((use, "_this_turn") for use in [target, *later]))

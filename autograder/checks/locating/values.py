@@ -140,6 +140,12 @@ def copy(node: ast.AST, scope: Scope) -> Iterator[str]:
         )
 
 
+def as_array(node: ast.AST, scope: Scope) -> Iterator[str]:
+    is_operand = isinstance(scope.parent(node), ast.BinOp | ast.Compare)
+    if is_operand and scope.families.get(name_of(node)) == "row":
+        yield f"_numpy.array({scope.code(node)})"
+
+
 def lookup(node: ast.AST, scope: Scope) -> Iterator[str]:
     """A label is used as a position, or a position as a label."""
     if is_value(node, scope) and not isinstance(node, ast.BinOp):
