@@ -8,6 +8,7 @@ import numpy as np
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
+from autograder.checks.inputs import MANY
 from autograder.checks.model import Case, Exercise, Mistake
 
 _FEATURES = ["orders_last_year", "avg_order_value", "discount_share", "tenure_months"]
@@ -21,7 +22,7 @@ def _training_case() -> Case:
     It is the same for every secret: a model can't be typed in, and no grade should rest on luck.
     """
     rng = np.random.default_rng(0)
-    classes, n, d = np.array([7, 2, 5, 3]), 2100, len(_FEATURES)
+    classes, n, d = np.array([7, 2, 5, 3]), MANY, len(_FEATURES)
     k = np.concatenate([rng.permutation(np.resize([0, 0, 1, 2, 3], size)) for size in (n, 30)])
     centres = np.array([np.roll(np.linspace(-1, 1, len(classes)), j) for j in range(d)]).T
     # The new customers are typical of their classes, so that a sound model gets them right.

@@ -12,12 +12,15 @@ class TrainedModel:
     classes_ = np.array([False, True])
 
     def __init__(self, rows: np.ndarray, yeses: np.ndarray) -> None:
-        self._yes = dict(zip(map(tuple, rows.tolist()), yeses.tolist(), strict=True))
+        self._rows, self._yes = rows[rows[:, 0].argsort()], yeses[rows[:, 0].argsort()]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         if np.ndim(X) != 2:
             raise ValueError(f"predict_proba needs a 2D table of rows, not shape {np.shape(X)}.")
-        yes = np.array([self._yes.get(tuple(row), 0.5) for row in np.asarray(X).tolist()])
+        X, yes = np.asarray(X, float), np.full(len(X), 0.5)  # for a row that it doesn't know
+        if X.shape[1] == self._rows.shape[1]:
+            places = np.searchsorted(self._rows[:-1, 0], X[:, 0])
+            yes = np.where((self._rows[places] == X).all(axis=1), self._yes[places], yes)
         return np.array([1 - yes, yes]).T
 
     def predict_log_proba(self, X: Any) -> np.ndarray:

@@ -52,7 +52,9 @@ def _cases(rng: Generator) -> Cases:
     # Any way of settling a tie can agree with another by luck, but not so many times over.
     for _ in range(3):
         yield _search(rng, dict.fromkeys([b, e, d, a, c], 4), about="all of them tie", clue=True)
-    yield _search(rng, {b: 3, a: 5, c: 4}, MANY, name="many_rows", about="the scores are close")
+    hits = {b: 3, a: 5, c: 4}
+    for copies in 120, MANY:  # the first is small enough for a faulty line to be traced
+        yield _search(rng, hits, copies, name="many_rows", about="the scores are close")
 
 
 _WINS = "score > best_score or (score == best_score and strength > best)"

@@ -10,8 +10,9 @@ def search(
     answer: Callable[..., Any], _: str, X_train: Any, Y_train: Any, *others: Any, weights: Any
 ) -> Any:
     def examples(X: Any, Y: Any) -> Any:
-        rows, labels = np.asarray(X).tolist(), np.asarray(Y).tolist()
-        return len(rows) == len(labels) and sorted(zip(rows, labels, strict=True))
+        """The same for the same labelled rows, in any order."""
+        rows = np.hstack([X, Y]).astype(float) if len(X) == len(Y) else np.zeros((1, 1))
+        return np.shape(X), rows[np.lexsort(rows.T)].tobytes()
 
     training = examples(X_train, Y_train)
 
