@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.class_folder import ClassFolder
@@ -29,13 +28,13 @@ def facts_in(
     if not table.roster:
         lesson = lesson or _guess_lesson(folder, table.path, beside)
         return [GivenTime(lesson, who, time, given) for who, time in table.times]
-    roster = replace(table.roster, lesson=lesson, given=given, first_given=given)
+    roster = replace(table.roster, lesson=lesson, given=given)
     if is_worksheet(roster):
         known = [fact for fact in read_log(folder) if isinstance(fact, RosterRows)]
         # The same file given again is no newer than it was. A fresh download of it is.
-        saved = datetime.fromtimestamp(table.path.stat().st_mtime, UTC).isoformat()
-        for old in (old for old in known if old.rows == roster.rows and old.given > saved):
-            roster = replace(roster, given=old.given, first_given=old.first_given)
+        saved = table.path.stat().st_mtime_ns
+        dates = (old.given for old in known if (old.rows, old.saved) == (roster.rows, saved))
+        roster = replace(roster, saved=saved, given=min(dates, default=given))
         lesson = _lesson_of_worksheet(folder, table.path, roster, known, beside)
         return [replace(roster, lesson=lesson)]
     return [roster if roster.is_groups else replace(roster, lesson="")]

@@ -29,7 +29,8 @@ from tests.terms.model import HELD, expected, extension, random_term
 from tests.terms.playing import Player, lesson_source, signatures
 
 FIRST = int(os.environ.get("FIRST_TERM", "0"))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("TERMS", "8")))
+ONCE_FAILED = [212]
+SEEDS = sorted({*range(FIRST, FIRST + int(os.environ.get("TERMS", "8"))), *ONCE_FAILED})
 
 
 @pytest.fixture(scope="module")

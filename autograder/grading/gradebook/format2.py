@@ -43,7 +43,7 @@ def keep_facts_of_format_2(
             table = RosterRows("canvas", _canvas_groups(old, own), lesson, is_groups=True)
         else:
             rows = _worksheet(folder, lesson, old, own)
-            table = RosterRows("moodle", rows, lesson, given=LONG_AGO, first_given=LONG_AGO)
+            table = RosterRows("moodle", rows, lesson, given=LONG_AGO)
         facts += [table] if table.rows else []
     for (lesson, student), row in graded.items():
         if row.timestamp and not (folder.submitted / student / lesson).exists():

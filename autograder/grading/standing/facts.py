@@ -1,6 +1,6 @@
 """The things that a class can be told. Each is kept as it was given, and never amended."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from autograder.grading.model import Student
@@ -40,8 +40,8 @@ class RosterRows:
     rows: tuple[RosterEntry, ...]
     lesson: str = ""  # that it was given for; a gradebook is for all
     is_groups: bool = False
+    saved: int = 0  # a worksheet file's own date, which tells two downloads of it apart
     given: str = field(default_factory=now, compare=False)
-    first_given: str = field(default_factory=now, compare=False)
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,6 @@ def with_facts(old: list[Fact], new: list[Fact]) -> list[Fact]:
     """A fact that is given again moves to the end."""
     facts = {fact: fact for fact in old}
     for fact in new:
-        earlier = facts.pop(fact, None)
-        if isinstance(earlier, RosterRows) and isinstance(fact, RosterRows):
-            fact = replace(fact, first_given=earlier.first_given)
+        facts.pop(fact, None)
         facts[fact] = fact
     return list(facts)

@@ -150,7 +150,7 @@ class LessonLateness:
             return []
         latest, _ = max(reversed(said), key=lambda pair: (_dated(pair[0]), pair[1].given))
         same = [(row, table) for row, table in said if row.modified == latest.modified]
-        first_given = min(t.first_given if latest.modified else _last_given(same) for _, t in same)
+        first_given = min(t.given for _, t in same) if latest.modified else _last_given(same)
         attempts = len({row.modified for row, _ in said})
         if _is_outdated(latest, work.origin, first_given, attempts):
             return []

@@ -107,9 +107,9 @@ TRAIN_AND_KEEP_BEST = Exercise(
         ),
         Mistake(
             "last_weights",
-            "the saved weights go on changing",
+            "the last step's weights returned",
             "The step is right, but the weights are those of the last step. Print `best_W` at "
-            "every step of the tiny problem: does it stay put once it has been saved?",
+            "every step of the tiny problem: does it stay put, and is it what you return?",
             wrong=_NO_COPY,
         ),
         Mistake(
