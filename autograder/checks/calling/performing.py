@@ -3,7 +3,8 @@
 import copy
 import pkgutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from autograder.checks.calling.editing import Editor
 from autograder.checks.calling.guarding import Guard
 from autograder.checks.calling.inspecting import describe_code, describe_error
 from autograder.checks.calling.isolating import same_random_state
-from autograder.checks.calling.quiet import quietly
+from autograder.checks.calling.quiet import Beginning, quietly
 from autograder.checks.calling.reading import read
 from autograder.checks.calling.serialize import decode, encode, is_large, unchanged
 from autograder.checks.calling.tracing import Tracer
@@ -25,7 +26,7 @@ BATCH_SECONDS = 0.2
 def perform(function: Function, request: Data) -> Data:
     """Do as the request says. The request and the reply are JSON data."""
     if "all" in request:
-        return {"replies": list(_while_quick(function, request["all"]))}
+        return {"replies": _while_quick(function, request["all"])}
     if "source" in request:
         return {"source": [list(text) for text in read(function).values()]}
     if "trace" in request:
@@ -34,29 +35,29 @@ def perform(function: Function, request: Data) -> Data:
         return _landmarks(function, request)
     if "edits" in request:
         return _try_edits(function, request)
-    watched = loaded(request["forbidden"])
-    reply = _call(function, request)
-    if loaded(request["forbidden"]) != watched:
-        # The answer imported a library as it ran, too late for that to be watched.
-        return _call(function, request)
-    return reply
+    return _while_quick(function, [request])[0]
 
 
-def _while_quick(function: Function, requests: list[Data]) -> Iterator[Data]:
+def _while_quick(function: Function, requests: list[Data]) -> list[Data]:
     """Stop at a slow or large reply, as the grader's limits on time and size are for each one."""
-    started = time.monotonic()
-    for request in requests:
-        yield (reply := perform(function, request))
-        if time.monotonic() - started > BATCH_SECONDS or is_large(reply):
-            return
+    started, replies = time.monotonic(), []
+    with quietly():
+        for request in requests:
+            replies.append(_call(function, request))
+            if time.monotonic() - started > BATCH_SECONDS or is_large(replies[-1]):
+                break
+    about = describe_code(function)
+    return [reply | about for reply in replies]
 
 
 def _call(function: Function, request: Data) -> Data:
-    with quietly() as printed:
+    watched = loaded(request["forbidden"])
+    with redirect_stdout(Beginning()) as printed:
         reply = _run(function, request, describe_error)
-    return (
-        reply | describe_code(function) | {"printed": "" if printed.closed else printed.getvalue()}
-    )
+    if loaded(request["forbidden"]) != watched:
+        # The answer imported a library as it ran, too late for that to be watched.
+        return _call(function, request)
+    return reply | {"printed": "" if printed.closed else printed.getvalue()}
 
 
 def _trace(function: Function, request: Data) -> Data:

@@ -149,6 +149,8 @@ def unchanged(old: Any, new: Any) -> bool:
         return old.tobytes() == new.tobytes() or (
             old.dtype.kind == "f" and np.allclose(old, new, 1e-14, 1e-14, True)
         )
+    if (_is(old, "pandas", "DataFrame") or _is(old, "pandas", "Series")) and old.equals(new):
+        return True
     if isinstance(old, list) and list(map(id, old)) == list(map(id, new)):
         return True  # a copy shares only those items that can't change
     return repr(encode(old)) == repr(encode(new))
