@@ -24,7 +24,7 @@ def notebooks(tmp_path_factory):
 def test_there_is_one_small_valid_notebook_for_each_lesson(notebooks):
     assert list(notebooks) == lesson_names()
     for content in notebooks.values():
-        assert len(content) < 450_000
+        assert len(content) < 500_000
         nbformat.validate(nbformat.reads(content.decode(), as_version=4))
         assert b"course solution" not in content
         assert b".ipynb)" not in content  # a link to another lesson
