@@ -41,7 +41,7 @@ class Outcome:
     @property
     def has_cause(self) -> bool:
         told = self.verdict.mistake
-        return told not in NO_CAUSE | self.marked.ids("not") and "constant_factor" not in told
+        return told not in NO_CAUSE | self.marked.ids("not") and "constant_factor" not in str(told)
 
     @property
     def has_only_sound_lines(self) -> bool:

@@ -25,6 +25,10 @@ with sync_playwright() as playwright, TemporaryDirectory() as scratch:
     page = browser.new_page(viewport={"width": 1100, "height": 700})
     page.goto((folder.root / "report.html").as_uri())
     page.add_style_tag(content="section { padding: 1rem; border: none; }")
+    # The demo's synthetic students share a few answers, which makes this list very long.
+    page.locator("h3:text('Identical work'), h3:text('Identical work') ~ *").evaluate_all(
+        "parts => parts.forEach((part) => part.remove())"
+    )
     page.locator("section").last.screenshot(path=DOCS / "report.png")
 
     # A student with one mistake in code and one missed point, so that the page shows both.

@@ -21,8 +21,8 @@ COLUMN_TOTALS = (
 )
 NO_KEEPDIMS = (
     "a row's sum or maximum lost its axis",
-    "These results come of lining up one number for each row with the columns, as NumPy does when "
-    "their shape is ({n},). How can you keep them as a column, ({n}, 1)?",
+    "These results come from lining up one number for each row with the columns, as NumPy does "
+    "when their shape is ({n},). How can you keep them as a column, ({n}, 1)?",
 )
 NOT_NORMALISED = (
     "not divided by the row's total",
@@ -35,7 +35,7 @@ RUNNING_TOTAL = (
 )
 HALF_SHIFTED = (
     "only one part of the formula shifted",
-    "These results come of shifting the scores in just one part of the formula, where the shift "
+    "These results come from shifting the scores in just one part of the formula, where the shift "
     "can't cancel. Do both parts use the same scores?",
 )
 NO_SHIFT = (
@@ -51,7 +51,7 @@ GLOBAL_SHIFT = (
 )
 SOFTMAX_AXIS = (
     "softmax not taken along the rows",
-    "These results come of probabilities that add up to 1 over the whole table, or down each "
+    "These results come from probabilities that add up to 1 over the whole table, or down each "
     "column. Which `axis` makes each example's row add up to 1?",
 )
 RAW_SCORES = (
@@ -60,7 +60,7 @@ RAW_SCORES = (
 )
 LOGISTIC = (
     "the logistic function instead of softmax",
-    "These results come of squashing each score by itself, as for a yes/no question. In softmax, "
+    "These results come from squashing each score by itself, as for a yes/no question. In softmax, "
     "what do the exponentials of a row share?",
 )
 
@@ -98,13 +98,13 @@ ONE_EXAMPLE = (
 # Slopes and steps
 SLOPES_SUMMED = (
     "summed instead of averaging",
-    "These results come of slopes that are {n} times too big, and there are {n} examples. Is the "
+    "These results come from slopes that are {n} times too big, and there are {n} examples. Is the "
     "gradient their total, or their average?",
 )
 WRONG_DIVISOR = (
     "gradient divided by the wrong size",
-    "These weights come of dividing the slopes by another size than the number of examples, which "
-    "is {n} here. What are they an average over?",
+    "These weights come from dividing the slopes by another size than the number of examples, "
+    "which is {n} here. What are they an average over?",
 )
 GAP_REVERSED = (
     "true minus predicted",
@@ -123,7 +123,7 @@ UPHILL = (
 )
 NO_RELU = (
     "the sums from before the ReLU",
-    "These results hold, or come of, the hidden units' sums with the negative ones still there. "
+    "These results hold, or come from, the hidden units' sums with the negative ones still there. "
     "What does ReLU make of a negative sum, and is that what you hand on?",
 )
 

@@ -44,7 +44,7 @@ GRADIENT = Exercise(
         Mistake(
             "no_gap",
             "not the gap between predicted and true",
-            "These slopes come of multiplying the features by something other than the gap. Is "
+            "These slopes come from multiplying the features by something other than the gap. Is "
             "yours predicted minus true, for every class, with its sign?",
             wrong=[{"(P - Y)": f"({table})"} for table in _NOT_GAPS],
         ),

@@ -110,7 +110,7 @@ TRAIN = Exercise(
         Mistake(
             "separate_bias",
             "a separate bias",
-            "These weights come of training a bias beside them, which is then lost. What in `X` "
+            "These weights come from training a bias beside them, which is then lost. What in `X` "
             "does the job of a bias, where one is wanted?",
             wrong=_weights(_with_a_bias("n"), _with_a_bias("1")),
         ),
@@ -134,14 +134,14 @@ TRAIN = Exercise(
         Mistake(
             "learning_rate_ignored",
             "learning rate ignored or hard-coded",
-            "These weights come of one fixed learning rate, whichever is passed in. Where does "
+            "These weights come from one fixed learning rate, whichever is passed in. Where does "
             "`learning_rate` come in?",
             wrong=_weights(*({"learning_rate *": f"{r} *"} for r in (1, 0.5, 0.3, 0.1, 0.01))),
         ),
         Mistake(
             "nonzero_start",
             "a random or non-zero start",
-            "These weights come of starting at 1. Where does the task say to start?",
+            "These weights come from starting at 1. Where does the task say to start?",
             wrong=_weights({"np.zeros": "np.ones"}),
         ),
         Mistake(

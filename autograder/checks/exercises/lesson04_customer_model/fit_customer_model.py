@@ -109,7 +109,7 @@ _MODEL_FAULTS = [
         "new customers aren't scaled like the training ones",
         "Your model learns the same thing in any units, but then misreads new customers who come "
         "in those units. Is the scaler a step of the pipeline that you return, so that they go "
-        "through it too?",
+        "through it too? And is that pipeline fitted on the table as it came, before any scaling?",
         lambda report, _: (
             _close(report, "P_in_mixed_units") and not _close(report, "P_in_other_units")
         ),

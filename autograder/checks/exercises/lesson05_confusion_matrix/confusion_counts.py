@@ -86,8 +86,8 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             "labels_as_positions",
             "labels used as positions",
-            "These counts come of taking a label itself for a row or column number. A label may be "
-            "a word, or any integer: where in `classes` does it stand?",
+            "These counts come from taking a label itself for a row or column number. A label may "
+            "be a word, or any integer: where in `classes` does it stand?",
             wrong=[{"position[truth], position[prediction]": "truth, prediction"}, _MATCHED],
             on=["plain", "shuffled_integers"],
         ),

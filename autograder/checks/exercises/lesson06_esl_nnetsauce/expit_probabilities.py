@@ -47,14 +47,14 @@ EXPIT_PROBABILITIES = Exercise(
         Mistake(
             "total_of_raw_scores",
             "divided by the total of the raw scores",
-            "These results come of dividing by the total of the scores as they came in. Which "
+            "These results come from dividing by the total of the scores as they came in. Which "
             "numbers are being shared out?",
             wrong={"squashed.sum": "scores.sum"},
         ),
         Mistake(
             "steps_swapped",
             "the two steps swapped",
-            "These results come of dividing by each row's total first, and taking expit "
+            "These results come from dividing by each row's total first, and taking expit "
             "afterwards. Which step must come last, for a row to add up to 1?",
             wrong={"-scores": "-scores / scores.sum(axis=1, keepdims=True)", _TOTALS: "1"},
         ),
@@ -68,7 +68,7 @@ EXPIT_PROBABILITIES = Exercise(
         Mistake(
             "shifted_scores",
             "the scores shifted first",
-            "These results come of subtracting the largest score first. In softmax that shift "
+            "These results come from subtracting the largest score first. In softmax that shift "
             "cancels, but does it with expit?",
             wrong=[
                 {"-scores": f"scores.max({axis}, keepdims=True) - scores"} for axis in (None, 1)

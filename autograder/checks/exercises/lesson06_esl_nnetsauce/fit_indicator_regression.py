@@ -87,7 +87,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
         Mistake(
             "divided_entry_by_entry",
             "divided by XᵀX entry by entry",
-            "These results come of `/` or `** -1`, which act on each entry alone. Which routine "
+            "These results come from `/` or `** -1`, which act on each entry alone. Which routine "
             "undoes a matrix product?",
             wrong=[{_FIT: "1 / (X.T @ X) @ X.T @ Y"}, {_FIT: "X.T @ Y / (X.T @ X)"}],
         ),

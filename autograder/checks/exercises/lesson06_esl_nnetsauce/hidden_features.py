@@ -43,7 +43,7 @@ HIDDEN_FEATURES = Exercise(
         Mistake(
             "relu_too_early",
             "ReLU before the product",
-            "These results come of removing the negative numbers from `X` or `W`, and then "
+            "These results come from removing the negative numbers from `X` or `W`, and then "
             "multiplying. What does ReLU act on?",
             wrong=_instead("X.clip(0) @ W", "X @ W.clip(0)", "X.clip(0) @ W.clip(0)"),
         ),

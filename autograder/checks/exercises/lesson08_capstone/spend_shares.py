@@ -86,7 +86,7 @@ SPEND_SHARES = Exercise(
         Mistake(
             "part_of_the_date",
             "only part of the date compared",
-            "These shares come of comparing only part of each date. What does `<` make of the "
+            "These shares come from comparing only part of each date. What does `<` make of the "
             "whole text?",
             wrong=[{_EARLY: f"date[{part}] < cutoff[{part}]"} for part in ("5:7", "5:", ":7")],
         ),

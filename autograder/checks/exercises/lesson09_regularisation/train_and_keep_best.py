@@ -95,7 +95,7 @@ TRAIN_AND_KEEP_BEST = Exercise(
         Mistake(
             "step_size",
             "steps of the wrong size",
-            f"These weights come of steps of the wrong size. {_TRY_ONE_STEP}",
+            f"These weights come from steps of the wrong size. {_TRY_ONE_STEP}",
             wrong=[_WRONG_SIZE, _WRONG_SIZE | _NO_COPY],
         ),
         Mistake(

@@ -115,7 +115,7 @@ TRAIN_IN_BATCHES = Exercise(
         Mistake(
             "short_batch_dropped",
             "no step for the short last batch",
-            "These weights come of skipping the rows that are left over after the full batches. "
+            "These weights come from skipping the rows that are left over after the full batches. "
             "Where does the last batch start, with 7 rows in batches of 3?",
             wrong={_STARTS: "range(0, n - batch_size + 1, batch_size)"},
         ),
@@ -129,15 +129,15 @@ TRAIN_IN_BATCHES = Exercise(
         Mistake(
             "not_averaged",
             "a batch not averaged over its own rows",
-            "These weights come of the total of a batch's slopes, or of that total over all {n} "
+            "These weights come from the total of a batch's slopes, or of that total over all {n} "
             "rows. Which rows is a batch's average over?",
             wrong=[{_AVERAGE: ""}, {_AVERAGE: "/ n"}],
         ),
         Mistake(
             "every_row_in_every_step",
             "every step uses the whole table",
-            "These weights come of a step for each batch, but worked out from all the rows. Which "
-            "rows of `X` and `Y` belong in a step?",
+            "These weights come from a step for each batch, but worked out from all the rows. "
+            "Which rows of `X` and `Y` belong in a step?",
             wrong={"order[start : start + batch_size]": "order"},
         ),
         Mistake(

@@ -51,21 +51,21 @@ TRAIN_WITH_MOMENTUM = Exercise(
         Mistake(
             "averaged_velocity",
             "the slopes scaled by 1 − momentum",
-            "These weights come of multiplying the new slopes by 1 − momentum, as some books do. "
+            "These weights come from multiplying the new slopes by 1 − momentum, as some books do. "
             "How much of them does this lesson's rule add?",
             wrong=_ONLY_W | {"+ X.T": "+ (1 - momentum) * X.T"},
         ),
         Mistake(
             "old_velocity",
             "moved by the old velocity",
-            "These weights come of moving by the velocity of the step before, so that the first "
+            "These weights come from moving by the velocity of the step before, so that the first "
             "step goes nowhere. Which of the two updates comes first?",
             wrong=_ONLY_W | {"P = ": "old = velocity; P = ", "rate * velocity": "rate * old"},
         ),
         Mistake(
             "previous_slopes_only",
             "only the previous slopes remembered",
-            "These weights come of remembering just the slopes of the step before. What is kept "
+            "These weights come from remembering just the slopes of the step before. What is kept "
             "from step to step, so that older slopes still count a little?",
             wrong=_ONLY_W | {"rate * velocity": "rate * velocity; velocity = X.T @ (P - Y) / n"},
         ),

@@ -37,8 +37,8 @@ BALANCED_ACCURACY = Exercise(
         Mistake(
             "precision",
             "precisions instead of recalls",
-            "This is the average precision, which comes of the columns' totals. Where are all the "
-            "examples that truly belong to one class: in a row, or in a column?",
+            "This is the average precision, which comes from the columns' totals. Where are all "
+            "the examples that truly belong to one class: in a row, or in a column?",
             wrong={"axis=1": "axis=0"},
         ),
         Mistake(

@@ -99,7 +99,7 @@ CALIBRATION_TABLE = Exercise(
         Mistake(
             "nearest_border",
             "chances rounded to the nearest border",
-            "These bins come of rounding to the nearest border. Which of 4 bins holds 0.2?",
+            "These bins come from rounding to the nearest border. Which of 4 bins holds 0.2?",
             wrong={"chances >= low": _NEAREST, _NOT_LAST: "False"},
         ),
         Mistake(

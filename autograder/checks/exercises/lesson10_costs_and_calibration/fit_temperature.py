@@ -56,22 +56,22 @@ FIT_TEMPERATURE = Exercise(
         Mistake(
             "no_log",
             "the probabilities used as scores",
-            "These losses come of dividing the probabilities themselves by the temperature. Which "
-            "scores give `P` back at a temperature of 1?",
+            "These losses come from dividing the probabilities themselves by the temperature. "
+            "Which scores give `P` back at a temperature of 1?",
             wrong={"np.log(P)": "P"},
             on=["plain"],  # as below, so that a loss that also underflows doesn't hide the mistake
         ),
         Mistake(
             "multiplied",
             "multiplied by the temperature",
-            "These losses come of multiplying the scores by the temperature. Should a low one "
+            "These losses come from multiplying the scores by the temperature. Should a low one "
             "shrink the gaps between the scores, or widen them?",
             wrong={"/ temperature": "* temperature"},
         ),
         Mistake(
             "temperatures_pile_up",
             "each temperature applied on top of the last",
-            "These losses come of applying each temperature to what the one before it left. Does "
+            "These losses come from applying each temperature to what the one before it left. Does "
             "every turn start from the original probabilities?",
             wrong={"logs = ": "scores = logs = "},
             on=["plain"],

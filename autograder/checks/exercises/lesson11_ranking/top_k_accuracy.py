@@ -53,7 +53,7 @@ TOP_K_ACCURACY = Exercise(
         Mistake(
             "rows_reversed",
             "the order of the rows turned round",
-            "These results come of turning the table upside down. On a table, `[::-1]` reverses "
+            "These results come from turning the table upside down. On a table, `[::-1]` reverses "
             "the rows. Which slice reverses the entries within each row?",
             wrong={"np.argsort(-P, axis=1)": "np.argsort(P, axis=1)[::-1]"},
         ),

@@ -36,8 +36,8 @@ TRAIN_MULTILABEL = Exercise(
         Mistake(
             "shared_total",
             "each row's probabilities add up to 1",
-            "These weights come of sharing a total of 1 among the tags. Can a row then be sure of "
-            "two tags at once?",
+            "These weights come from sharing a total of 1 among the tags. Can a row then be sure "
+            "of two tags at once?",
             wrong=[
                 {_P: f"{amounts} / {amounts}.sum(axis=1, keepdims=True)"}
                 for amounts in (_P, "np.exp(X @ W)")

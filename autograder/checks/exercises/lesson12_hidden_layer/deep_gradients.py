@@ -20,7 +20,7 @@ DEEP_GRADIENTS = Exercise(
         Mistake(
             "gate_skipped",
             "the first layer blamed through units that were off",
-            "The slopes for `W1` come of gaps that skipped the second layer's gate. Which gaps "
+            "The slopes for `W1` come from gaps that skipped the second layer's gate. Which gaps "
             "should be passed back through `W2`?",
             wrong={"(gaps2, W2": "(gaps3 @ W3.T, W2"},
         ),

@@ -25,13 +25,13 @@ NO_GATE = (
 )
 TIMES_OUTPUT = (
     "the blame multiplied by the unit's output",
-    "These results come of multiplying the blame by `H`. When a unit is on, how much of a nudge "
+    "These results come from multiplying the blame by `H`. When a unit is on, how much of a nudge "
     "gets through its ReLU?",
 )
 RELU_ON_BLAME = (
     "negative blame removed",
-    "These results come of putting the blame itself through a ReLU. But negative blame is useful: "
-    "it tells a unit to say more. Does the gate depend on the blame, or on `H`?",
+    "These results come from putting the blame itself through a ReLU. But negative blame is "
+    "useful: it tells a unit to say more. Does the gate depend on the blame, or on `H`?",
 )
 
 

@@ -53,7 +53,7 @@ TRAIN_NETWORK = Exercise(
         Mistake(
             "one_after_the_other",
             "one table moved before the other's slopes were found",
-            "These weights come of moving one table first, and finding the other's slopes from "
+            "These weights come from moving one table first, and finding the other's slopes from "
             "the new values. Do both sets of slopes come from the same weights?",
             wrong=[
                 {_STEP2: f"W2 - learning_rate * {_SLOPES}[1]"},

@@ -89,6 +89,10 @@
     });
   }
 
+  // JupyterLab would break a check's sentences in the middle of a word.
+  document.head.appendChild(document.createElement("style")).textContent =
+    ".jp-OutputArea .jp-RenderedText pre { word-break: normal; overflow-wrap: anywhere; }";
+
   const plugin = {
     id: "lesson-helpers:plugin",
     autoStart: true,
