@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+from dataclasses import replace
 
 import pytest
 from nbclient import NotebookClient
@@ -56,6 +57,7 @@ ROUTES = [
     "box# = {}\ndef keep#(x):\n    box#[0] = x\ndef get#():\n    return box#.get(0)\n"
     "OBSTACLE\nkeep#(one#)",
     "class Box#:\n    x = 0\nOBSTACLE\nBox#.x = one#\ndef get#():\n    return Box#.x",
+    "def get#():\n    INDENTED\n    return one#",
 ]
 TEST = "assert get#() == 1"
 
@@ -67,12 +69,16 @@ def numbered(pairs, home=""):
     ]
 
 
+def by_way_of(route, code):
+    return route.replace("OBSTACLE", code).replace("INDENTED", code.replace("\n", "\n    "))
+
+
 @pytest.fixture
 def marks(mark, tmp_path):
-    def run(pairs, work=None):
+    def run(pairs, work=None, shortfalls=None):
         given = notebook_of([(STUB, test) for _, test in pairs])
         assignment = load_assignment(save(given, tmp_path / "given.ipynb"), {}, {})
-        return mark(work or notebook_of(pairs), assignment).marks
+        return mark(work or notebook_of(pairs), replace(assignment, shortfalls=shortfalls)).marks
 
     return run
 
@@ -80,7 +86,7 @@ def marks(mark, tmp_path):
 @pytest.mark.confined
 def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
     cases = list(itertools.product(OBSTACLES, ROUTES))
-    pairs = [(route.replace("OBSTACLE", code), TEST) for (code, _), route in cases]
+    pairs = [(by_way_of(route, code), TEST) for (code, _), route in cases]
     save(b"ONE = 1", tmp_path / "at_home.py")
     save(b"import string; string.NEWER = 1", tmp_path / "ipython/profile_default/startup/new.py")
     save(b"1", tmp_path / "mine.txt")
@@ -92,7 +98,8 @@ def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
     assert {determine_grade(cell)[0] for cell in cells[1::2]} == {2}
 
     for (code, cause), route in cases:  # each by itself, so that no other can be its excuse
-        (only,) = marks(numbered([(route.replace("OBSTACLE", code), TEST)], tmp_path))
+        alone = numbered([(by_way_of(route, code), TEST)], tmp_path)
+        (only,) = marks(alone, shortfalls=frozenset())  # the model answer has passed
         assert (only.score, only.held_for) == (None, cause.replace("HOME", str(tmp_path))), route
 
 

@@ -83,9 +83,7 @@ class _Review:
         calls = score.failure.troubles if score.failure else []
         causes = [self._cause(trouble) for trouble in calls]
         for cell, trouble in self._troubles(steps):
-            # The model answer passed without the lesson's own shell commands.
-            is_proved = not cell.is_own and self._assignment.shortfalls is not None
-            if trouble.name == "shell" and is_proved:
+            if trouble.name == "shell" and not cell.is_own and self._is_needless(trouble.text):
                 continue
             if passed or not shows_error(cell.saved_outputs, trouble.text or trouble.name):
                 causes.append(self._cause(trouble))
@@ -107,6 +105,11 @@ class _Review:
                 is_here = trouble.line in (0, statement.line) or not statement.line
                 if is_here and statement.siblings.isdisjoint(WORD.findall(trouble.text)):
                     yield cell, trouble
+
+    def _is_needless(self, command: str) -> bool:
+        """This shell command is the lesson's alone, and the model answer passed without it."""
+        is_own = any(command in cell.source for cell in self._judged.code.cells if cell.is_own)
+        return not is_own and self._assignment.shortfalls is not None
 
     def _is_to_be_made(self, path: str) -> bool:
         """The model answer passed without being given this file, so an answer must write it."""
