@@ -1,5 +1,7 @@
 """What users stored with release 0.2.0 opens whole."""
 
+import json
+
 import pytest
 
 from tests.classroom.making import Instructor
@@ -39,6 +41,19 @@ def test_groups_rubric_marks_and_a_waiting_extension_are_kept(tmp_path, launcher
     assert any(mark.rubric for mark in instructor.record("royada_41", lesson).marks)
     instructor.run("grade", save(solved(lesson), tmp_path / "pazflo_LATE_46_9999_lab.ipynb"))
     assert instructor.record("teamgreen_46", lesson).extension
+
+
+def test_late_work_that_a_later_worksheet_excused_stays_excused(tmp_path, launcher):
+    """That release deleted the work's time, but left it among the worksheets' times."""
+    classroom = unpack(2, "classes", tmp_path) / "moodle" / "my-class"
+    (classroom / "submitted/Bo_Li_2/02_gradient/timestamp.txt").unlink()
+    facts = json.loads((path := classroom / "intake/.rosters/02_gradient.json").read_bytes())
+    (facts["on_time"]["Bo_Li_2"],) = facts["attempts"]["Bo_Li_2"]
+    save(facts, path)
+    instructor = Instructor(classroom, launcher)
+    instructor.run("grade")
+    record = instructor.record("Bo_Li_2", "02_gradient")
+    assert (record.total, record.holds) == (9, ())
 
 
 def test_the_notebooks_get_full_marks_in_a_new_class(tmp_path, classroom):

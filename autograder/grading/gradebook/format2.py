@@ -106,11 +106,11 @@ def _worksheet(
         upload, shown = record.seen.get("moodle"), old["attempts"].get(student, {})
         text = shown.get(upload) or "".join(list(shown.values())[:1])
         row = RosterEntry("", status="unclear", modified=iso(read_utc(text)) or text)
-        if time := read_utc(old["times"].get(student, ("", ""))[1]):
-            stamp = folder.submitted / student / lesson / "timestamp.txt"
-            if stamp.is_file() and read_utc(stamp.read_text("utf-8-sig", "replace")) == time:
-                row = replace(row, status="late", time=Time.exactly(time))
-                write_record(folder, student, lesson, replace(record, stamp=iso(time)))
+        stamp = folder.submitted / student / lesson / "timestamp.txt"
+        time = read_utc(stamp.read_text("utf-8-sig", "replace")) if stamp.is_file() else None
+        if time and time == read_utc(old["times"].get(student, ("", ""))[1]):
+            row = replace(row, status="late", time=Time.exactly(time))
+            write_record(folder, student, lesson, replace(record, stamp=iso(time)))
         elif old["on_time"].get(student) in (record.stored, upload):
             row = replace(row, status="on time")
         elif shown and upload not in shown:  # the worksheet was of an earlier attempt
