@@ -60,7 +60,8 @@ def grade_class(
             submissions, taken = _gather(folder, sources, config)
             update.work = work = current_work(folder, submissions)
             read = []
-            for table in [*_tables_among(taken, day_first), *tables]:
+            given = [*_tables_among(taken, day_first), *tables]
+            for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
                 update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
                 read.append(f"{table.path.name}: {describe(facts)}")
             with open_gradebook(config) as gradebook:
@@ -107,7 +108,7 @@ def _gather(
 
 
 def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
-    """Read the tables that lie loose in a folder of work, oldest first."""
+    """Read the tables that lie loose in a folder of work."""
     tables = []
     for path, report in taken.unowned.items():
         if path.suffix.lower() in SUFFIXES and path.is_file() and not path.is_symlink():
@@ -119,7 +120,7 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
             if table:
                 tables.append(table)
                 taken.reports.remove(report)
-    return sorted(tables, key=lambda table: table.path.stat().st_mtime_ns)
+    return tables
 
 
 def _unused_extensions(standings: Standings) -> list[str]:

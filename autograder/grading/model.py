@@ -158,6 +158,10 @@ class Hold(StrEnum):
         "the LMS counts its lateness otherwise: check `course due` and any extension, "
         "or overrule the LMS with `course times`"
     )
+    WORKSHEETS_DIFFER = (
+        "Moodle's last worksheet gives it less time than an earlier one did: give `course grade` "
+        "a new download or, if the extension was taken back, give the time with `course times`"
+    )
     EXTENSION_UNCLEAR = "an extension fits several students: give it again, by id or address"
 
 

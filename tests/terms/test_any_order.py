@@ -81,11 +81,29 @@ def test_a_term(empty_class, launcher, seed):
         player.play(after_noise=nothing_has_changed)
         before = player.grades()
         for lesson in player.term.lessons:
+            if player.term.lms == "moodle":
+                check_an_old_worksheet_saved_again(player, lesson)
             check_the_class_folder(player, lesson)
             check_what_goes_out(player, lesson)
         nothing_has_changed(before)
     finally:
         print(player.term, *player.log, sep="\n")
+
+
+def check_an_old_worksheet_saved_again(player, lesson):
+    """It can't always be told from a new download. So it may hold a grade, but never lower one."""
+
+    def final_totals():
+        table = rows(player.instructor.root / "grades.csv")
+        return {(r["student"], r["lesson"]): r["total"] for r in table if r["final"] == "yes"}
+
+    if not lesson.has_first_worksheet:
+        return
+    before = final_totals()
+    for attempt in 0, -1:
+        path = save(lms_files.worksheet(player.term, lesson, attempt), player.place / "again.csv")
+        player.run("grade", path, "--lesson", lesson.name)
+        assert all(before.get(key, total) == total for key, total in final_totals().items())
 
 
 def check_the_class_folder(player, lesson):

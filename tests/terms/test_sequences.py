@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import zipfile
 from datetime import timedelta
@@ -140,14 +141,23 @@ def test_what_an_export_learns_from_a_worksheet_reaches_every_output(teacher):
     assert list(returned(teacher)) == ["Bo Li_2_assignsubmission_file/feedback.html"]
 
 
-def test_an_old_worksheet_undoes_a_newer_one_only_if_it_is_downloaded_again(teacher):
+def test_an_extension_that_a_later_worksheet_lacks_waits_for_the_instructor(teacher):
     old = worksheet(teacher, DAY_LATE, name="old.csv")
     teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), old)
     teacher.run("grade", worksheet(teacher, EXTENDED))
     export(teacher, old)
     assert grades(teacher) == {"Ada_Roy_1": 3}
-    export(teacher, worksheet(teacher, DAY_LATE))
+    teacher.run("grade", worksheet(teacher, DAY_LATE))
+    assert teacher.record("Ada_Roy_1").holds == (Hold.WORKSHEETS_DIFFER,)
+    teacher.run("grade", write(teacher, "times.csv", f"Student,Time\nAda Roy,{DAY_LATE[1]}"))
     assert grades(teacher) == {"Ada_Roy_1": 2.7}
+
+
+def test_worksheets_that_are_given_together_are_read_oldest_first(teacher):
+    old, new = worksheet(teacher, DAY_LATE, name="old.csv"), worksheet(teacher, EXTENDED)
+    os.utime(old, (0, 0))
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), new, old)
+    assert grades(teacher) == {"Ada_Roy_1": 3}
 
 
 def test_one_students_date_shows_that_a_whole_worksheet_is_older(teacher):

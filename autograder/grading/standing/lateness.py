@@ -89,15 +89,15 @@ class LessonLateness:
     def _before_extension(self, work: OwnedWork, extension: timedelta) -> Lateness:
         """By a time that the instructor gave, else by the work's own, else by the LMS's word."""
         origin, given = work.origin, self._given(work)
-        rows = self._latest_rows(work)
+        shown = self._last_attempt(work)
+        rows = list({row.key: row for row in shown}.values())
         is_draft = bool(origin.lms) and any(row.is_draft for row in rows)
         if times := list(filter(None, given or [origin.time])):
             found = self._by_times(times, origin)
         elif origin.has_unclear_time:
             found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL) if self._due else Lateness()
-        elif rows:  # the longest extension of a group's members counts, in the LMS as here
-            by_row = [self._by_row(row, extension) for row in rows]
-            found = min(by_row, key=lambda lateness: max(lateness.delays))
+        elif rows:
+            found = self._by_rows(rows, shown, extension)
         elif origin.misplaced:  # any flag on it is for another lesson's due date
             found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL)
         elif origin.late:
@@ -144,7 +144,7 @@ class LessonLateness:
         keys = (key for person in work.people for key in person.keys.items())
         return [pair for key in keys for pair in self._rows.get(key, ())]
 
-    def _latest_rows(self, work: OwnedWork) -> list[RosterEntry]:
+    def _last_attempt(self, work: OwnedWork) -> list[RosterEntry]:
         """What worksheets say of the last attempt, unless they are older than the work."""
         if not (said := [(row, table) for row, table in self._all_rows(work) if row.status]):
             return []
@@ -154,7 +154,20 @@ class LessonLateness:
         attempts = len({row.modified for row, _ in said})
         if _is_outdated(latest, work.origin, first_given, attempts):
             return []
-        return list({row.key: row for row, _ in same}.values())
+        return [row for row, _ in same]
+
+    def _by_rows(
+        self, latest: list[RosterEntry], shown: list[RosterEntry], extension: timedelta
+    ) -> Lateness:
+        """The longest extension of a group's members counts, in the LMS as here."""
+        by_row = [self._by_row(row, extension) for row in latest]
+        found = min(by_row, key=lambda lateness: max(lateness.delays))
+        # An old worksheet that was saved again looks like one in which an extension is taken back.
+        excusing = (row for row in shown if row.status == "on time" or row.is_extended)
+        least = [max(self._by_row(row, extension).delays) for row in excusing]
+        if least and min(least) < min(found.delays):
+            return replace(found, delays=(min(least), *found.delays), doubt=Hold.WORKSHEETS_DIFFER)
+        return found
 
     def _by_row(self, row: RosterEntry, extension: timedelta) -> Lateness:
         """Moodle knows of its own extensions and overrides, so what it calls on time is on time."""
