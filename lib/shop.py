@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -39,6 +40,14 @@ class Shop(ThreadingTCPServer):
         self.body, self.status = body, status
         self.base_url = f"http://{HOST}:{self.server_address[1]}"
         self.visits: list[tuple[str, int]] = []  # the method and status of each
+        self.is_open = True
+
+    def serve_while_open(self) -> None:
+        while self.is_open:
+            self.handle_request()
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        return self.is_open
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A visitor who hangs up early is no reason for a traceback in the notebook."""
@@ -47,12 +56,15 @@ class Shop(ThreadingTCPServer):
 @contextmanager
 def open_shop(body: Any, status: int = HTTPStatus.OK) -> Iterator[Shop]:
     with Shop(body, status) as shop, _PAST_ANY_PROXY:
-        # Closing waits for the next poll.
-        Thread(target=shop.serve_forever, kwargs={"poll_interval": 0.003}, daemon=True).start()
+        serving = Thread(target=shop.serve_while_open, daemon=True)
+        serving.start()
         try:
             yield shop
         finally:
-            shop.shutdown()
+            shop.is_open = False
+            with socket.socket() as last_caller:  # which ends the wait for a request
+                last_caller.connect(shop.server_address)
+                serving.join()
 
 
 class _Clerk(BaseHTTPRequestHandler):

@@ -1,39 +1,49 @@
 """Mark a learner's own notebooks against the visible checks."""
 
-from collections.abc import Iterator
-from contextlib import closing
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.checks.catalogue import use_earlier_handouts
+from autograder.checks.catalogue import draw_cases, find_exercise, use_earlier_handouts
 from autograder.checks.published import published_files
 from autograder.errors import CourseError
 from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.mark_notebook import Marked, mark_notebook
 from autograder.grading.model import Mark
-from autograder.grading.repair.assignment import load_assignment
+from autograder.grading.repair.assignment import Assignment, load_assignment
 from autograder.grading.run.allowance import OutOfTime
 from autograder.grading.run.files_beside import side_files
 from autograder.grading.run.launchers import Confined, Launcher, Unconfined
 
 
-def mark_own_work(
-    folder: Path, originals: list[Path]
-) -> Iterator[tuple[str, tuple[Mark, ...] | str]]:
-    """The marks for the folder's copy of each of these lessons, or why there are none."""
+def mark_own_work(folder: Path, originals: list[Path]) -> dict[str, tuple[Mark, ...] | str]:
+    """By lesson: the marks for the folder's copy of it, or why there are none."""
     use_earlier_handouts(folder)
     probes = {
         n: path.read_bytes() for n, path in published_files(folder).items() if path.suffix == ".py"
     }
-    with closing(_quickest_launcher()) as launcher:
-        for original in originals:
-            lesson, path = original.stem, folder / original.name
-            assignment = load_assignment(original, {}, probes)
-            try:
-                notebook, files = read_notebook(path), side_files(folder)
-                yield lesson, _as_practice(mark_notebook(notebook, assignment, files, launcher))
-            except (Unreadable, OutOfTime) as cause:
-                yield lesson, str(cause)
+    assignments = {path.stem: load_assignment(path, {}, probes) for path in originals}
+
+    def mark(lesson: str) -> tuple[Mark, ...] | str:
+        try:
+            notebook, files = read_notebook(folder / f"{lesson}.ipynb"), side_files(folder)
+            return _as_practice(mark_notebook(notebook, assignments[lesson], files, launcher))
+        except (Unreadable, OutOfTime) as cause:
+            return str(cause)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        drawing = pool.submit(_draw_cases, list(assignments.values()))  # while the launcher loads
+        with closing(_quickest_launcher()) as launcher:
+            drawing.result()
+            return dict(zip(assignments, pool.map(mark, assignments), strict=True))
+
+
+def _draw_cases(assignments: list[Assignment]) -> None:
+    for call in (call for one in assignments for cell in one.cells for call in cell.checks):
+        with suppress(ValueError):  # marking will meet it again
+            draw_cases(find_exercise(call.exercise), call.secret)
 
 
 def _as_practice(marked: Marked) -> tuple[Mark, ...]:

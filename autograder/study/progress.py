@@ -18,7 +18,7 @@ def show_progress(folder: Path, originals: list[Path]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     advice, checked = [], []
     paths = {original.stem: folder / original.name for original in originals}
-    marked = dict(mark_own_work(folder, [path for path in originals if paths[path.stem].exists()]))
+    marked = mark_own_work(folder, [path for path in originals if paths[path.stem].exists()])
     for lesson, path in paths.items():
         marks = marked.get(lesson, "the file is missing")
         if isinstance(marks, str):

@@ -99,7 +99,7 @@ def test_progress_calls_a_blank_answer_unwritten_whatever_is_noted_elsewhere(tmp
     notebook = untouched(lesson)
     notebook["cells"].insert(0, new_cell("Ask about this on Monday.", "markdown"))
     save(notebook, tmp_path / f"{lesson}.ipynb")
-    ((_, marks),) = mark_own_work(tmp_path, [NOTEBOOKS / f"{lesson}.ipynb"])
+    marks = mark_own_work(tmp_path, [NOTEBOOKS / f"{lesson}.ipynb"])[lesson]
     assert {mark.auto_score for mark in marks if mark.written} == {0}
 
 

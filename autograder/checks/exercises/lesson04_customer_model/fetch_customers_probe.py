@@ -1,21 +1,24 @@
 """Open a shop for `fetch_customers` to fetch from."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 from requests.adapters import HTTPAdapter
 
 from lib.shop import open_shop
 
-Answer = Callable[..., Any]
 
-
-def fetch(answer: Answer, url: str, body: Any, status: int) -> dict[str, Any]:
+def fetch(answer: Callable[..., Any], url: str, body: Any, status: int) -> dict[str, Any]:
     """Open a shop that gives one reply, and report what the answer made of it."""
-    result, raised = None, False
-    with open_shop(body, status) as shop, _watching_requests() as sent:
+    result, raised, sent, send = None, False, [], HTTPAdapter.send
+
+    def watched(adapter: HTTPAdapter, request: Any, *more: Any, **options: Any) -> Any:
+        sent.append(request)  # every function of `requests` comes through here
+        return send(adapter, request, *more, **options)
+
+    with open_shop(body, status) as shop, patch.object(HTTPAdapter, "send", watched):
         try:
             result = answer(url.format(shop=shop.base_url))
         except NameError:  # a slip in the code, even if it comes just when an error is due
@@ -32,19 +35,3 @@ def fetch(answer: Answer, url: str, body: Any, status: int) -> dict[str, Any]:
         "index": list(map(str, result.index)),
         "rows": result.to_numpy(object),
     }
-
-
-@contextmanager
-def _watching_requests() -> Iterator[list[Any]]:
-    """Collect what is sent through `requests`, by whichever of its functions."""
-    sent, send = [], HTTPAdapter.send
-
-    def watched(adapter: HTTPAdapter, request: Any, *more: Any, **options: Any) -> Any:
-        sent.append(request)
-        return send(adapter, request, *more, **options)
-
-    HTTPAdapter.send = watched  # type: ignore[method-assign, assignment]
-    try:
-        yield sent
-    finally:
-        HTTPAdapter.send = send  # type: ignore[method-assign]

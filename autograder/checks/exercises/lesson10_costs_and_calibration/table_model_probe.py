@@ -1,8 +1,11 @@
 """Train the learner's pipeline once, and see which features its classifier gets for new rows."""
 
+from contextlib import nullcontext
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 
 def try_rows(
@@ -12,19 +15,23 @@ def try_rows(
 
     For each, the report says how far apart their features are, and in how many directions.
     """
-    from sklearn.linear_model import LogisticRegression
-
-    X = X.astype(types)  # a request carries all its numbers in 64 bits
-    answer(X[:9].astype({id_column: str}), id_column)  # an id may be text as well
+    for name, kind in types.items():  # a request carries all its numbers in 64 bits
+        X[name] = X[name].astype(kind)
+    answer(
+        X[:9].assign(**{id_column: X[id_column][:9].astype(str)}), id_column
+    )  # an id may be text as well
     model = answer(X, id_column)
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         return {"form": "not a classifier"}
     if hasattr(model, "classes_"):
         return {"form": "trained"}
-    model.fit(X, labels)
-    if not isinstance(_last_step(model), LogisticRegression):
+    is_regression = isinstance(classifier := _last_step(model), LogisticRegression)
+    # The weights don't matter, so the solver may stop at once.
+    with patch.object(classifier, "tol", 1e9) if is_regression else nullcontext():
+        model.fit(X, labels)
+    if not is_regression:
         return {"form": "not a classifier"}
-    features = _features(model, rows, LogisticRegression)
+    features = _features(model, rows)
     gaps = {name: features[places] - features[places[0]] for name, places in groups.items()}
     return {
         "form": "right",
@@ -40,17 +47,14 @@ def _last_step(model: Any) -> Any:
     return _last_step(model.estimator) if hasattr(model, "estimator") else model
 
 
-def _features(model: Any, rows: Any, classifier: Any) -> np.ndarray:
+def _features(model: Any, rows: Any) -> np.ndarray:
     """What reaches the classifier when the model predicts, however deep it is wrapped."""
-    seen, score = [], classifier.decision_function
+    seen, score = [], LogisticRegression.decision_function
 
     def noting(self: Any, X: Any) -> Any:
         seen.append(np.asarray(X.toarray() if hasattr(X, "toarray") else X, float))
         return score(self, X)
 
-    classifier.decision_function = noting
-    try:
+    with patch.object(LogisticRegression, "decision_function", noting):
         model.predict(rows)
-    finally:
-        classifier.decision_function = score
     return np.hstack(seen)
