@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from autograder.checks.comparing import has_nan_or_inf
-from autograder.checks.exercises import habits
+from autograder.checks.exercises import habits, overflow
 from autograder.checks.inputs import Cases, Draw, plain, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -41,8 +40,7 @@ _EXAMPLE = np.array([[0.665, 0.245, 0.09], [1, 0, 0]]), np.array([[0, 1, 0], [1,
 _YES_NO = [f"-np.log(1 - abs(Y - P) + 1e-12){total}.mean()" for total in ("", ".sum(1)")]
 _EVERY = ["-np.log(P).mean()", "-np.log(P).sum(1).mean()"]
 _ONE = [f"-np.log(p[{row}]) / {n}" for row in (0, -1) for n in (1, "len(Y)")]
-_LOG_OF_ZERO = (
-    "log_of_zero",
+_log_of_zero = habits.habit(
     "the log of a probability of 0",
     "It fails when a wrong class has probability 0. `math.log` refuses that, and `np.log` gives "
     "minus infinity, which times 0 is `nan`. Could you pick out the true class's before any log?",
@@ -55,16 +53,16 @@ CROSS_ENTROPY = Exercise(
     example=_case(*_EXAMPLE, "a wrong class has probability 0", "zeros"),
     forbidden=["sklearn.metrics:log_loss"],
     mistakes=[
-        Mistake("no_minus", *habits.NO_MINUS, like="wrong_sign"),
-        Mistake("summed", *habits.LOSS_SUMMED, like="times_n"),
-        Mistake("averaged_over_classes", *habits.OVER_CLASSES, like="over_K"),
+        habits.no_minus("no_minus", like="wrong_sign"),
+        habits.loss_summed("summed", like="times_n"),
+        habits.over_classes("averaged_over_classes", like="over_K"),
         Mistake(
             "log_base",
             "log to base 2 or 10",
             "This is the loss with a log to base 2 or 10. Which function is the natural log?",
             wrong=[{"np.log": "np.log2"}, {"np.log": "np.log10"}],
         ),
-        Mistake("binary_formula", *habits.BINARY_FORMULA, wrong=_returning(*_YES_NO)),
+        habits.binary_formula("binary_formula", wrong=_returning(*_YES_NO)),
         Mistake(
             "not_averaged",
             "many losses instead of one",
@@ -98,12 +96,9 @@ CROSS_ENTROPY = Exercise(
             "This loss comes from each row's highest probability. Is that always the true class's?",
             wrong={"(P * Y).sum": "P.max"},
         ),
-        Mistake("every_class", *habits.EVERY_CLASS, wrong=_returning(*_EVERY)),
-        Mistake("one_example", *habits.ONE_EXAMPLE, wrong=_returning(*_ONE)),
-        Mistake(*_LOG_OF_ZERO, observed=has_nan_or_inf, on=["zeros"], right_on=["plain"]),
-        Mistake(
-            *_LOG_OF_ZERO, raises="domain error|positive input", on=["zeros"], right_on=["plain"]
-        ),
+        habits.every_class("every_class", wrong=_returning(*_EVERY)),
+        habits.one_example("one_example", wrong=_returning(*_ONE)),
+        *overflow.breakdown(_log_of_zero, "log_of_zero", "plain", "zeros"),
         Mistake(
             "tiny_probabilities",
             "tiny probabilities mishandled",

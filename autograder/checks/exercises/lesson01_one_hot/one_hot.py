@@ -53,7 +53,7 @@ ONE_HOT = Exercise(
             on=["absent_first"],
             right_on=["plain"],
         ),
-        Mistake("sorted_columns", *habits.SORTED_CLASSES, wrong=_SORTED),
+        habits.sorted_classes("sorted_columns", wrong=_SORTED),
         Mistake(
             "labels_as_indices",
             "labels used as column numbers",

@@ -30,8 +30,8 @@ GRADIENT = Exercise(
         about="there is only one row",
     ),
     mistakes=[
-        Mistake("true_minus_predicted", *habits.GAP_REVERSED, like="wrong_sign"),
-        Mistake("summed", *habits.SLOPES_SUMMED, like="times_n"),
+        habits.gap_reversed("true_minus_predicted", like="wrong_sign"),
+        habits.slopes_summed("summed", like="times_n"),
         Mistake(
             "elementwise",
             "an elementwise product instead of a matrix product",
@@ -39,8 +39,8 @@ GRADIENT = Exercise(
             "lets every feature meet every class's gap?",
             wrong=_total("X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)"),
         ),
-        Mistake("first_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[:1].T @ (P - Y)[:1]")),
-        Mistake("last_example_only", *habits.ONE_EXAMPLE, wrong=_total("X[-1:].T @ (P - Y)[-1:]")),
+        habits.one_example("first_example_only", wrong=_total("X[:1].T @ (P - Y)[:1]")),
+        habits.one_example("last_example_only", wrong=_total("X[-1:].T @ (P - Y)[-1:]")),
         Mistake(
             "no_gap",
             "not the gap between predicted and true",

@@ -53,9 +53,8 @@ PREDICT = Exercise(
     returns=["result"],
     judge=any_allowed,
     mistakes=[
-        Mistake(
+        habits.positions(
             "indices",
-            *habits.POSITIONS,
             wrong=[{"classes[position]": "position"}, {"classes[position]": "position + 1"}],
         ),
         Mistake(
@@ -72,7 +71,7 @@ PREDICT = Exercise(
             "winner of its own?",
             wrong=[{_LABELS: "classes[scores.argmax()]"}, {_LABELS: "scores.argmax()"}],
         ),
-        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
+        habits.sorted_classes("sorted_classes", wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "needs_a_majority",
             "a class wins only with a probability over a half",

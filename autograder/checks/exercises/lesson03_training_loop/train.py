@@ -96,13 +96,10 @@ TRAIN = Exercise(
     judge=_strays_from_zero,
     forbidden=habits.CLASSIFIERS,
     mistakes=[
-        Mistake("ascent", *habits.UPHILL, wrong=_weights({"W = W - ": "W = W + "})),
-        Mistake(
-            "summed_gradient", *habits.SLOPES_SUMMED, wrong=_weights({_SLOPES: "X.T @ (P - Y)"})
-        ),
-        Mistake(
+        habits.uphill("ascent", wrong=_weights({"W = W - ": "W = W + "})),
+        habits.slopes_summed("summed_gradient", wrong=_weights({_SLOPES: "X.T @ (P - Y)"})),
+        habits.wrong_divisor(
             "wrong_divisor",
-            *habits.WRONG_DIVISOR,
             wrong=_weights(
                 *({"Y) / n": f"Y) / {size}"} for size in ("d", "K", "Y.size", "X.size"))
             ),
@@ -114,7 +111,7 @@ TRAIN = Exercise(
             "does the job of a bias, where one is wanted?",
             wrong=_weights(_with_a_bias("n"), _with_a_bias("1")),
         ),
-        Mistake("gradient_once", *habits.SLOPES_ONCE, wrong=_weights({"X @ W": "X @ (0 * W)"})),
+        habits.slopes_once("gradient_once", wrong=_weights({"X @ W": "X @ (0 * W)"})),
         Mistake(
             "off_by_one",
             "one step too many or too few",
@@ -122,15 +119,11 @@ TRAIN = Exercise(
             "How many times does your loop go round?",
             wrong=_weights({"(steps)": "(steps + 1)"}, {"(steps)": "(steps - 1)"}),
         ),
-        Mistake(
-            "softmax_axis",
-            *habits.SOFTMAX_AXIS,
-            wrong=_weights({"axis=1": "axis=None"}, {"axis=1": "axis=0"}),
+        habits.softmax_axis(
+            "softmax_axis", wrong=_weights({"axis=1": "axis=None"}, {"axis=1": "axis=0"})
         ),
-        Mistake("no_softmax", *habits.RAW_SCORES, wrong=_weights({_SOFTMAX: "X @ W"})),
-        Mistake(
-            "logistic", *habits.LOGISTIC, wrong=_weights({_SOFTMAX: "1 / (1 + np.exp(-X @ W))"})
-        ),
+        habits.raw_scores("no_softmax", wrong=_weights({_SOFTMAX: "X @ W"})),
+        habits.logistic("logistic", wrong=_weights({_SOFTMAX: "1 / (1 + np.exp(-X @ W))"})),
         Mistake(
             "learning_rate_ignored",
             "learning rate ignored or hard-coded",
@@ -192,10 +185,10 @@ TRAIN = Exercise(
             "step's own loss that you record?",
             wrong=_losses(f"sum(losses[-1:]) + {_LOSS}", f"sum(losses) + {_LOSS}"),
         ),
-        Mistake("loss_summed", *habits.LOSS_SUMMED, like="losses:times_n"),
-        Mistake("loss_averaged_over_classes", *habits.OVER_CLASSES, like="losses:over_K"),
-        Mistake("binary_formula", *habits.BINARY_FORMULA, wrong=_losses(*_logs("1 - abs(Y - P)"))),
-        Mistake("loss_of_every_class", *habits.EVERY_CLASS, wrong=_losses(*_logs("P"))),
+        habits.loss_summed("loss_summed", like="losses:times_n"),
+        habits.over_classes("loss_averaged_over_classes", like="losses:over_K"),
+        habits.binary_formula("binary_formula", wrong=_losses(*_logs("1 - abs(Y - P)"))),
+        habits.every_class("loss_of_every_class", wrong=_losses(*_logs("P"))),
     ],
     hints=[
         "Before the loop, make zero weights of shape (d, K) and an empty list for the losses.",

@@ -1,13 +1,14 @@
 """The check for `fetch_customers`."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
+from autograder.checks.exercises import habits
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 from lib.data.customers import make_customers
 
@@ -15,7 +16,8 @@ from lib.data.customers import make_customers
 def _shop(customers: list[dict[str, Any]], status: int, quality: str) -> Case:
     url, reply = {"url": "{shop}/v1/customers"}, {"body": {"data": customers}, "status": status}
     about = "" if status == 200 else f"the shop answers with status {status}"
-    return Case(url, quality=quality, about=about, options=reply, name=str(status))
+    name = "table" if quality == "table" else str(status)
+    return Case(url, quality=quality, about=about, options=reply, name=name)
 
 
 @cache
@@ -42,67 +44,67 @@ def _has_other_rows(report: Any, case: Case) -> bool:
 
 
 _REQUEST_FAULTS = [
-    Fault(
+    Mistake(
         "ignores_url",
         "doesn't fetch the address it is given",
         "Your function never sent a request to `url`. Fetch that very address: the shop is "
         "already open, and its address is different every time.",
-        lambda report, _: not report["visits"],
+        observed=lambda a: not a.value["visits"],
     ),
-    Fault(
+    Mistake(
         "wrong_address",
         "another request than a GET of the address",
         "The shop can't answer your request. Is it a GET, of `url` just as it is? That already "
         "ends in `/v1/customers`, so there is nothing to add or take away.",
-        lambda report, case: tuple(report["visits"][-1]) != ("GET", case.options["status"]),
+        observed=lambda a: tuple(a.value["visits"][-1]) != ("GET", a.case.options["status"]),
     ),
-    Fault(
+    Mistake(
         "not_through_requests",
         "doesn't use requests",
         "Your function reaches the shop, but not through the `requests` library, which is what "
         "this exercise practises.",
-        lambda report, _: not report["requests"],
+        observed=lambda a: not a.value["requests"],
     ),
 ]
 
 _TABLE_FAULTS = [
-    Fault(
+    Mistake(
         "not_a_dataframe",
         "not a DataFrame",
         "The shop sent its customers, but what you return isn't a DataFrame. pandas makes one from "
         "a list of dictionaries, which is inside the response's JSON.",
-        lambda report, _: "rows" not in report,
+        observed=lambda a: "rows" not in a.value,
     ),
-    Fault(
+    Mistake(
         "whole_reply",
         'one column, called "data"',
         'Your table has one column, called "data". The reply is a dictionary with that key. Where '
         "in it is the list of customers?",
-        lambda report, _: report["columns"] == ["data"],
+        observed=lambda a: a.value["columns"] == ["data"],
     ),
-    Fault(
+    Mistake(
         "wrong_columns",
         "not a column for each field",
         "Your table's columns aren't the fields that the shop sent. Keep every field as a "
         "column, under its own name, and add none.",
-        lambda report, case: sorted(report["columns"]) != sorted(case.options["body"]["data"][0]),
+        observed=lambda a: sorted(a.value["columns"]) != sorted(a.case.options["body"]["data"][0]),
     ),
-    Fault(
+    Mistake(
         "other_customers",
         "not the values that the shop sent",
         "Your table has the right columns, but not the rows that this shop sent. Is it built from "
         "the response to your own request, with every customer, and every value as it came?",
-        _has_other_rows,
+        observed=lambda a: _has_other_rows(a.value, a.case),
     ),
 ]
 
 
 def _judge_fetch(report: Any, case: Case) -> str:
     if case.quality == "table":
-        return complaint(_REQUEST_FAULTS + _TABLE_FAULTS, report, case)
+        return habits.complaint(_REQUEST_FAULTS + _TABLE_FAULTS, report, case)
     status = case.options["status"]
     missed = status != 200 and not report["raised"]
-    return complaint(_REQUEST_FAULTS, report, case) or (
+    return habits.complaint(_REQUEST_FAULTS, report, case) or (
         f"The shop answered {status}, but no error was raised." if missed else ""
     )
 
@@ -126,7 +128,7 @@ FETCH_CUSTOMERS = Exercise(
         "from the response's JSON, hand it to `pd.DataFrame`, and return that.",
     ],
     mistakes=[
-        *as_mistakes(_REQUEST_FAULTS),
+        *_REQUEST_FAULTS,
         Mistake(
             "json_not_called",
             "json without its brackets",
@@ -181,6 +183,6 @@ FETCH_CUSTOMERS = Exercise(
             observed=lambda attempt: not attempt.value["raised"],
             on=["404", "400", "507"],
         ),
-        *as_mistakes(_TABLE_FAULTS),
+        *(replace(fault, on=["table"]) for fault in _TABLE_FAULTS),
     ],
 )

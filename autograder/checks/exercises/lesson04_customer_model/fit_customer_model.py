@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
 from autograder.checks.inputs import MANY
 from autograder.checks.model import Case, Exercise, Mistake
 
@@ -70,90 +69,88 @@ def _is_another_model(report: Any, case: Case) -> bool:
 
 
 _MODEL_FAULTS = [
-    Fault(
-        "no_classifier",
-        *habits.NO_CLASSIFIER,
-        lambda report, _: "result" in report and _has_step(report, "Scaler"),
+    habits.no_classifier(
+        "no_classifier", observed=lambda a: "result" in a.value and _has_step(a.value, "Scaler")
     ),
-    Fault("not_a_model", *habits.NOT_A_MODEL, lambda report, _: "result" in report),
-    Fault(
+    habits.not_a_model("not_a_model", observed=lambda a: "result" in a.value),
+    Mistake(
         "not_fitted",
         "not fitted",
         "Asked to predict, your model says that it isn't fitted. Building a pipeline only lists "
         "the steps. Is its `fit` called, with `X_train` and `y_train`?",
-        lambda report, _: "unfitted" in report,
+        observed=lambda a: "unfitted" in a.value,
     ),
-    Fault(
+    Mistake(
         "other_model",
         "not softmax regression",
         "Your model isn't softmax regression. scikit-learn calls that `LogisticRegression`, not "
         "`LinearRegression`. Use its default solver, with nothing wrapped round it.",
-        _is_another_model,
+        observed=lambda a: _is_another_model(a.value, a.case),
     ),
-    Fault(
+    Mistake(
         "labels_replaced",
         "predicts something other than the labels",
         "Your model's predictions aren't the labels that it was given. scikit-learn takes any "
         "strings or integers, so can you fit on `y_train` as it is?",
-        lambda report, case: not set(report["classes"].tolist()) <= set(case["y_train"].tolist()),
+        observed=lambda a: not set(a.value["classes"].tolist()) <= set(a.case["y_train"].tolist()),
     ),
-    Fault(
+    Mistake(
         "shared_model",
         "reuses one model for every call",
         "Two calls of your function returned the very same step, so fitting one model "
         "changes the other. Make new steps inside the function.",
-        lambda report, _: report["shared"],
+        observed=lambda a: a.value["shared"],
     ),
-    Fault(
+    Mistake(
         "scaled_outside",
         "new customers aren't scaled like the training ones",
         "Your model learns the same thing in any units, but then misreads new customers who come "
         "in those units. Is the scaler a step of the pipeline that you return, so that they go "
         "through it too? And is that pipeline fitted on the table as it came, before any scaling?",
-        lambda report, _: (
-            _close(report, "P_in_mixed_units") and not _close(report, "P_in_other_units")
+        observed=lambda a: (
+            _close(a.value, "P_in_mixed_units") and not _close(a.value, "P_in_other_units")
         ),
     ),
-    Fault(
+    Mistake(
         "no_scaling",
         "its answers change with the units",
         "Given the same features in other units, as cents for dollars, your model gives other "
         "answers. Does every column, whole numbers too, go through a scaler first? Is the pipeline "
         "fitted as a whole?",
-        lambda report, _: not _close(report, "P_in_other_units"),
+        observed=lambda a: not _close(a.value, "P_in_other_units"),
     ),
-    Fault(
+    Mistake(
         "some_rows",
         "the scaler sees only some of the rows",
         "Your scaler saw only some of the rows. The test set has been held back already. Do you "
         "train on everything that you are given?",
-        lambda report, case: any(rows < len(case["y_train"]) for rows in report["rows"]),
+        observed=lambda a: any(rows < len(a.case["y_train"]) for rows in a.value["rows"]),
     ),
-    Fault(
+    Mistake(
         "stopped_early",
         "training cut short",
         "`max_iter` stops your training after only a few steps, before it has found good weights.",
-        lambda report, _: report.get("most_iterations") == report.get("iterations", 0) < 5,
+        observed=lambda a: a.value.get("most_iterations") == a.value.get("iterations", 0) < 5,
     ),
-    Fault(
+    Mistake(
         "extra_step",
         "more than scaling before the regression",
         "Your model doesn't weigh each feature as it was scaled. Are there just two steps: plain "
         "scaling, then softmax regression?",
-        lambda report, case: _weights(report, case) is None or _has_step(report, "PCA|Select"),
+        observed=lambda a: _weights(a.value, a.case) is None or _has_step(a.value, "PCA|Select"),
     ),
-    Fault(
+    Mistake(
         "some_features",
         "ignores some features",
         "Some features make no difference to your model. Does every column of `X_train` reach the "
         "regression, however many there are?",
-        lambda report, case: (abs(np.array(_weights(report, case))).max(axis=1) < 1e-9).any(),
+        observed=lambda a: (abs(np.array(_weights(a.value, a.case))).max(axis=1) < 1e-9).any(),
     ),
 ]
 
 
 def _judge_model(report: Any, case: Case) -> str:
-    if fault := complaint(_MODEL_FAULTS, report, case):
+    if fault := habits.complaint(_MODEL_FAULTS, report, case):
         return fault
     accuracy = np.mean(report["classes"][report["P"].argmax(axis=1)] == case.facts["true"])
     if accuracy < 0.6:
@@ -178,9 +175,8 @@ FIT_CUSTOMER_MODEL = Exercise(
         "return the pipeline.",
     ],
     mistakes=[
-        Mistake(
+        habits.steps_in_a_list(
             "steps_in_a_list",
-            *habits.STEPS_IN_A_LIST,
             raises=r"(Last|intermediate) step.*'[\[(]|unpack non-iterable|Pipeline.__init__",
             code=["make_pipeline(...)", "Pipeline(...)", "_.fit(...)"],
         ),
@@ -205,6 +201,6 @@ FIT_CUSTOMER_MODEL = Exercise(
             raises="feature names|features, but",
             code=lambda source: source.definitions and not source.uses("fit"),
         ),
-        *as_mistakes(_MODEL_FAULTS),
+        *_MODEL_FAULTS,
     ],
 )

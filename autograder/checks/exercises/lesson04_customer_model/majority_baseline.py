@@ -52,7 +52,7 @@ MAJORITY_BASELINE = Exercise(
             wrong={"counts.max() / len(labels)": "counts.idxmax()"},
             on=["plain"],
         ),
-        Mistake("percentage", *habits.PERCENTAGES, gives=lambda case: 100 * case.expected),
+        habits.percentages("percentage", gives=lambda case: 100 * case.expected),
         Mistake(
             "rarest_label",
             "the rarest label's share",

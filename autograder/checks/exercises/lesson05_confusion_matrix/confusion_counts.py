@@ -76,9 +76,8 @@ CONFUSION_COUNTS = Exercise(
             like="transposed",
         ),
         Mistake(*_SHRINKS, observed=lambda a: a.value.shape == (2, 2), on=["absent"]),
-        Mistake(
+        habits.sorted_classes(
             "sorted_classes",
-            *habits.SORTED_CLASSES,
             wrong=[{"enumerate(classes)": "enumerate(sorted(classes))"}, _SEARCHED],
         ),
         Mistake(*_SHRINKS, observed=lambda a: a.value.size < a.case.expected.size, **_GAPS),

@@ -80,8 +80,8 @@ def _mistakes(axis: int) -> list[Mistake]:
             f"These totals hold the diagonal entry twice. Isn't it in its {line} already?",
             wrong=returning(f"{hits} / ({totals} + {hits})"),
         ),
-        Mistake("running_total", *habits.RUNNING_TOTAL, wrong=returning(f"{rates}.cumsum()")),
-        Mistake("percentage", *habits.PERCENTAGES, wrong=returning(f"100 * {rates}")),
+        habits.running_total("running_total", wrong=returning(f"{rates}.cumsum()")),
+        habits.percentages("percentage", wrong=returning(f"100 * {rates}")),
         Mistake(
             "not_the_diagonal",
             "another entry instead of the diagonal",

@@ -40,10 +40,10 @@ EXPIT_PROBABILITIES = Exercise(
     shapes={"scores": "n K", "result": "n K"},
     example=Case({"scores": np.array([[1.25, -0.5, 0.25]])}, tolerance=_TOLERANCE),
     mistakes=[
-        Mistake("not_normalised", *habits.NOT_NORMALISED, wrong={_TOTALS: "1"}),
-        Mistake("whole_matrix_sum", *habits.WHOLE_TABLE, wrong={_TOTALS: "squashed.sum()"}),
-        Mistake("wrong_axis", *habits.COLUMN_TOTALS, wrong={"axis=1": "axis=0"}),
-        Mistake("no_keepdims", *habits.NO_KEEPDIMS, wrong={", keepdims=True": ""}),
+        habits.not_normalised("not_normalised", wrong={_TOTALS: "1"}),
+        habits.whole_table("whole_matrix_sum", wrong={_TOTALS: "squashed.sum()"}),
+        habits.column_totals("wrong_axis", wrong={"axis=1": "axis=0"}),
+        habits.no_keepdims("no_keepdims", wrong={", keepdims=True": ""}),
         Mistake(
             "total_of_raw_scores",
             "divided by the total of the raw scores",

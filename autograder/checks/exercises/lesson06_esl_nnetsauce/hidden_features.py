@@ -39,7 +39,7 @@ HIDDEN_FEATURES = Exercise(
     shapes={"X": "n d", "W": "d m", "result": "n m"},
     example=Case({"X": np.array([[1, 20], [1, 80]]), "W": np.array([[-50], [1]])}),
     mistakes=[
-        Mistake("no_relu", *habits.NO_RELU, wrong=_instead("X @ W")),
+        habits.no_relu("no_relu", wrong=_instead("X @ W")),
         Mistake(
             "relu_too_early",
             "ReLU before the product",

@@ -51,7 +51,7 @@ ROUTE = Exercise(
         {"P": np.array([[0.1, 0.9], [0.6, 0.4]]), "classes": ["sales", "support"], "threshold": 0.7}
     ),
     mistakes=[
-        Mistake("strict_threshold", *habits.STRICT_THRESHOLD, wrong={">=": ">"}),
+        habits.strict_threshold("strict_threshold", wrong={">=": ">"}),
         Mistake(
             "whole_table_max",
             "one decision for the whole table",
@@ -59,8 +59,8 @@ ROUTE = Exercise(
             "is compared. Whose largest probability should decide about a row?",
             wrong={"row.max()": "P.max()"},
         ),
-        Mistake("positions", *habits.POSITIONS, wrong={"classes[row.argmax()]": "row.argmax()"}),
-        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
+        habits.positions("positions", wrong={"classes[row.argmax()]": "row.argmax()"}),
+        habits.sorted_classes("sorted_classes", wrong={"classes[": "sorted(classes)["}),
         Mistake(
             "any_class_past_threshold",
             "not the likeliest class",

@@ -79,9 +79,9 @@ HOUSEHOLD_MODEL = Exercise(
             "as in `LogisticRegression()`.",
             observed=_form("class"),
         ),
-        Mistake("not_a_model", *habits.NOT_A_MODEL, observed=_form("not a model")),
-        Mistake("steps_in_a_list", *habits.STEPS_IN_A_LIST, observed=_form("steps in a list")),
-        Mistake("no_classifier", *habits.NO_CLASSIFIER, observed=_form("no classifier")),
+        habits.not_a_model("not_a_model", observed=_form("not a model")),
+        habits.steps_in_a_list("steps_in_a_list", observed=_form("steps in a list")),
+        habits.no_classifier("no_classifier", observed=_form("no classifier")),
         Mistake(
             "regressor",
             "a regressor instead of a classifier",
@@ -105,16 +105,8 @@ HOUSEHOLD_MODEL = Exercise(
             "columns of X.",
             raises="'top_category'|'favourite_aisle'",
         ),
-        Mistake(
-            "unknown_column",
-            *habits.MISSING_COLUMN,
-            raises="not (a column|columns) of the dataframe",
-        ),
-        Mistake(
-            "words_not_encoded",
-            *habits.WORDS_AS_NUMBERS,
-            raises="could not convert string to float",
-        ),
+        habits.missing_column("unknown_column"),
+        habits.words_as_numbers("words_not_encoded"),
         Mistake(
             "column_not_in_list",
             "a step gets a flat column",

@@ -135,9 +135,8 @@ SPEND_SHARES = Exercise(
             "You return a dictionary. How can you list its shares in the order of `classes`?",
             malformed=lambda attempt: isinstance(attempt.value, dict),
         ),
-        Mistake(
+        habits.percentages(
             "percentages",
-            *habits.PERCENTAGES,
             wrong=[
                 {"spent[name] / total": f"round(100 * spent[name] / total, {k})"} for k in (2, 9)
             ],

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from autograder.checks.comparing import has_nan_or_inf, same
-from autograder.checks.exercises import habits
+from autograder.checks.comparing import same
+from autograder.checks.exercises import habits, overflow
 from autograder.checks.inputs import Cases, plain, scores_only, spread
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
@@ -11,14 +11,7 @@ from autograder.checks.model import Attempt, Case, Exercise, Mistake
 def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, scores_only, without=["huge"])
     draw = plain(rng)
-    for name, about, shifts in [
-        ("high", "the scores are very high", [[12_000], [12_001]]),
-        ("low", "the scores are very low", [[-12_000], [-12_001]]),
-        ("mixed", "some rows are far above others", [[1000], [-1000], [15_000], [-15_000]]),
-    ]:
-        scores = draw.numbers(len(shifts), 3) + shifts
-        # The tolerance leaves room for float32, which holds large scores only roughly.
-        yield Case({"scores": scores}, tolerance=5e-3, name=name, about=about)
+    yield from overflow.extreme_scores(draw)
     for gap in int(rng.integers(2, 9)) * 1000.0, 1e300:
         scores = gap * (draw.one_hot(2, 3) - 0.5)
         yield Case({"scores": scores}, name="apart", about="a row's scores are far apart")
@@ -50,15 +43,12 @@ LOG_SOFTMAX = Exercise(
             "These are the probabilities themselves. Where are their natural logs?",
             wrong=_shifted_or_not({"shifted - np.log": "np.exp(shifted) / "}),
         ),
-        Mistake(
-            "wrong_axis",
-            *habits.COLUMN_TOTALS,
-            wrong=[*_shifted_or_not({_SUM: ".sum(0)"}), {"axis=1": "axis=0"}],
+        habits.column_totals(
+            "wrong_axis", wrong=[*_shifted_or_not({_SUM: ".sum(0)"}), {"axis=1": "axis=0"}]
         ),
-        Mistake("whole_matrix_sum", *habits.WHOLE_TABLE, wrong=_shifted_or_not({_SUM: ".sum()"})),
-        Mistake(
+        habits.whole_table("whole_matrix_sum", wrong=_shifted_or_not({_SUM: ".sum()"})),
+        habits.half_shifted(
             "half_shifted",
-            *habits.HALF_SHIFTED,
             wrong=[{"return shifted": "return scores"}, {"exp(shifted)": "exp(scores)"}],
         ),
         Mistake(
@@ -79,16 +69,8 @@ LOG_SOFTMAX = Exercise(
             on=["apart"],
             right_on=["high"],
         ),
-        Mistake(
-            "no_shift", *habits.NO_SHIFT, observed=has_nan_or_inf, on=["high"], right_on=["plain"]
-        ),
-        Mistake(
-            "global_shift",
-            *habits.GLOBAL_SHIFT,
-            observed=has_nan_or_inf,
-            on=["mixed"],
-            right_on=["plain", "high", "low"],
-        ),
+        *overflow.breakdown(overflow.no_shift, "no_shift", "plain", "high"),
+        *overflow.breakdown(overflow.global_shift, "global_shift", "plain", "high", "low", "mixed"),
     ],
     hints=[
         "Follow the right-hand side of the formula: each score, minus one number for its row. "

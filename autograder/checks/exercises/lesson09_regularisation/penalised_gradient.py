@@ -62,8 +62,8 @@ PENALISED_GRADIENT = Exercise(
             "which weights does this task penalise?",
             wrong={"* W": "* np.vstack([0 * W[:1], W[1:]])"},
         ),
-        Mistake("summed", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
-        Mistake("true_minus_predicted", *habits.GAP_REVERSED, wrong={"P - Y": "Y - P"}),
+        habits.slopes_summed("summed", wrong={" / len(X)": ""}),
+        habits.gap_reversed("true_minus_predicted", wrong={"P - Y": "Y - P"}),
     ],
     hints=[
         "The result is the sum of two (d, K) tables: the slopes of the loss, from lesson 2, and "

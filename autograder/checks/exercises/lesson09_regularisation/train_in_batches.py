@@ -111,7 +111,7 @@ TRAIN_IN_BATCHES = Exercise(
     judge=_judge,
     forbidden=habits.CLASSIFIERS,
     mistakes=[
-        Mistake("ascent", *habits.UPHILL, wrong={"W - ": "W + "}),
+        habits.uphill("ascent", wrong={"W - ": "W + "}),
         Mistake(
             "short_batch_dropped",
             "no step for the short last batch",

@@ -69,8 +69,8 @@ TRAIN_WITH_MOMENTUM = Exercise(
             "from step to step, so that older slopes still count a little?",
             wrong=_ONLY_W | {"rate * velocity": "rate * velocity; velocity = X.T @ (P - Y) / n"},
         ),
-        Mistake("ascent", *habits.UPHILL, wrong=_ONLY_W | {"W - ": "W + "}),
-        Mistake("summed", *habits.SLOPES_SUMMED, wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"}),
+        habits.uphill("ascent", wrong=_ONLY_W | {"W - ": "W + "}),
+        habits.slopes_summed("summed", wrong=_ONLY_W | {"(P - Y) / n": "(P - Y)"}),
     ],
     hints=[
         "Start from lesson 3's loop. Before it, make a second table of zeros for the velocity.",

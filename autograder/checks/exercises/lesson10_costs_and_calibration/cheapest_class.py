@@ -82,8 +82,8 @@ CHEAPEST_CLASS = Exercise(
             "lowest cost so far start afresh?",
             wrong={"expected_costs.argmin(axis=1)": _CHEAPEST_SO_FAR},
         ),
-        Mistake("positions", *habits.POSITIONS, wrong={"classes[position]": "position"}),
-        Mistake("sorted_classes", *habits.SORTED_CLASSES, wrong={"classes[": "sorted(classes)["}),
+        habits.positions("positions", wrong={"classes[position]": "position"}),
+        habits.sorted_classes("sorted_classes", wrong={"classes[": "sorted(classes)["}),
         EVERY_TIED_LABEL,
     ],
     hints=[

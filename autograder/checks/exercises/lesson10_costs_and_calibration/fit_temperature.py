@@ -83,15 +83,14 @@ FIT_TEMPERATURE = Exercise(
             "divided, what makes each row add up to 1 again?",
             wrong={"log_softmax(scores / temperature, axis=1)": "scores / temperature"},
         ),
-        Mistake(
+        habits.softmax_axis(
             "softmax_axis",
-            *habits.SOFTMAX_AXIS,
             wrong=[{"temperature, axis=1": f"temperature, axis={axis}"} for axis in (None, 0)],
             on=["plain"],
         ),
-        Mistake("no_minus", *habits.NO_MINUS, wrong={"-of_true": "of_true"}),
-        Mistake("summed", *habits.LOSS_SUMMED, wrong={".mean()": ".sum()"}),
-        Mistake("averaged_over_classes", *habits.OVER_CLASSES, wrong={".sum(axis=1)": ""}),
+        habits.no_minus("no_minus", wrong={"-of_true": "of_true"}),
+        habits.loss_summed("summed", wrong={".mean()": ".sum()"}),
+        habits.over_classes("averaged_over_classes", wrong={".sum(axis=1)": ""}),
         Mistake(
             "underflow",
             "loses a very low temperature's loss",

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.exercises.faults import Fault, as_mistakes, complaint
 from autograder.checks.inputs import plain
 from autograder.checks.model import Case, Exercise, Mistake
 from autograder.checks.source import Source
@@ -59,68 +58,70 @@ def _unused(report: Any, groups: list[str]) -> bool:
 
 
 _FAULTS = [
-    Fault(
+    Mistake(
         "not_a_classifier",
         "not a pipeline that ends in LogisticRegression",
         "What you return can't be trained, or ends in another model. Is it one pipeline, with the "
         "column transformer and then `LogisticRegression()`?",
-        lambda report, _: report["form"] == "not a classifier",
+        observed=lambda a: a.value["form"] == "not a classifier",
     ),
-    Fault(
+    Mistake(
         "already_fitted",
         "the pipeline is trained already",
         "The pipeline that you return has been trained. `X` is only there to show its columns. "
         "Who calls `fit`, and with which labels?",
-        lambda report, _: report["form"] == "trained",
+        observed=lambda a: a.value["form"] == "trained",
     ),
-    Fault(
+    Mistake(
         "uses_id",
         "the id used as a feature",
         "Two rows that differ only in `id_column` reach the classifier as different features. Is "
         "the id in one of your lists of columns, or among any that are passed through?",
-        lambda report, _: report["directions"][_ID],
+        observed=lambda a: a.value["directions"][_ID],
     ),
-    Fault(
+    Mistake(
         "uses_names",
         "a column of names used as a feature",
         "A column of words in which no value repeats reaches the classifier, which can then learn "
         "each row by name. Do you set the blanks aside before you look for repeats?",
-        lambda report, _: report["directions"]["unique_words"],
+        observed=lambda a: a.value["directions"]["unique_words"],
     ),
-    Fault(
+    Mistake(
         "number_unused",
         "a column of numbers makes no difference",
         "One column of numbers never reaches the classifier. Do you keep all but the id, whether "
         "they are whole or decimal, of any `dtype`, repeat or not, and have blanks or none?",
-        lambda report, case: _unused(report, case.facts["numbers"]),
+        observed=lambda a: _unused(a.value, a.case.facts["numbers"]),
     ),
-    Fault(
+    Mistake(
         "numbers_as_words",
         "new numbers all look alike",
         "In one column, numbers that weren't in the training rows all look alike to your model, as "
         "new words do. Is a column of numbers still numbers when its values repeat?",
-        lambda report, case: _unused(report, [f"new {name}" for name in case.facts["numbers"]]),
+        observed=lambda a: _unused(a.value, [f"new {name}" for name in a.case.facts["numbers"]]),
     ),
-    Fault(
+    Mistake(
         "unscaled",
         "a column of numbers keeps its size",
         "A column of very large or very small numbers reaches the classifier at about that size. "
         "Does every column of numbers go through a scaler?",
-        lambda r, case: not all(0.01 < r["distance"][n] < 100 for n in case.facts["numbers"]),
+        observed=lambda a: (
+            not all(0.01 < a.value["distance"][n] < 100 for n in a.case.facts["numbers"])
+        ),
     ),
-    Fault(
+    Mistake(
         "words_unused",
         "a column of words makes no difference",
         "One column of words never reaches the classifier, although some of its values repeat. Do "
         "you keep every such column, however many different words it has?",
-        lambda report, _: _unused(report, _WORDS),
+        observed=lambda a: _unused(a.value, _WORDS),
     ),
-    Fault(
+    Mistake(
         "words_not_one_hot",
         "too few columns for the words",
         "Five different words reach the classifier in too few columns, so that some count as lying "
         "between others. Does each word get a column of its own?",
-        lambda report, _: report["directions"]["few_words"] < 4,
+        observed=lambda a: a.value["directions"]["few_words"] < 4,
     ),
 ]
 
@@ -139,7 +140,7 @@ TABLE_MODEL = Exercise(
     "table_model",
     lambda _: [_case()],
     probe=f"{__package__}.table_model_probe:try_rows",
-    judge=partial(complaint, _FAULTS),
+    judge=partial(habits.complaint, _FAULTS),
     mistakes=[
         Mistake(
             "steps_side_by_side",
@@ -163,11 +164,7 @@ TABLE_MODEL = Exercise(
             "`handle_unknown` setting says what to do then.",
             raises=r"Found unknown categories \[(nan, )?'",
         ),
-        Mistake(
-            "words_as_numbers",
-            *habits.WORDS_AS_NUMBERS,
-            raises="could not convert string to float|strategy with non-numeric data",
-        ),
+        habits.words_as_numbers("words_as_numbers"),
         Mistake(
             "scaled_after_encoding",
             "the one-hot columns are scaled too",
@@ -175,12 +172,8 @@ TABLE_MODEL = Exercise(
             "that the scaler can't take. Can you scale just the numbers, before they are joined?",
             raises="Cannot center sparse|Scaler does not support sparse",
         ),
-        Mistake(
-            "missing_column",
-            *habits.MISSING_COLUMN,
-            raises="not (a column|columns) of the dataframe",
-        ),
-        *as_mistakes(_FAULTS),
+        habits.missing_column("missing_column"),
+        *_FAULTS,
     ],
     hints=[
         "Start with two empty lists, for the names of the number columns and of the word columns. "

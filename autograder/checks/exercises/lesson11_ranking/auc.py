@@ -22,11 +22,7 @@ AUC = Exercise(
             "is each counted just once?",
             wrong=[{"0.5 *": f"{share} *"} for share in (0, 1, 1.5)],
         ),
-        Mistake(
-            "ties_by_order",
-            *habits.TIES_BY_ORDER,
-            wrong=rankings.ties_broken("positives, negatives ="),
-        ),
+        habits.ties_by_order("ties_by_order", wrong=rankings.ties_broken("positives, negatives =")),
         Mistake(
             "against_everyone",
             "positives played against each other too",

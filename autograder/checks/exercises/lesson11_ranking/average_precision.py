@@ -18,10 +18,8 @@ AVERAGE_PRECISION = Exercise(
             "threshold?",
             wrong=[{"scores[positive]": turns} for turns in ("scores", "np.unique(scores)")],
         ),
-        Mistake(
-            "ties_by_order", *habits.TIES_BY_ORDER, wrong=rankings.ties_broken("precisions = []")
-        ),
-        Mistake("strict_threshold", *habits.STRICT_THRESHOLD, wrong={">=": ">"}),
+        habits.ties_by_order("ties_by_order", wrong=rankings.ties_broken("precisions = []")),
+        habits.strict_threshold("strict_threshold", wrong={">=": ">"}),
         Mistake(
             "pooled",
             "one share of all the picks together",

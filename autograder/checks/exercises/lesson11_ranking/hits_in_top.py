@@ -30,7 +30,7 @@ HITS_IN_TOP = Exercise(
         {"scores": np.array([0.3, 0.8, 0.1, 0.6]), "positive": np.arange(4) < 3, "budget": 2}
     ),
     mistakes=[
-        Mistake("lowest_first", *habits.LOWEST_FIRST, wrong={"[::-1]": ""}),
+        habits.lowest_first("lowest_first", wrong={"[::-1]": ""}),
         Mistake(
             "not_sorted",
             "the rows taken in the order that they came",

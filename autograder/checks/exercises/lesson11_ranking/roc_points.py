@@ -30,10 +30,8 @@ ROC_POINTS = Exercise(
             "`np.unique` give the scores?",
             wrong={"[::-1]": ""},
         ),
-        Mistake(
-            "strict_threshold",
-            *habits.STRICT_THRESHOLD,
-            wrong=[{">=": ">"}, {">=": ">", "[[0, 0]]": "[]"}],
+        habits.strict_threshold(
+            "strict_threshold", wrong=[{">=": ">"}, {">=": ">", "[[0, 0]]": "[]"}]
         ),
         Mistake(
             "ties_split",

@@ -36,7 +36,7 @@ TOP_K_ACCURACY = Exercise(
     ),
     forbidden=["sklearn.metrics:top_k_accuracy_score"],
     mistakes=[
-        Mistake("least_likely", *habits.LOWEST_FIRST, wrong={"-P": "P"}),
+        habits.lowest_first("least_likely", wrong={"-P": "P"}),
         Mistake(
             "exactly_kth",
             "only the k-th place counted",

@@ -43,14 +43,10 @@ TRAIN_MULTILABEL = Exercise(
                 for amounts in (_P, "np.exp(X @ W)")
             ],
         ),
-        Mistake("no_expit", *habits.RAW_SCORES, wrong={_P: "X @ W"}),
-        Mistake("not_averaged", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
-        Mistake(
-            "wrong_divisor",
-            *habits.WRONG_DIVISOR,
-            wrong=[{"len(X)": "Y.size"}, {"len(X)": "len(W)"}],
-        ),
-        Mistake("uphill", *habits.UPHILL, wrong={"W - learning": "W + learning"}),
+        habits.raw_scores("no_expit", wrong={_P: "X @ W"}),
+        habits.slopes_summed("not_averaged", wrong={" / len(X)": ""}),
+        habits.wrong_divisor("wrong_divisor", wrong=[{"len(X)": "Y.size"}, {"len(X)": "len(W)"}]),
+        habits.uphill("uphill", wrong={"W - learning": "W + learning"}),
     ],
     hints=[
         "This is lesson 3's loop, with one word changed and no losses to keep.",

@@ -16,7 +16,7 @@ DEEP_GRADIENTS = Exercise(
     returns=["W1_slopes", "W2_slopes", "W3_slopes"],
     example=Case(networks.TINY | {"W2": np.identity(2), "W3": networks.TINY["W2"]}),
     mistakes=[
-        Mistake("no_gate", *networks.NO_GATE, wrong=[_UPPER, _LOWER, _UPPER | _LOWER]),
+        networks.no_gate("no_gate", wrong=[_UPPER, _LOWER, _UPPER | _LOWER]),
         Mistake(
             "gate_skipped",
             "the first layer blamed through units that were off",
@@ -24,7 +24,7 @@ DEEP_GRADIENTS = Exercise(
             "should be passed back through `W2`?",
             wrong={"(gaps2, W2": "(gaps3 @ W3.T, W2"},
         ),
-        Mistake("no_relu", *habits.NO_RELU, wrong={"np.maximum(X @ W1, 0)": "X @ W1"}),
+        habits.no_relu("no_relu", wrong={"np.maximum(X @ W1, 0)": "X @ W1"}),
     ],
     hints=[
         "Go forward, and keep `H1`, `H2` and `P`. Then go back: the gaps for the scores, then for "

@@ -2,11 +2,10 @@
 
 from numpy.random import Generator
 
-from autograder.checks.comparing import has_nan_or_inf
-from autograder.checks.exercises import habits
+from autograder.checks.exercises import habits, overflow
 from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
 from autograder.checks.inputs import Arguments, Cases, spread
-from autograder.checks.model import Case, Exercise, Mistake
+from autograder.checks.model import Case, Exercise
 
 
 def _unlabelled(arguments: Arguments) -> Arguments:
@@ -28,14 +27,10 @@ FORWARD_PASS = Exercise(
     returns=["H", "P"],
     example=Case(_unlabelled(TINY)),
     mistakes=[
-        Mistake("no_relu", *habits.NO_RELU, wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}]),
-        Mistake("no_softmax", *habits.RAW_SCORES, wrong={_P: "H @ W2"}),
-        Mistake(
-            "softmax_axis", *habits.SOFTMAX_AXIS, wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]
-        ),
-        Mistake(
-            "no_shift", *habits.NO_SHIFT, observed=has_nan_or_inf, on=["high"], right_on=["plain"]
-        ),
+        habits.no_relu("no_relu", wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}]),
+        habits.raw_scores("no_softmax", wrong={_P: "H @ W2"}),
+        habits.softmax_axis("softmax_axis", wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]),
+        *overflow.breakdown(overflow.no_shift, "no_shift", "plain", "high"),
     ],
     hints=[
         "There is one line for each of the two formulas above the table. Two tables side by side "

@@ -14,11 +14,10 @@ HIDDEN_GRADIENTS = Exercise(
     returns=["W1_slopes", "W2_slopes"],
     example=Case(networks.TINY),
     mistakes=[
-        Mistake("no_gate", *networks.NO_GATE, wrong={_BACK: "gaps @ W2.T"}),
-        Mistake("times_output", *networks.TIMES_OUTPUT, wrong={_BACK: "gaps @ W2.T * H"}),
-        Mistake(
+        networks.no_gate("no_gate", wrong={_BACK: "gaps @ W2.T"}),
+        networks.times_output("times_output", wrong={_BACK: "gaps @ W2.T * H"}),
+        networks.relu_on_blame(
             "relu_on_blame",
-            *networks.RELU_ON_BLAME,
             wrong=[{_BACK: f"np.maximum({blame}, 0)"} for blame in ("gaps @ W2.T", _BACK)],
         ),
         Mistake(
@@ -28,14 +27,13 @@ HIDDEN_GRADIENTS = Exercise(
             "went into the last layer?",
             wrong={"H.T @": "(X @ W1).T @"},
         ),
-        Mistake(
+        habits.softmax_axis(
             "softmax_axis",
-            *habits.SOFTMAX_AXIS,
             wrong=[{"P - Y": f"softmax(H @ W2, axis={axis}) - Y"} for axis in (None, 0)],
         ),
-        Mistake("no_softmax", *habits.RAW_SCORES, wrong={"P - Y": "H @ W2 - Y"}),
-        Mistake("gap_reversed", *habits.GAP_REVERSED, wrong={"P - Y": "Y - P"}),
-        Mistake("not_averaged", *habits.SLOPES_SUMMED, wrong={" / len(X)": ""}),
+        habits.raw_scores("no_softmax", wrong={"P - Y": "H @ W2 - Y"}),
+        habits.gap_reversed("gap_reversed", wrong={"P - Y": "Y - P"}),
+        habits.slopes_summed("not_averaged", wrong={" / len(X)": ""}),
     ],
     hints=[
         "Go forward to get `H` and `P`. The gaps are predicted minus true, and your `pass_back` "

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.exercises.habits import habit
 from autograder.checks.inputs import Arguments, Draw, plain
 
 # The lesson's worked example.
@@ -17,18 +18,18 @@ TINY: dict[str, Any] = {
 SHAPES = {"X": "n d", "Y": "n K", "W1": "d h", "W2": "h K"}
 WIDEST_SCORES = 4  # or some probabilities would be too near 0 for a wrong one to show
 
-# The label and the message of each mistake on the way back through a ReLU.
-NO_GATE = (
+# The mistakes on the way back through a ReLU.
+no_gate = habit(
     "blame for units that were off",
     "These results let the blame through every ReLU, even one that was off. After a ReLU, nothing "
     "is below 0. So which comparison tells on from off?",
 )
-TIMES_OUTPUT = (
+times_output = habit(
     "the blame multiplied by the unit's output",
     "These results come from multiplying the blame by `H`. When a unit is on, how much of a nudge "
     "gets through its ReLU?",
 )
-RELU_ON_BLAME = (
+relu_on_blame = habit(
     "negative blame removed",
     "These results come from putting the blame itself through a ReLU. But negative blame is "
     "useful: it tells a unit to say more. Does the gate depend on the blame, or on `H`?",

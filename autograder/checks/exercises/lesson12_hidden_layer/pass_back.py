@@ -30,12 +30,10 @@ PASS_BACK = Exercise(
         }
     ),
     mistakes=[
-        Mistake("no_gate", *networks.NO_GATE, wrong={_GATE: "1"}),
-        Mistake("times_output", *networks.TIMES_OUTPUT, wrong={_GATE: "H"}),
-        Mistake(
-            "relu_on_blame",
-            *networks.RELU_ON_BLAME,
-            wrong=[{_GATE: "(blame > 0)"}, {_GATE: f"(blame > 0) * {_GATE}"}],
+        networks.no_gate("no_gate", wrong={_GATE: "1"}),
+        networks.times_output("times_output", wrong={_GATE: "H"}),
+        networks.relu_on_blame(
+            "relu_on_blame", wrong=[{_GATE: "(blame > 0)"}, {_GATE: f"(blame > 0) * {_GATE}"}]
         ),
         Mistake(
             "no_brackets",

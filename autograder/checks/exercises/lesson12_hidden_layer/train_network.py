@@ -45,10 +45,8 @@ TRAIN_NETWORK = Exercise(
             "Which weights make the probabilities for it?",
             wrong={_FORWARD: "", _SLOPES: f"{_SLOPES}; {_FORWARD}"},
         ),
-        Mistake(
-            "slopes_once",
-            *habits.SLOPES_ONCE,
-            wrong={"losses = []": f"losses, first = [], {_SLOPES}", _SLOPES: "first"},
+        habits.slopes_once(
+            "slopes_once", wrong={"losses = []": f"losses, first = [], {_SLOPES}", _SLOPES: "first"}
         ),
         Mistake(
             "one_after_the_other",
@@ -60,7 +58,7 @@ TRAIN_NETWORK = Exercise(
                 {"* slopes1": f"* hidden_gradients(X, Y, W1, {_STEP2})[0]"},
             ],
         ),
-        Mistake("uphill", *habits.UPHILL, wrong={"- learning_rate": "+ learning_rate"}),
+        habits.uphill("uphill", wrong={"- learning_rate": "+ learning_rate"}),
     ],
     hints=[
         "Make an empty list for the losses, and loop `steps` times. In the loop, begin by getting "
