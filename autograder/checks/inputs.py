@@ -20,6 +20,7 @@ _NAMES = ["toys", "garden", "books", "shoes", "sport", "music", "food", "tools",
 _LOOKALIKES = ["toy", "Toy", "toys", "toy cars", "1"]
 MOST_TRIES = 500
 MANY = 1201  # rows: past the round numbers at which an answer might cut its input short
+MANY_ROWS: dict[str, Any] = {"name": "many_rows", "about": "there are many rows"}  # for a Case
 
 
 class Trait(NamedTuple):
@@ -64,7 +65,7 @@ TRAITS = (
     Trait("lookalikes", "the labels are much alike"),
     Trait("many_classes", "there are many classes", (14, 2, 12), "K"),
     Trait("many_features", "there are many features", (3, 33, 2), "d"),
-    Trait("many_rows", "there are many rows", (MANY, 2, 3), "n"),
+    Trait(**MANY_ROWS, sizes=(MANY, 2, 3), axes="n"),
 )
 
 

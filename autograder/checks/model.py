@@ -1,6 +1,6 @@
 """What an exercise is made of, and what comes of trying an answer on it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,7 +11,8 @@ from autograder.checks.source import Line, Source
 RESULT = "result"  # the name of the only part of a result that has just one
 # Another answer, told from the model answer: a function with the same parameters, or an edit, as
 # a dict that maps pieces of the model answer's text to what replaces them wherever they stand.
-Variant = Callable[..., Any] | dict[str, str]
+# A list of replacements stands for an edit with each of them.
+Variant = Callable[..., Any] | Mapping[str, str | Sequence[str]]
 
 
 class BrokenCheck(ValueError):

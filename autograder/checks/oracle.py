@@ -1,11 +1,12 @@
 """Fill in an exercise from its model answer: what is right, and what each mistake gives."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from io import StringIO
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from autograder.checks.model_answer import ModelAnswer
 from autograder.checks.structures import RIGHT_RESULTS, is_structure, judge_structure
 from autograder.checks.trying import request_for
 
+OneVariant = Callable[..., Any] | dict[str, str]
 _ONE_AT_A_TIME = threading.RLock()  # since standard output is the whole process's
 
 
@@ -51,7 +53,7 @@ class Oracle:
                 raise BrokenCheck("`example` must be a Case")
             return [self._answered(example)] if example else []
 
-    def function(self, variant: Variant | None = None) -> Callable[..., Any]:
+    def function(self, variant: OneVariant | None = None) -> Callable[..., Any]:
         """The model answer, or a variant of it."""
         if callable(variant):
             return variant
@@ -109,7 +111,7 @@ class Oracle:
             raise BrokenCheck(f"the model answer's result has no part called {min(missing)!r}")
         return replace(case, expected=expected, also=[*case.also, *also])
 
-    def _right_value(self, variant: Variant | None, case: Case) -> Any:
+    def _right_value(self, variant: OneVariant | None, case: Case) -> Any:
         try:
             return self._value(self.function(variant), case)
         except BrokenCheck:
@@ -146,7 +148,7 @@ class Oracle:
         models = [partial(self._wrong_result, mistake, one) for one in _listed(mistake.wrong)]
         return replace(mistake, gives=[*mistake.models, *models], wrong=()) if models else mistake
 
-    def _wrong_result(self, mistake: Mistake, variant: Variant, case: Case) -> Any:
+    def _wrong_result(self, mistake: Mistake, variant: OneVariant, case: Case) -> Any:
         if not mistake.covers(case):
             raise LookupError("As in a handout, the mistake has no result for this case.")
         with self.blaming_the_file():
@@ -160,8 +162,15 @@ class Oracle:
             raise ValueError(f"{type(error).__name__}: {error}") from error
 
 
-def _listed(variants: Variant | Sequence[Variant]) -> list[Variant]:
-    return [variants] if callable(variants) or isinstance(variants, dict) else list(variants)
+def _listed(variants: Variant | Sequence[Variant]) -> list[OneVariant]:
+    if isinstance(variants, Mapping):
+        choices = (
+            new if isinstance(new, list | tuple) else [str(new)] for new in variants.values()
+        )
+        return [dict(zip(variants, chosen, strict=True)) for chosen in product(*choices)]
+    if callable(variants) or isinstance(variants, str):  # a text fails when it is used
+        return [variants]
+    return [one for variant in variants for one in _listed(variant)]
 
 
 def _needs_structure(value: Any) -> bool:

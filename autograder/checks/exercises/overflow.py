@@ -23,14 +23,14 @@ global_shift = habit(
 )
 
 
-def extreme_scores(draw: Draw, **details: Any) -> Cases:
+def extreme_scores(draw: Draw) -> Cases:
     for name, about, shifts in [
         ("high", "the scores are very high", [[12_000], [12_001]]),
         ("low", "the scores are very low", [[-12_000], [-12_001]]),
         ("mixed", "some rows are far above others", [[1000], [-1000], [15_000], [-15_000]]),
     ]:
         scores = draw.numbers(len(shifts), 3) + shifts
-        yield Case({"scores": scores}, tolerance=TOLERANCE, name=name, about=about, **details)
+        yield Case({"scores": scores}, tolerance=TOLERANCE, name=name, about=about)
 
 
 def breakdown(make: Habit, id: str, *names: str, observed: Any = has_nan_or_inf) -> list[Mistake]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from autograder.checks.exercises import habits, overflow
 from autograder.checks.inputs import Cases, Draw, plain, spread
-from autograder.checks.model import Case, Exercise, Mistake
+from autograder.checks.model import Case, Exercise, Mistake, Variant
 
 
 def _case(P: np.ndarray, Y: np.ndarray, about: str = "", name: str = "") -> Case:
@@ -30,10 +30,9 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield _case(np.where(Y, 1e-30, 0.5), Y, "the true classes are very unlikely", "unlikely")
 
 
-def _returning(*results: str) -> list[dict[str, str]]:
+def _returning(*results: str) -> Variant:
     """Each result in place of the mean loss, where `p` is the true classes' probabilities."""
-    old = "-np.log(true_class_probability).mean()"
-    return [{old: result, "true_class_probability": "p"} for result in results]
+    return {"-np.log(true_class_probability).mean()": results, "true_class_probability": "p"}
 
 
 _EXAMPLE = np.array([[0.665, 0.245, 0.09], [1, 0, 0]]), np.array([[0, 1, 0], [1, 0, 0]])
@@ -60,7 +59,7 @@ CROSS_ENTROPY = Exercise(
             "log_base",
             "log to base 2 or 10",
             "This is the loss with a log to base 2 or 10. Which function is the natural log?",
-            wrong=[{"np.log": "np.log2"}, {"np.log": "np.log10"}],
+            wrong={"np.log": ["np.log2", "np.log10"]},
         ),
         habits.binary_formula("binary_formula", wrong=_returning(*_YES_NO)),
         Mistake(

@@ -1,12 +1,13 @@
 """The check for `softmax`."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from autograder.checks.exercises import habits, overflow
 from autograder.checks.inputs import Cases, plain, scores_only, spread
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, Variant
 
 
 def _cases(rng: np.random.Generator) -> Cases:
@@ -16,7 +17,8 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield Case(wide, quality="values", about="the scores are far apart")
     shares = {"scores": draw.probabilities(2, 3)}
     yield Case(shares, quality="values", about="the scores happen to add up to 1")
-    yield from overflow.extreme_scores(draw, quality="overflow")
+    for case in overflow.extreme_scores(draw):  # not edge cases here: a mistake must match on each
+        yield replace(case, quality="overflow", about="")
     far = {"scores": (2 * draw.one_hot(3, 3) - 1) * [[800], [1e6], [1e30]] + draw.numbers(3, 3)}
     yield Case(far, tolerance=overflow.TOLERANCE, quality="overflow", name="far_apart")
 
@@ -41,9 +43,9 @@ _MAX, _SUM = "scores.max(axis=1, keepdims=True)", "positive.sum(axis=1, keepdims
 _EXP, _ABOVE_LOWEST = "np.exp(shifted)", "scores - scores.min(axis=1, keepdims=True)"
 
 
-def _over(total: str) -> list[dict[str, str]]:
+def _over(total: str) -> Variant:
     """Divided by this total, after any shift or none."""
-    return [{_SUM: total, _MAX: shift} for shift in (_MAX, "0", "scores.max()")]
+    return {_SUM: total, _MAX: [_MAX, "0", "scores.max()"]}
 
 
 SOFTMAX = Exercise(
@@ -62,7 +64,7 @@ SOFTMAX = Exercise(
         habits.column_totals("wrong_axis", wrong=_over("positive.sum(axis=0)")),
         habits.no_keepdims(
             "no_keepdims",
-            wrong=[*_over("positive.sum(1)"), {_MAX: "scores.max(1)"}, {", keepdims=True": ""}],
+            wrong=[_over("positive.sum(1)"), {_MAX: "scores.max(1)"}, {", keepdims=True": ""}],
         ),
         habits.half_shifted(
             "half_shifted",
@@ -73,14 +75,11 @@ SOFTMAX = Exercise(
             "no exponential",
             "These are shares of the scores with no exponential. What makes every score positive, "
             "and keeps their order?",
-            wrong=[{_EXP: x} for x in ("scores", "shifted", "abs(scores)", _ABOVE_LOWEST)],
+            wrong={_EXP: ["scores", "shifted", "abs(scores)", _ABOVE_LOWEST]},
         ),
         habits.running_total("running_total", wrong=_over(f"{_SUM}.cumsum(axis=0)")),
         habits.not_normalised("not_normalised", wrong=_over("1")),
-        habits.logistic(
-            "logistic",
-            wrong=[{_EXP: "1 / (1 + np.exp(-scores))", _SUM: total} for total in (_SUM, "1")],
-        ),
+        habits.logistic("logistic", wrong={_EXP: "1 / (1 + np.exp(-scores))", _SUM: [_SUM, "1"]}),
         *_breakdown(overflow.no_shift, "no_shift", "high"),
         *_breakdown(_low_scores, "low_scores", "high", "low"),
         *_breakdown(overflow.global_shift, "global_shift", "high", "low", "mixed"),

@@ -26,7 +26,7 @@ DESCEND = Exercise(
             "step_only",
             "returns the step, not the weights",
             "This is the step itself. Which weights does it lead to?",
-            wrong=[{"W - ": ""}, {"W - ": "-"}],
+            wrong={"W - ": ["", "-"]},
         ),
     ],
     hints=[

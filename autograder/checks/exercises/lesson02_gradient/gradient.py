@@ -12,13 +12,9 @@ def _examples(draw: Draw) -> Arguments:
     return {"X": draw.numbers(n, draw.d), "P": draw.probabilities(n, K), "Y": draw.one_hot(n, K)}
 
 
-_SUM, _MEAN = "X.T @ (P - Y)", " / len(X)"
+_SUM, _ANY_TOTAL = "X.T @ (P - Y)", {" / len(X)": [" / len(X)", ""]}  # averaged or not
+_ELEMENTWISE = "X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)"
 _NOT_GAPS = "P", "Y", "P * Y", "abs(P - Y)", "(P - Y) ** 2", "(P - Y) * Y", "(P - Y) * P * (1 - P)"
-
-
-def _total(*totals: str) -> list[dict[str, str]]:
-    """Each in place of the sum over the examples, whether it is then averaged or not."""
-    return [{_SUM: total, _MEAN: mean} for total in totals for mean in (_MEAN, "")]
 
 
 GRADIENT = Exercise(
@@ -37,16 +33,20 @@ GRADIENT = Exercise(
             "an elementwise product instead of a matrix product",
             "These results pair each feature with just one class, as `*` does. Which product "
             "lets every feature meet every class's gap?",
-            wrong=_total("X.T * (P - Y)", "X * (P - Y)", "(X * (P - Y)).T", "(X * (P - Y)).sum(0)"),
+            wrong={_SUM: _ELEMENTWISE, **_ANY_TOTAL},
         ),
-        habits.one_example("first_example_only", wrong=_total("X[:1].T @ (P - Y)[:1]")),
-        habits.one_example("last_example_only", wrong=_total("X[-1:].T @ (P - Y)[-1:]")),
+        habits.one_example(
+            "first_example_only", wrong={_SUM: "X[:1].T @ (P - Y)[:1]", **_ANY_TOTAL}
+        ),
+        habits.one_example(
+            "last_example_only", wrong={_SUM: "X[-1:].T @ (P - Y)[-1:]", **_ANY_TOTAL}
+        ),
         Mistake(
             "no_gap",
             "not the gap between predicted and true",
             "These slopes come from multiplying the features by something other than the gap. Is "
             "yours predicted minus true, for every class, with its sign?",
-            wrong=[{"(P - Y)": f"({table})"} for table in _NOT_GAPS],
+            wrong={"P - Y": _NOT_GAPS},
         ),
         Mistake(
             "averaged_too_early",

@@ -53,23 +53,20 @@ PREDICT = Exercise(
     returns=["result"],
     judge=any_allowed,
     mistakes=[
-        habits.positions(
-            "indices",
-            wrong=[{"classes[position]": "position"}, {"classes[position]": "position + 1"}],
-        ),
+        habits.positions("indices", wrong={"classes[position]": ["position", "position + 1"]}),
         Mistake(
             "wrong_axis",
             "the maximum taken along the wrong axis",
             "These results come from the best example for each class, not the best class for "
             "each of the {n} examples. Which axis runs along a row?",
-            wrong=[{"axis=1": "axis=0"}, {"X @ W": _CHANCES, "axis=1": "axis=0"}],
+            wrong={"X @ W": ["X @ W", _CHANCES], "axis=1": "axis=0"},
         ),
         Mistake(
             "no_axis",
             "one maximum for the whole table",
             "This comes from the highest score in the whole table. How does each row get a "
             "winner of its own?",
-            wrong=[{_LABELS: "classes[scores.argmax()]"}, {_LABELS: "scores.argmax()"}],
+            wrong={_LABELS: ["classes[scores.argmax()]", "scores.argmax()"]},
         ),
         habits.sorted_classes("sorted_classes", wrong={"classes[": "sorted(classes)["}),
         Mistake(

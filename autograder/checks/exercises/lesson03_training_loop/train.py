@@ -7,7 +7,7 @@ import numpy as np
 from autograder.checks.comparing import is_numeric, same
 from autograder.checks.exercises import habits
 from autograder.checks.inputs import Cases, Draw, plain, spread
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, Variant
 
 
 def _run(X: np.ndarray, Y: np.ndarray, rate: float, steps: int, **details: Any) -> Case:
@@ -64,26 +64,22 @@ _STEP, _RETURN = "W = W - learning_rate * slopes", "return W, losses"
 _SOFTMAX, _LOSS = "softmax(X @ W, axis=1)", "rel_entr(Y, P).sum() / n"
 _SLOPES = "X.T @ (P - Y) / n"
 _AFTER = {"losses.append(": "(", _STEP: f"{_STEP}; P = {_SOFTMAX}; losses.append({_LOSS})"}
+_BIAS_STEPS = [f"{_STEP}; b = b - learning_rate * (P - Y).sum(axis=0) / {by}" for by in ("n", 1)]
 
 
-def _weights(*edits: dict[str, str]) -> list[dict[str, str]]:
-    """Mistakes in the weights, whatever the losses."""
-    return [edit | {_RETURN: "return {'W': W}"} for edit in edits]
+def _weights(edit: dict[str, Any]) -> Variant:
+    """A mistake in the weights, whatever the losses."""
+    return edit | {_RETURN: "return {'W': W}"}
 
 
-def _losses(*losses: str) -> list[dict[str, str]]:
+def _losses(*losses: str) -> list[Variant]:
     """The right weights, with each of these losses taken before the step, or after it."""
-    after = [{old: new.replace(_LOSS, loss) for old, new in _AFTER.items()} for loss in losses]
-    return [{_LOSS: loss} for loss in losses] + after
+    after = [_AFTER[_STEP].replace(_LOSS, loss) for loss in losses]
+    return [{_LOSS: losses}, {**_AFTER, _STEP: after}]
 
 
 def _logs(table: str) -> list[str]:
     return [f"-np.log({table}).mean()", f"-np.log({table}).sum() / n"]
-
-
-def _with_a_bias(divisor: str) -> dict[str, str]:
-    step = f"{_STEP}; b = b - learning_rate * (P - Y).sum(axis=0) / {divisor}"
-    return {"losses = []": "losses, b = [], 0", "X @ W": "X @ W + b", _STEP: step}
 
 
 TRAIN = Exercise(
@@ -100,16 +96,16 @@ TRAIN = Exercise(
         habits.slopes_summed("summed_gradient", wrong=_weights({_SLOPES: "X.T @ (P - Y)"})),
         habits.wrong_divisor(
             "wrong_divisor",
-            wrong=_weights(
-                *({"Y) / n": f"Y) / {size}"} for size in ("d", "K", "Y.size", "X.size"))
-            ),
+            wrong=_weights({"Y) / n": [f"Y) / {k}" for k in ("d", "K", "Y.size", "X.size")]}),
         ),
         Mistake(
             "separate_bias",
             "a separate bias",
             "These weights come from training a bias beside them, which is then lost. What in `X` "
             "does the job of a bias, where one is wanted?",
-            wrong=_weights(_with_a_bias("n"), _with_a_bias("1")),
+            wrong=_weights(
+                {"losses = []": "losses, b = [], 0", "@ W": "@ W + b", _STEP: _BIAS_STEPS}
+            ),
         ),
         habits.slopes_once("gradient_once", wrong=_weights({"X @ W": "X @ (0 * W)"})),
         Mistake(
@@ -117,11 +113,9 @@ TRAIN = Exercise(
             "one step too many or too few",
             "These are the weights after one step more, or one fewer, than the {steps} asked for. "
             "How many times does your loop go round?",
-            wrong=_weights({"(steps)": "(steps + 1)"}, {"(steps)": "(steps - 1)"}),
+            wrong=_weights({"(steps)": ["(steps + 1)", "(steps - 1)"]}),
         ),
-        habits.softmax_axis(
-            "softmax_axis", wrong=_weights({"axis=1": "axis=None"}, {"axis=1": "axis=0"})
-        ),
+        habits.softmax_axis("softmax_axis", wrong=_weights({"axis=1": ["axis=None", "axis=0"]})),
         habits.raw_scores("no_softmax", wrong=_weights({_SOFTMAX: "X @ W"})),
         habits.logistic("logistic", wrong=_weights({_SOFTMAX: "1 / (1 + np.exp(-X @ W))"})),
         Mistake(
@@ -129,7 +123,7 @@ TRAIN = Exercise(
             "learning rate ignored or hard-coded",
             "These weights come from one fixed learning rate, whichever is passed in. Where does "
             "`learning_rate` come in?",
-            wrong=_weights(*({"learning_rate *": f"{r} *"} for r in (1, 0.5, 0.3, 0.1, 0.01))),
+            wrong=_weights({"learning_rate *": ["1 *", "0.5 *", "0.3 *", "0.1 *", "0.01 *"]}),
         ),
         Mistake(
             "nonzero_start",

@@ -76,7 +76,7 @@ MAJORITY_BASELINE = Exercise(
             "fixed_label",
             "always guesses apparel",
             'This is the share of "apparel". Is that the commonest label in every list?',
-            wrong=[{".max()": "['apparel']"}, {".max()": ".get('apparel', 0)"}],
+            wrong={".max()": ["['apparel']", ".get('apparel', 0)"]},
         ),
         Mistake(
             "position_as_label",
@@ -99,7 +99,7 @@ MAJORITY_BASELINE = Exercise(
             "picks the label by alphabet, not by count",
             "This is the share of the label that comes first or last in the alphabet. Are you "
             "comparing the labels themselves, or their counts?",
-            wrong=[{"counts.max()": f"counts[{end}(labels)]"} for end in ("max", "min")],
+            wrong={".max()": ["[max(labels)]", "[min(labels)]"]},
         ),
     ],
 )

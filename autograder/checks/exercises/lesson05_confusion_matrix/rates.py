@@ -9,7 +9,7 @@ import numpy as np
 from autograder.checks.comparing import same
 from autograder.checks.exercises import habits
 from autograder.checks.inputs import Cases, plain, spread
-from autograder.checks.model import Attempt, Case, Exercise, Mistake
+from autograder.checks.model import Attempt, Case, Exercise, Mistake, Variant
 
 _LEFTOVER = 12345.678
 
@@ -43,10 +43,9 @@ def _mistakes(axis: int) -> list[Mistake]:
     rule = f"A class's {measure} is its diagonal entry over the total of its {line}."
     nothing = f"For a class whose {line} is all zeros"
 
-    def returning(*results: str) -> list[dict[str, str]]:
+    def returning(*results: str) -> Variant:
         """With nan where there is nothing to divide by, and with 0."""
-        forms = "{}", "np.nan_to_num({}, posinf=0)"
-        return [{rates: form.format(result)} for result in results for form in forms]
+        return {rates: [form for x in results for form in (x, f"np.nan_to_num({x}, posinf=0)")]}
 
     return [
         Mistake(

@@ -70,16 +70,14 @@ EXPIT_PROBABILITIES = Exercise(
             "the scores shifted first",
             "These results come from subtracting the largest score first. In softmax that shift "
             "cancels, but does it with expit?",
-            wrong=[
-                {"-scores": f"scores.max({axis}, keepdims=True) - scores"} for axis in (None, 1)
-            ],
+            wrong={"-scores": ["scores.max() - scores", "scores.max(1, keepdims=True) - scores"]},
         ),
         Mistake(
             "no_expit",
             "another curve than expit, or none",
             "These are shares of the scores as they came, cut off at 0, or bent the wrong way. "
             "What does your first step make of 1.25? Expit gives 0.777.",
-            wrong=[{_EXPIT: curve} for curve in _OTHER_CURVES],
+            wrong={_EXPIT: _OTHER_CURVES},
         ),
     ],
 )

@@ -38,7 +38,6 @@ def _cases(rng: np.random.Generator) -> Cases:
 
 
 _FIT = "np.linalg.solve(X.T @ X, X.T @ Y)"
-
 _MODELS = "LinearRegression", "Ridge", "RidgeClassifier", "ridge_regression"
 _STATSMODELS = "statsmodels.regression.linear_model:RegressionModel"
 
@@ -89,7 +88,7 @@ FIT_INDICATOR_REGRESSION = Exercise(
             "divided by XᵀX entry by entry",
             "These results come from `/` or `** -1`, which act on each entry alone. Which routine "
             "undoes a matrix product?",
-            wrong=[{_FIT: "1 / (X.T @ X) @ X.T @ Y"}, {_FIT: "X.T @ Y / (X.T @ X)"}],
+            wrong={_FIT: ["1 / (X.T @ X) @ X.T @ Y", "X.T @ Y / (X.T @ X)"]},
         ),
         Mistake(
             "not_square",

@@ -22,9 +22,7 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield Case({"X": X / 2000, "W": W * [1, -1, 1]}, about="the sums are tiny")
 
 
-def _instead(*results: str) -> list[dict[str, str]]:
-    return [{"np.maximum(X @ W, 0)": result} for result in results]
-
+_RELU = "np.maximum(X @ W, 0)"
 
 HIDDEN_FEATURES = Exercise(
     "hidden_features",
@@ -39,26 +37,26 @@ HIDDEN_FEATURES = Exercise(
     shapes={"X": "n d", "W": "d m", "result": "n m"},
     example=Case({"X": np.array([[1, 20], [1, 80]]), "W": np.array([[-50], [1]])}),
     mistakes=[
-        habits.no_relu("no_relu", wrong=_instead("X @ W")),
+        habits.no_relu("no_relu", wrong={_RELU: "X @ W"}),
         Mistake(
             "relu_too_early",
             "ReLU before the product",
             "These results come from removing the negative numbers from `X` or `W`, and then "
             "multiplying. What does ReLU act on?",
-            wrong=_instead("X.clip(0) @ W", "X @ W.clip(0)", "X.clip(0) @ W.clip(0)"),
+            wrong={_RELU: ["X.clip(0) @ W", "X @ W.clip(0)", "X.clip(0) @ W.clip(0)"]},
         ),
         Mistake(
             "max_not_maximum",
             "the largest sum instead of ReLU",
             "These are only the largest sums. `np.max` picks the largest of many values, and takes "
             "a 0 after it to mean `axis=0`. Which routine compares entry by entry?",
-            wrong=_instead(*(f"np.max(X @ W, {axis})" for axis in (None, 0, 1))),
+            wrong={_RELU: ["np.max(X @ W)", "np.max(X @ W, 0)", "np.max(X @ W, 1)"]},
         ),
         Mistake(
             "step",
             "yes or no instead of the sum",
             "These say only whether each sum is positive. What does ReLU make of 30?",
-            wrong=_instead("X @ W > 0"),
+            wrong={_RELU: "X @ W > 0"},
         ),
     ],
 )

@@ -103,7 +103,7 @@ FIT_ONE_VS_REST = Exercise(
             "models not in the order of classes",
             "The models follow the labels, sorted or as they first appear. Which order does the "
             f"task ask for? {_EXPLAINED}",
-            wrong=[{"in classes": f"in {x}"} for x in ("sorted(classes)", "dict.fromkeys(labels)")],
+            wrong={"in classes": ["in sorted(classes)", "in dict.fromkeys(labels)"]},
         ),
     ],
 )

@@ -52,14 +52,14 @@ YES_PROBABILITIES = Exercise(
             "both_columns",
             "both no and yes kept",
             "Both of each model's columns are here. Which one is for yes?",
-            wrong=[{"[:, 1]": "", _JOIN: join} for join in (_JOIN, "np.array", "np.transpose")],
+            wrong={"[:, 1]": "", _JOIN: [_JOIN, "np.array", "np.transpose"]},
         ),
         Mistake(
             "row_for_column",
             "a row instead of a column",
             "These are the second visitor's no and yes, as `table[1]` is a row. How do you ask for "
             "every row of one column?",
-            wrong=[{"[:, 1]": "[1]", _JOIN: join} for join in (_JOIN, "np.array")],
+            wrong={"[:, 1]": "[1]", _JOIN: [_JOIN, "np.array"]},
         ),
         Mistake(
             "notebook_model",

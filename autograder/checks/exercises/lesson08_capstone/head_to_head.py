@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks.inputs import MANY, Cases, plain
+from autograder.checks.inputs import MANY, MANY_ROWS, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -32,13 +32,12 @@ def _cases(rng: Generator) -> Cases:
         ("the labels are much alike", ["toy", "Toy", "toys"], [3, 3, 0, 0, 1]),
     ]:
         yield _contest(rng, classes, counts, about=about)
-    yield _contest(
-        rng, [0, 1, 2], [MANY, 300, 1, 1, 1], name="many_rows", about="there are many rows"
-    )
+    yield _contest(rng, [0, 1, 2], [MANY, 300, 1, 1, 1], **MANY_ROWS)
 
 
 _WIN, _LOSS = "(first == true) & (second != true)", "(first != true) & (second == true)"
 _FIRST, _SECOND = {"first == true": "first != second"}, {"second == true": "first != second"}
+_OTHER_MISSES = {_WIN: "second != true", _LOSS: "first != true"}
 _LEADS = "lead", "max(lead, 0), max(-lead, 0)"
 
 HEAD_TO_HEAD = Exercise(
@@ -57,19 +56,14 @@ HEAD_TO_HEAD = Exercise(
             "those that both get right counted",
             "These counts take in households that both get right. What must the other do, for it "
             "to be a win?",
-            wrong=[{_WIN: "first == true", _LOSS: loss} for loss in ("second == true", _LOSS)],
+            wrong={_WIN: "first == true", _LOSS: ["second == true", _LOSS]},
         ),
         Mistake(
             "both_wrong_counted",
             "those that both get wrong counted",
             "These counts take in households that both get wrong. With three classes, can two "
             "predictions differ and still both miss?",
-            wrong=[
-                _FIRST,
-                _SECOND,
-                _FIRST | _SECOND,
-                {_WIN: "second != true", _LOSS: "first != true"},
-            ],
+            wrong=[_FIRST, _SECOND, _FIRST | _SECOND, _OTHER_MISSES],
         ),
         Mistake(
             "only_the_gap",

@@ -49,6 +49,7 @@ def _cases(rng: Generator) -> Cases:
 
 
 _EARLY, _ADD, _TOTAL = "date < cutoff", "spent[category] += dollars", "sum(spent.values())"
+_SHARE = "spent[name] / total"
 _ABSENT_CLASS = (
     "absent_class",
     "a class with no purchases is missing",
@@ -114,7 +115,7 @@ SPEND_SHARES = Exercise(
             "one purchase of each class kept",
             "Only one purchase of each class counts. Is each one added to the running sum, or does "
             "it replace it?",
-            wrong=[{"+=": "="}, {"+=": "= spent[category] or"}],
+            wrong={"+=": ["=", "= spent[category] or"]},
         ),
         Mistake(
             "assumes_date_order",
@@ -136,10 +137,7 @@ SPEND_SHARES = Exercise(
             malformed=lambda attempt: isinstance(attempt.value, dict),
         ),
         habits.percentages(
-            "percentages",
-            wrong=[
-                {"spent[name] / total": f"round(100 * spent[name] / total, {k})"} for k in (2, 9)
-            ],
+            "percentages", wrong={_SHARE: [f"100 * {_SHARE}", f"round(100 * {_SHARE}, 2)"]}
         ),
         Mistake(*_ABSENT_CLASS, wrong={"in classes]": "in classes if spent[name]]"}),
         Mistake(*_ABSENT_CLASS, raises="^KeyError", on=["absent"], right_on=["plain"]),

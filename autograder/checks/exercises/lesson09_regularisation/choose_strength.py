@@ -26,7 +26,7 @@ def _search(rng: Generator, hits: dict[float, int], copies: int = 1, **details: 
         weights[strength] = (levels + np.vstack([said, [0, 0, 0]])).round(2)
     rows = [0] * copies + [*range(1, _HELD)]
     n = 3 + copies
-    X_train, Y_train = draw.numbers(n, _HELD + 1) * copies**0.9, draw.one_hot(n, 3)
+    X_train, Y_train = draw.numbers(n, _HELD + 1) * round(copies**0.9), draw.one_hot(n, 3)
     piles = {"X_train": X_train, "Y_train": Y_train, "X_val": X[rows], "Y_val": Y[rows]}
     arguments = {"fit": "<a function that returns weights>", **piles, "strengths": list(hits)}
     return Case(arguments, options={"weights": weights}, **details)
@@ -91,10 +91,7 @@ CHOOSE_STRENGTH = Exercise(
             "position_for_strength",
             "the winner's position returned",
             "The first result is the winner's position in the list. Which strength stands there?",
-            wrong=[
-                {"return best": f"return {k}"}
-                for k in ("strengths.index(best)", "np.argmax(scores)")
-            ],
+            wrong={"return best": ["return strengths.index(best)", "return np.argmax(scores)"]},
         ),
         Mistake(
             "last_weights",
@@ -108,7 +105,7 @@ CHOOSE_STRENGTH = Exercise(
             "a tie not given to the strongest penalty",
             "A tie goes to the first or the last in the list, or to the smallest strength. The "
             "list may be in any order. Which of the tied strengths makes the simplest model?",
-            wrong=[{"strength > best": wins} for wins in ("False", "True", "strength < best")],
+            wrong={"strength > best": ["False", "True", "strength < best"]},
         ),
     ],
     hints=[

@@ -25,11 +25,7 @@ def _has_a_floor(attempt: Attempt) -> bool:
 
 
 _MAX, _SUM = "scores.max(axis=1, keepdims=True)", ".sum(axis=1, keepdims=True)"
-
-
-def _shifted_or_not(edit: dict[str, str]) -> list[dict[str, str]]:
-    return [edit, edit | {_MAX: "0"}]
-
+_ANY_SHIFT = {_MAX: [_MAX, "0"]}
 
 LOG_SOFTMAX = Exercise(
     "log_softmax",
@@ -41,12 +37,12 @@ LOG_SOFTMAX = Exercise(
             "no_log",
             "probabilities instead of their logs",
             "These are the probabilities themselves. Where are their natural logs?",
-            wrong=_shifted_or_not({"shifted - np.log": "np.exp(shifted) / "}),
+            wrong={"shifted - np.log": "np.exp(shifted) / ", **_ANY_SHIFT},
         ),
         habits.column_totals(
-            "wrong_axis", wrong=[*_shifted_or_not({_SUM: ".sum(0)"}), {"axis=1": "axis=0"}]
+            "wrong_axis", wrong=[{_SUM: ".sum(0)", **_ANY_SHIFT}, {"axis=1": "axis=0"}]
         ),
-        habits.whole_table("whole_matrix_sum", wrong=_shifted_or_not({_SUM: ".sum()"})),
+        habits.whole_table("whole_matrix_sum", wrong={_SUM: ".sum()", **_ANY_SHIFT}),
         habits.half_shifted(
             "half_shifted",
             wrong=[{"return shifted": "return scores"}, {"exp(shifted)": "exp(scores)"}],

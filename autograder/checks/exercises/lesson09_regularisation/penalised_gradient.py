@@ -14,6 +14,7 @@ def _input(draw: Draw, scale: float = 1) -> Arguments:
         X, W = X / scale, W * scale
     odds = np.exp(X @ W)
     P, Y = odds / odds.sum(axis=1, keepdims=True), draw.one_hot(draw.n, draw.K)
+    P = P.round(7) if draw.has("many_rows") else P  # to keep a standalone notebook small
     return {"X": X, "P": P, "Y": Y, "W": W, "strength": draw.rate(0.11, 0.45)}
 
 
@@ -39,7 +40,7 @@ PENALISED_GRADIENT = Exercise(
             "the penalty's slopes doubled or halved",
             "The penalty's part is twice too big or too small. The slope of a square brings a 2, "
             "but what stands in front of our penalty?",
-            wrong=[{"* W": "* W * 2"}, {"* W": "* W / 2"}],
+            wrong={"* W": ["* W * 2", "* W / 2"]},
         ),
         Mistake(
             "penalty_averaged",

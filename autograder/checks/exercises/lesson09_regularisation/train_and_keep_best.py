@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import MANY, Cases
+from autograder.checks.inputs import MANY, MANY_ROWS, Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 Pile = tuple[list[Any], list[int]]  # the rows, and the class of each
@@ -45,7 +45,7 @@ def _cases(rng: Generator) -> Cases:
     yield _run(rng, training, (training[0][:2], training[1][:2]), 0.3, 3, name="last")
     yield _run(rng, training, training, 0.3, 2, scale=0.01234, about="the features are tiny")
     many = _alike(*[0] * (MANY - 300), *[1] * 300)
-    yield _run(rng, many, many, 0.5, 2, scale=99, name="many_rows", about="there are many rows")
+    yield _run(rng, many, many, 0.5, 2, scale=99, **MANY_ROWS)
     # Steps that overshoot, so that the loss dips after steps 2, 4 and 6. The second dip is lowest.
     piles, about = (_alike(0, 0, 0, 1), _alike(*[0] * 7, 1, 1, 1)), "the loss goes up and down"
     yield _run(rng, *piles, 5, 6, name="zigzag", about=about)
@@ -68,7 +68,7 @@ def _is_too_early(attempt: Attempt) -> bool:
 
 _WRONG_SIZE, _NO_COPY = {"/ len(X)": "/ len(X_val)"}, {"W.copy()": "W"}
 _NO_RECORD = {"loss < best_loss": "True"}
-_KEEP = "step, loss\n"
+_KEEP, _SAID = "step, loss\n", ("P_val", "(X_val @ W)")
 _TRY_ONE_STEP = (
     "Try a single step on the tiny problem, and compare `W` with the table's first row. By what "
     "factor is it off, and where could that number come from?"
@@ -142,10 +142,9 @@ TRAIN_AND_KEEP_BEST = Exercise(
             "judged by accuracy instead of the loss",
             "The step returned is the one with the highest validation accuracy. Which measure does "
             "the task ask for, that also notices how sure the model is?",
-            wrong=[
-                {"rel_entr(Y_val, P_val)": f"({table}.argmax(1) != Y_val.argmax(1))"}
-                for table in ("P_val", "(X_val @ W)")
-            ],
+            wrong={
+                "rel_entr(Y_val, P_val)": [f"({x}.argmax(1) != Y_val.argmax(1))" for x in _SAID]
+            },
         ),
         Mistake(
             "counted_from_zero",

@@ -131,7 +131,7 @@ TRAIN_IN_BATCHES = Exercise(
             "a batch not averaged over its own rows",
             "These weights come from the total of a batch's slopes, or of that total over all {n} "
             "rows. Which rows is a batch's average over?",
-            wrong=[{_AVERAGE: ""}, {_AVERAGE: "/ n"}],
+            wrong={_AVERAGE: ["", "/ n"]},
         ),
         Mistake(
             "every_row_in_every_step",
@@ -170,7 +170,7 @@ TRAIN_IN_BATCHES = Exercise(
             "loss_for_each_batch",
             "a loss for each batch",
             "The weights are right, but there is a loss for every batch. When should you note one?",
-            wrong=[{"losses.append": "    losses.append", _LOSS: x} for x in (_LOSS, _BATCH_LOSS)],
+            wrong={"losses.append": "    losses.append", _LOSS: [_LOSS, _BATCH_LOSS]},
             on=["alike"],
         ),
         Mistake(
@@ -178,11 +178,7 @@ TRAIN_IN_BATCHES = Exercise(
             "the loss measured before the pass is over",
             "The weights are right, but each loss belongs to weights that the pass went on to "
             "change. Are the probabilities worked out afresh after its last step?",
-            wrong=[
-                {_LOSS: _BATCH_LOSS},
-                _NOTED | {_LOSS: "seen[0]"},
-                _NOTED | {_LOSS: "np.mean(seen)"},
-            ],
+            wrong=[{_LOSS: _BATCH_LOSS}, {**_NOTED, _LOSS: ["seen[0]", "np.mean(seen)"]}],
             on=["alike", "plain"],
         ),
         Mistake(

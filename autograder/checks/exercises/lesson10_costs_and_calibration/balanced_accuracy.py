@@ -45,10 +45,7 @@ BALANCED_ACCURACY = Exercise(
             "summed",
             "the recalls added up",
             "This is the total of the recalls. How many classes share it?",
-            wrong=[
-                {"np.mean": "np.sum"},
-                {"np.mean": "np.sum", _RECALLS: f"({_RECALLS}).round(2)"},
-            ],
+            wrong={"np.mean": "np.sum", _RECALLS: [_RECALLS, f"({_RECALLS}).round(2)"]},
         ),
         Mistake(
             "not_the_diagonal",

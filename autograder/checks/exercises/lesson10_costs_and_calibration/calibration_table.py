@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks.comparing import same
-from autograder.checks.inputs import MANY, Cases
+from autograder.checks.inputs import MANY, MANY_ROWS, Cases
 from autograder.checks.model import Attempt, Case, Exercise, Mistake
 
 
@@ -41,7 +41,7 @@ def _cases(rng: Generator) -> Cases:
         ("there are more bins than chances", inside(1, *[0] * 20, 2, 1), 23, None),
     ]:
         yield _case(rng, chances, bins, happened, about=about)
-    yield _case(rng, inside(MANY, 3), 2, name="many_rows", about="there are many rows")
+    yield _case(rng, inside(MANY, 3), 2, **MANY_ROWS)
 
 
 def _keeps_empty_bins(attempt: Attempt) -> bool:
@@ -94,7 +94,7 @@ CALIBRATION_TABLE = Exercise(
             "one_lost",
             "a chance of 1 not in the last bin",
             "A chance of exactly 1 gets no bin, or an extra one. What is special about the last?",
-            wrong=[{_NOT_LAST: "True"}, {_NOT_LAST: "True", "range(bins)": "range(bins + 1)"}],
+            wrong={_NOT_LAST: "True", "range(bins)": ["range(bins)", "range(bins + 1)"]},
         ),
         Mistake(
             "nearest_border",

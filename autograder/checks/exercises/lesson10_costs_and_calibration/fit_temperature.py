@@ -85,7 +85,7 @@ FIT_TEMPERATURE = Exercise(
         ),
         habits.softmax_axis(
             "softmax_axis",
-            wrong=[{"temperature, axis=1": f"temperature, axis={axis}"} for axis in (None, 0)],
+            wrong={"temperature, axis=1": ["temperature", "temperature, axis=0"]},
             on=["plain"],
         ),
         habits.no_minus("no_minus", wrong={"-of_true": "of_true"}),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.inputs import MANY, Cases, plain
+from autograder.checks.inputs import MANY, MANY_ROWS, Cases, plain
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -41,9 +41,7 @@ def _cases(rng: np.random.Generator) -> Cases:
     ]:
         yield _case(rng, chances, K, one_in, about=about)
     yield _case(rng, [4, 8, 16, 32], 3, 2, m=1, about="there is one new row")
-    yield _case(
-        rng, np.arange(49 * 25 - 1) / 32, 2, 49, MANY, name="many_rows", about="there are many rows"
-    )
+    yield _case(rng, np.arange(49 * 25 - 1) / 32, 2, 49, MANY, **MANY_ROWS)
 
 
 _BAR = "np.sort(given_to_truth)[k - 1]"

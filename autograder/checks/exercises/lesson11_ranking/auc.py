@@ -4,23 +4,19 @@ import numpy as np
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
-from autograder.checks.model import Exercise, Mistake
+from autograder.checks.model import Mistake
 
 _PAIRS = "(len(positives) * len(negatives))"
 
-AUC = Exercise(
+AUC = rankings.exercise(
     "auc",
-    rankings.with_ties,
-    shapes={"scores": "n", "positive": "n"},
-    example=rankings.NINE,
-    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "ties_miscounted",
             "a tie not counted as half a win",
             "This is right until a positive ties with a negative. How much of a win is a tie, and "
             "is each counted just once?",
-            wrong=[{"0.5 *": f"{share} *"} for share in (0, 1, 1.5)],
+            wrong={"0.5 *": ["0 *", "1 *", "1.5 *"]},
         ),
         habits.ties_by_order("ties_by_order", wrong=rankings.ties_broken("positives, negatives =")),
         Mistake(

@@ -2,21 +2,17 @@
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
-from autograder.checks.model import Exercise, Mistake
+from autograder.checks.model import Mistake
 
-AVERAGE_PRECISION = Exercise(
+AVERAGE_PRECISION = rankings.exercise(
     "average_precision",
-    rankings.with_ties,
-    shapes={"scores": "n", "positive": "n"},
-    example=rankings.NINE,
-    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "every_threshold",
             "averaged over the negatives' scores too",
             "This averages the precision at every score. Whose scores should take a turn as the "
             "threshold?",
-            wrong=[{"scores[positive]": turns} for turns in ("scores", "np.unique(scores)")],
+            wrong={"scores[positive]": ["scores", "np.unique(scores)"]},
         ),
         habits.ties_by_order("ties_by_order", wrong=rankings.ties_broken("precisions = []")),
         habits.strict_threshold("strict_threshold", wrong={">=": ">"}),

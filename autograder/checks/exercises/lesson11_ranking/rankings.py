@@ -1,29 +1,30 @@
 """Scores and positives, which most of this lesson's exercises take."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
+from autograder.checks.exercises import habits
 from autograder.checks.inputs import Arguments, Cases, Draw, spread
-from autograder.checks.model import Case
+from autograder.checks.model import Case, Exercise, Variant
 
-NINE = Case(
-    {
-        "scores": np.array([0.9, 0.8, 0.7, 0.5, 0.5, 0.4, 0.3, 0.2, 0.1]),
-        "positive": np.array([1, 0, 1, 1, 0, 0, 1, 0, 0], bool),
-    }
-)
-METRICS = [
-    f"sklearn.metrics:{name}"
-    for name in ("roc_curve", "roc_auc_score", "precision_recall_curve", "average_precision_score")
-]
+_METRICS = "roc_curve", "roc_auc_score", "precision_recall_curve", "average_precision_score"
 NOT_FOR_A_RANKING = ["one_row", "few_rows", "square", "many_classes", "many_features"]
 
 
-def ties_broken(before: str) -> list[dict[str, str]]:
+def exercise(name: str, **details: Any) -> Exercise:
+    """One whose arguments are the scores, which may tie, and the positives."""
+    scores, positive = np.array([9, 8, 7, 5, 5, 4, 3, 2, 1]) / 10, [1, 0, 1, 1, 0, 0, 1, 0, 0]
+    details["example"] = Case({"scores": scores, "positive": np.array(positive, bool)})
+    details["forbidden"] = habits.routines("sklearn.metrics", *_METRICS)
+    return Exercise(name, _with_ties, shapes={"scores": "n", "positive": "n"}, **details)
+
+
+def ties_broken(before: str) -> Variant:
     """Edits that turn the scores into their places in a sort, just before this text."""
     places = "scores = {0}np.argsort(np.argsort({0}scores, kind={1!r})); "
-    return [{before: places.format(*way) + before} for way in product(("", "-"), ("stable", None))]
+    return {before: [places.format(*way) + before for way in product(("", "-"), ("stable", None))]}
 
 
 def ranking(draw: Draw) -> Arguments:
@@ -47,7 +48,7 @@ def ranking(draw: Draw) -> Arguments:
     return {"scores": scores, "positive": in_queue[places]}
 
 
-def with_ties(rng: np.random.Generator) -> Cases:
+def _with_ties(rng: np.random.Generator) -> Cases:
     for case in spread(rng, ranking, without=NOT_FOR_A_RANKING):
         if case.is_bulky:  # an answer may loop over the different scores, so leave fewer
             case["scores"][:] = np.round(case["scores"] * 5) / 5

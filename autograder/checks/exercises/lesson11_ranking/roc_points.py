@@ -2,7 +2,7 @@
 
 from autograder.checks.exercises import habits
 from autograder.checks.exercises.lesson11_ranking import rankings
-from autograder.checks.model import Exercise, Mistake
+from autograder.checks.model import Mistake
 
 _FALSE = {"picked[~positive]": "(~positive)[picked]"}
 _TRUE = {"picked[positive]": "positive[picked]"}
@@ -16,12 +16,8 @@ def _row_by_row(order: str) -> dict[str, str]:
     }
 
 
-ROC_POINTS = Exercise(
+ROC_POINTS = rankings.exercise(
     "roc_points",
-    rankings.with_ties,
-    shapes={"scores": "n", "positive": "n"},
-    example=rankings.NINE,
-    forbidden=rankings.METRICS,
     mistakes=[
         Mistake(
             "rising_threshold",
@@ -31,7 +27,7 @@ ROC_POINTS = Exercise(
             wrong={"[::-1]": ""},
         ),
         habits.strict_threshold(
-            "strict_threshold", wrong=[{">=": ">"}, {">=": ">", "[[0, 0]]": "[]"}]
+            "strict_threshold", wrong={">=": ">", "[[0, 0]]": ["[[0, 0]]", "[]"]}
         ),
         Mistake(
             "ties_split",
@@ -49,12 +45,7 @@ ROC_POINTS = Exercise(
             "counts, or shares of the wrong total",
             "These are counts, or shares of all the rows or of the picked ones, so the curve "
             "doesn't end at `[1, 1]`. What should each rate be a share of?",
-            wrong=[
-                {".mean()": ".sum()"},
-                {".mean()": ".sum() / len(scores)"},
-                _FALSE,
-                _FALSE | _TRUE,
-            ],
+            wrong=[{".mean()": [".sum()", ".sum() / len(scores)"]}, _FALSE, _FALSE | _TRUE],
         ),
     ],
     hints=[

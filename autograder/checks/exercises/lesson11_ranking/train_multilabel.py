@@ -38,14 +38,11 @@ TRAIN_MULTILABEL = Exercise(
             "each row's probabilities add up to 1",
             "These weights come from sharing a total of 1 among the tags. Can a row then be sure "
             "of two tags at once?",
-            wrong=[
-                {_P: f"{amounts} / {amounts}.sum(axis=1, keepdims=True)"}
-                for amounts in (_P, "np.exp(X @ W)")
-            ],
+            wrong={_P: [f"{x} / {x}.sum(axis=1, keepdims=True)" for x in (_P, "np.exp(X @ W)")]},
         ),
         habits.raw_scores("no_expit", wrong={_P: "X @ W"}),
         habits.slopes_summed("not_averaged", wrong={" / len(X)": ""}),
-        habits.wrong_divisor("wrong_divisor", wrong=[{"len(X)": "Y.size"}, {"len(X)": "len(W)"}]),
+        habits.wrong_divisor("wrong_divisor", wrong={"len(X)": ["Y.size", "len(W)"]}),
         habits.uphill("uphill", wrong={"W - learning": "W + learning"}),
     ],
     hints=[

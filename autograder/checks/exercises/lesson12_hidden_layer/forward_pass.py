@@ -29,7 +29,7 @@ FORWARD_PASS = Exercise(
     mistakes=[
         habits.no_relu("no_relu", wrong=[{_H: "X @ W1"}, {"return H": "return X @ W1"}]),
         habits.raw_scores("no_softmax", wrong={_P: "H @ W2"}),
-        habits.softmax_axis("softmax_axis", wrong=[{", axis=1": ""}, {"axis=1": "axis=0"}]),
+        habits.softmax_axis("softmax_axis", wrong={", axis=1": ["", ", axis=0"]}),
         *overflow.breakdown(overflow.no_shift, "no_shift", "plain", "high"),
     ],
     hints=[

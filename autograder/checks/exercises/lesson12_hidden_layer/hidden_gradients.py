@@ -17,8 +17,7 @@ HIDDEN_GRADIENTS = Exercise(
         networks.no_gate("no_gate", wrong={_BACK: "gaps @ W2.T"}),
         networks.times_output("times_output", wrong={_BACK: "gaps @ W2.T * H"}),
         networks.relu_on_blame(
-            "relu_on_blame",
-            wrong=[{_BACK: f"np.maximum({blame}, 0)"} for blame in ("gaps @ W2.T", _BACK)],
+            "relu_on_blame", wrong={_BACK: ["(gaps @ W2.T).clip(0)", f"{_BACK}.clip(0)"]}
         ),
         Mistake(
             "sums_for_features",
@@ -28,8 +27,7 @@ HIDDEN_GRADIENTS = Exercise(
             wrong={"H.T @": "(X @ W1).T @"},
         ),
         habits.softmax_axis(
-            "softmax_axis",
-            wrong=[{"P - Y": f"softmax(H @ W2, axis={axis}) - Y"} for axis in (None, 0)],
+            "softmax_axis", wrong={"P - Y": ["softmax(H @ W2) - Y", "softmax(H @ W2, 0) - Y"]}
         ),
         habits.raw_scores("no_softmax", wrong={"P - Y": "H @ W2 - Y"}),
         habits.gap_reversed("gap_reversed", wrong={"P - Y": "Y - P"}),

@@ -33,7 +33,7 @@ PASS_BACK = Exercise(
         networks.no_gate("no_gate", wrong={_GATE: "1"}),
         networks.times_output("times_output", wrong={_GATE: "H"}),
         networks.relu_on_blame(
-            "relu_on_blame", wrong=[{_GATE: "(blame > 0)"}, {_GATE: f"(blame > 0) * {_GATE}"}]
+            "relu_on_blame", wrong={_GATE: ["(blame > 0)", f"(blame > 0) * {_GATE}"]}
         ),
         Mistake(
             "no_brackets",
