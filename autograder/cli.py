@@ -1,5 +1,6 @@
 """The `course` command. Each subcommand imports its work late, so that --help is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -38,5 +39,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # nbgrader and Jupyter look for their programs on PATH, which lacks an unactivated venv.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # Modules and records are never garbage, and searching them for it takes a fifth of the time.
+    gc.set_threshold(100_000)
     # jsonschema would spend a second building this optional parser, which notebooks never need.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

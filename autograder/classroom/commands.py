@@ -1,9 +1,7 @@
 """The instructor's commands."""
 
-import gc
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -30,10 +28,10 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
     """Make a class folder, or add the lessons that one has never had."""
     from autograder.classroom.create import add_lessons, create_class, new_lessons
     from autograder.classroom.next_term import copy_class
-    from autograder.classroom.releasing import changed_lessons, release_changed_lessons
-    from autograder.classroom.trial import model_answer_problems
+    from autograder.classroom.regrading import model_answer_problems
+    from autograder.classroom.releasing import changed_lessons, release_lessons
     from autograder.classroom.updating import updating
-    from autograder.grading.gradebook.connect import load_config
+    from autograder.grading.gradebook.connect import open_gradebook
 
     if wanted and no_lessons:
         raise click.UsageError("Give --lesson or --no-lessons, not both.")
@@ -46,11 +44,10 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
         create_class(folder)
         had_lessons = bool(folder.lessons())
         added = [] if no_lessons else add_lessons(folder, chosen or new_lessons(folder))
-        config = load_config(folder)
-        edited = changed_lessons(folder, config) - set(added)
-        refused = release_changed_lessons(folder, config)
-        for problem in model_answer_problems(folder, config, edited - refused.keys()):
-            click.echo(problem)
+        with open_gradebook(folder) as book:
+            refused = release_lessons(book, changed := changed_lessons(book))
+            for problem in model_answer_problems(book, changed - {*added, *refused}):
+                click.echo(problem)
     if added and had_lessons:
         click.echo(f"Added {', '.join(added)}.")
     if refused:
@@ -95,9 +92,7 @@ def grade(
     has_lessons = not folder.is_class() or not set(folder.lessons()).isdisjoint(lesson_names())
     launcher = Unconfined() if no_sandbox else Confined([folder.root, *files], has_lessons)
     with closing(launcher):
-        with _quick_imports():
-            from autograder.classroom.grade import grade_class
-            from autograder.classroom.summary import short_summary
+        from autograder.classroom.grade import grade_class
 
         try:
             done = grade_class(folder, sources, launcher, tables, lesson, day_first)
@@ -106,20 +101,9 @@ def grade(
             raise
     if not (files or done.records or done.released):
         raise CourseError(f"There is nothing to grade in {folder.submitted}: it is empty.")
-    click.echo(short_summary(done, folder))
+    click.echo(done.summary)
     if done.held_up:
         raise CourseError(f"No grade is final in {', '.join(sorted(done.held_up))}: see above.")
-
-
-@contextmanager
-def _quick_imports() -> Iterator[None]:
-    """Modules are never garbage, and searching nbgrader's for some takes a fifth of the start."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 COMMANDS = [init, grade, due, extend, times, settle]

@@ -57,8 +57,8 @@ def create_class(folder: ClassFolder) -> None:
 
 def new_lessons(folder: ClassFolder) -> list[str]:
     """The course's lessons that this class has never had, so not those that it dropped."""
-    with open_gradebook(load_config(folder)) as gradebook:
-        had = {*released_digests(gradebook), *folder.lessons()}
+    with open_gradebook(folder) as book:
+        had = {*released_digests(book), *folder.lessons()}
     return sorted(path.stem for path in solutions_folder().glob("*.py") if path.stem not in had)
 
 

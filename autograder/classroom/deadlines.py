@@ -61,7 +61,7 @@ def due(
         if settings:
             change_settings(folder.config_file, settings)
         if when:
-            with open_gradebook(config) as gradebook:
+            with open_gradebook(folder) as gradebook:
                 gradebook.update_or_create_assignment(lesson, duedate=date)
     for name in folder.lessons():
         if date := update.standings.due.get(name):

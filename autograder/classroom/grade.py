@@ -7,22 +7,20 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from nbgrader.api import Gradebook
 from rich.console import Console
 from rich.progress import track
-from traitlets.config import Config
 
 from autograder.class_folder import ClassFolder
 from autograder.classroom.given_files import SUFFIXES, GivenTable, read_table
 from autograder.classroom.regrading import Regrading
-from autograder.classroom.releasing import changed_lessons, release_changed_lessons
-from autograder.classroom.summary import GradingRun, save_summary
-from autograder.classroom.table_facts import describe, facts_in, unused_times
+from autograder.classroom.releasing import changed_lessons, release_lessons
+from autograder.classroom.summary import GradingRun, sum_up
+from autograder.classroom.table_facts import describe, facts_in
 from autograder.classroom.updating import updating
 from autograder.classroom.workers import grading
 from autograder.errors import CourseError
 from autograder.grading.gradebook.class_facts import read_standings
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import ClassBook, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.versions import ClassWork, Work, current_work
@@ -31,8 +29,6 @@ from autograder.grading.intake.submitted import find_submissions, survey
 from autograder.grading.model import Hold, Submission
 from autograder.grading.pipeline import Grader
 from autograder.grading.run.launchers import Launcher
-from autograder.grading.standing.facts import Extension
-from autograder.grading.standing.standings import Standings
 from autograder.lessons import find_lesson
 
 
@@ -52,59 +48,37 @@ def grade_class(
 
             create_class(folder)
             add_lessons(folder, new_lessons(folder))
-        config = load_config(folder)
-        lesson = lesson and find_lesson(lesson, folder.lessons())
-        edited = set() if is_new else changed_lessons(folder, config)
-        problems = release_changed_lessons(folder, config)
+        lesson, done = lesson and find_lesson(lesson, folder.lessons()), GradingRun()
         try:
-            submissions, taken = _gather(folder, sources, config)
-            update.work = work = current_work(folder, submissions)
-            read = []
-            given = [*_tables_among(taken, day_first), *tables]
-            for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
-                update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
-                read.append(f"{table.path.name}: {describe(facts)}")
-            with open_gradebook(config) as gradebook:
-                graded, warnings, broken = _grade(
-                    folder, gradebook, config, work, launcher, problems, edited
-                )
+            with open_gradebook(folder) as book:
+                done.problems = release_lessons(book, changed := changed_lessons(book))
+                done.released = set() if is_new else changed
+                submissions, taken = _gather(book, sources)
+                update.work, done.files = current_work(folder, submissions), taken.reports
+                given = [*_tables_among(taken, day_first), *tables]
+                for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
+                    update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
+                    done.tables.append(f"{table.path.name}: {describe(facts)}")
+                _grade(book, update.work, launcher, done)
         except (KeyboardInterrupt, CourseError):
             with suppress(CourseError):
                 update.refresh()  # the tables mustn't go on calling old work final
             raise
-    done = GradingRun(
-        taken.reports,
-        update.records,
-        update.changed,
-        problems,
-        held_up=problems.keys() & {lesson for lesson, _ in work} | broken,
-        warnings=warnings,
-        released=edited,
-        graded_now={(s.lesson, s.student.id) for s in graded},
-        tables=read,
-        unused_times=unused_times(update.facts, update.standings),
-        unused_extensions=_unused_extensions(update.standings),
-    )
-    save_summary(done, folder)
+    sum_up(done, update)
     return done
 
 
-def _gather(
-    folder: ClassFolder, sources: Sequence[Path], config: Config
-) -> tuple[list[Submission], Taken]:
+def _gather(book: ClassBook, sources: Sequence[Path]) -> tuple[list[Submission], Taken]:
     if not sources:  # nothing is new, so only the files that need attention are worth listing
-        students = list(survey(folder))
-        files = [file for _, own in students for file in own if file.needs_attention]
-        submissions = [submission for own, _ in students for submission in own]
-        return submissions, Taken(sorted(files, key=lambda file: file.name))
-    with open_gradebook(config) as gradebook:
-        standings = cache(partial(read_standings, folder, gradebook, config, {}))
+        submissions, reports = survey(book.folder)
+        return submissions, Taken(sorted(report for report in reports if report.needs_attention))
+    standings = cache(partial(read_standings, book, {}))
 
-        def counting(lesson: str, ids: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(id for id in ids if Hold.SUPERSEDED not in standings()[lesson, id].holds)
+    def counting(lesson: str, ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(id for id in ids if Hold.SUPERSEDED not in standings()[lesson, id].holds)
 
-        taken = take_in(sources, folder, counting)
-    return find_submissions(folder), taken
+    taken = take_in(sources, book.folder, counting)
+    return find_submissions(book.folder), taken
 
 
 def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
@@ -123,51 +97,28 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
     return tables
 
 
-def _unused_extensions(standings: Standings) -> list[str]:
-    """List the extensions that fit no one student, or whose work hasn't come with the rest."""
-    told = (fact for fact in standings.facts.told if isinstance(fact, Extension))
-    lines = []
-    for fact in {(fact.lesson, fact.who.casefold()): fact for fact in told}.values():
-        meant = standings.meant_by(fact)
-        has_begun = standings.uploads.get(fact.lesson)
-        if fact.days and not any(meant.values()) and (has_begun or len(meant) != 1):
-            lines.append(f"{fact.who}, {fact.lesson}")
-    return lines
-
-
-def _grade(
-    folder: ClassFolder,
-    gradebook: Gradebook,
-    config: Config,
-    work: ClassWork,
-    launcher: Launcher,
-    problems: dict[str, str],
-    edited: set[str],
-) -> tuple[list[Submission], list[str], set[str]]:
-    """Return what was graded, what the model answers showed, and the lessons with a broken check.
-
-    A lesson that can't be graded is added to `problems`.
-    """
-    by_lesson = defaultdict[str, list[Work]](list, {lesson: [] for lesson in sorted(edited)})
+def _grade(book: ClassBook, work: ClassWork, launcher: Launcher, done: GradingRun) -> None:
+    """Grade the work that isn't current, and note in `done` what came of it."""
+    by_lesson = defaultdict[str, list[Work]](list, {lesson: [] for lesson in sorted(done.released)})
     for (lesson, _), notebooks in work.items():
         by_lesson[lesson] += notebooks.values()
-    regrading, due = Regrading(folder, gradebook, config), []
+    regrading, due = Regrading(book), []
     for lesson, own in by_lesson.items():
-        release = load_release(folder, gradebook, lesson, with_history=True)
+        release = load_release(book, lesson, with_history=True)
         try:
             regrading.prepare(release)
         except CourseError as error:
-            problems.setdefault(lesson, f"{lesson} can't be graded: {error}")
+            done.problems.setdefault(lesson, f"{lesson} can't be graded: {error}")
         else:
-            due += regrading.start(LessonGrades(gradebook, config, release), own)
-    warnings = []
-    if to_try := edited - problems.keys() | {submission.lesson for submission in due}:
+            due += regrading.start(LessonGrades(book, release), own)
+    done.graded_now = {(submission.lesson, submission.student.id) for submission in due}
+    if to_try := done.released - done.problems.keys() | {submission.lesson for submission in due}:
         launcher.require()
-        warnings = regrading.try_model_answers(to_try, launcher)
+        done.warnings = regrading.try_model_answers(to_try, launcher)
     if due:
-        with grading(Grader(folder, regrading.assignments, launcher), due) as outcomes:
+        with grading(Grader(book.folder, regrading.assignments, launcher), due) as outcomes:
             console = Console(stderr=True)
             quiet = not console.is_terminal
             regrading.save(track(outcomes, "Grading", len(due), console=console, disable=quiet))
     broken = {lesson for (lesson, _), one in regrading.assignments.items() if one.broken}
-    return due, warnings, broken
+    done.held_up = done.problems.keys() & {lesson for lesson, _ in work} | broken

@@ -30,8 +30,8 @@ def copy_class(old: ClassFolder, new: ClassFolder) -> None:
             f"{old.config_file} sets CourseDirectory.db_url, so the two classes would share a "
             "gradebook. Remove that line while you copy the class, then give each its own."
         )
-    with open_gradebook(config) as gradebook:
-        dropped = released_digests(gradebook).keys() - old.lessons()
+    with open_gradebook(old) as book:
+        dropped = released_digests(book).keys() - old.lessons()
     for name in "source", "checks":
         if (old.root / name).is_dir():
             shutil.copytree(old.root / name, new.root / name, ignore=_CLUTTER)
@@ -46,9 +46,9 @@ def copy_class(old: ClassFolder, new: ClassFolder) -> None:
     # Nobody in the new class got a copy before a question was added, so none is owed points.
     change_settings(new.config_file, {"AddedQuestions.credit": None})
     create_class(new)
-    with open_gradebook(load_config(new)) as gradebook:
+    with open_gradebook(new) as book:
         for lesson in dropped:
-            note_release(gradebook, lesson, "")
+            note_release(book, lesson, "")
 
 
 def _spellings(folder: Path) -> list[str]:

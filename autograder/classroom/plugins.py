@@ -13,21 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
 from traitlets import Bool
-from traitlets.config import Config
 
 from autograder.class_folder import ClassFolder
-from autograder.classroom.lock import only_grader
-from autograder.classroom.regrading import Regrading
-from autograder.classroom.releasing import release_changed_lessons
-from autograder.classroom.trial import model_answer_problems
+from autograder.classroom.regrading import Regrading, model_answer_problems
+from autograder.classroom.releasing import changed_lessons, release_lessons
+from autograder.classroom.updating import only_grader
 from autograder.errors import CourseError
 from autograder.grading.feedback.page import feedback_page
 from autograder.grading.gradebook.changes import changes_since
 from autograder.grading.gradebook.class_facts import read_standings, show_standings, take_facts
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import ClassBook, load_config, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import Release, load_release
 from autograder.grading.gradebook.saving import save_lateness
@@ -56,34 +53,27 @@ class _ClassExporter(NotebookExporter):
         return ClassFolder(Path(self.converter.coursedir.root).resolve())
 
     @cached_property
-    def settings(self) -> Config:
-        config = load_config(self.folder)
+    def book(self) -> ClassBook:
+        config, resources = load_config(self.folder), ExitStack()
         config.merge(self.config)
-        return config
-
-    @cached_property
-    def gradebook(self) -> Gradebook:
-        resources = ExitStack()
         weakref.finalize(self, resources.close)
-        return resources.enter_context(open_gradebook(self.settings))
+        return resources.enter_context(open_gradebook(self.folder, config))
 
-    def release(self, force: bool) -> dict[str, str]:
-        matched = {Path(path).name for path in self.converter.assignments}
-        lessons = [lesson for lesson in self.folder.lessons() if lesson in matched]
-        with only_grader(self.folder):
-            return release_changed_lessons(self.folder, self.settings, lessons, force)
+    @property
+    def lessons(self) -> set[str]:
+        """Those that the command matched."""
+        return {Path(path).name for path in self.converter.assignments} & {*self.folder.lessons()}
 
     @cached_property
     def released(self) -> Callable[[str], Release]:
-        return cache(partial(load_release, self.folder, self.gradebook, with_history=True))
+        return cache(partial(load_release, self.book, with_history=True))
 
     def grades(self, student: str, lesson: str) -> LessonGrades:
-        release = self.released(lesson)
-        return LessonGrades(self.gradebook, self.settings, release, student, self.standings)
+        return LessonGrades(self.book, self.released(lesson), self.standings, student)
 
     @cached_property
     def standings(self) -> Standings:
-        return read_standings(self.folder, self.gradebook, self.settings, self.work)
+        return read_standings(self.book, self.work)
 
     @cached_property
     def work(self) -> ClassWork:
@@ -96,12 +86,13 @@ class ReleaseExporter(_ClassExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        if refused := "\n".join(self.release(force=True).values()):
+        with only_grader(self.folder):
+            refused = "\n".join(release_lessons(self.book, self.lessons).values())
+        if refused:
             self.log.error(refused)
             raise NbGraderException(refused)
         self.log.info("Released %s", ", ".join(self.converter.assignments))
-        lessons = {Path(path).name for path in self.converter.assignments}
-        for problem in model_answer_problems(self.folder, self.settings, lessons):
+        for problem in model_answer_problems(self.book, self.lessons):
             self.log.warning(problem)
         self.converter.assignments = {}
 
@@ -113,11 +104,11 @@ class GradingExporter(_ClassExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        for problem in self.release(force=False).values():
-            self.log.warning(problem)
-        self._regrading = Regrading(self.folder, self.gradebook, self.settings)
+        book, self._regrading = self.book, Regrading(self.book)
         with only_grader(self.folder):
-            self.standings = take_facts(self.folder, self.gradebook, self.settings, self.work, [])
+            for problem in release_lessons(book, changed_lessons(book) & self.lessons).values():
+                self.log.warning(problem)
+            self.standings = take_facts(book, self.work, [])
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         student, lesson, name = map(
@@ -131,7 +122,7 @@ class GradingExporter(_ClassExporter):
         return graded.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
 
     def _grade(self, student: str, lesson: str, name: str) -> None:
-        folder, gradebook, regrading = self.folder, self.gradebook, self._regrading
+        folder, book, regrading = self.folder, self.book, self._regrading
         if (lesson, name) not in regrading.assignments:
             regrading.prepare(self.released(lesson))
             for problem in regrading.try_model_answers([lesson], self._launcher):
@@ -148,10 +139,10 @@ class GradingExporter(_ClassExporter):
         regrading.save(map(grader.grade, regrading.start(grades, [work[lesson, student][name]])))
         grades = self.grades(student, lesson)
         (record,) = grades.records(work)
-        save_lateness(folder, gradebook, grades, [record])
-        show_standings(gradebook, self.standings, student)
+        save_lateness(book, grades, [record])
+        show_standings(book, self.standings, student)
         if name == record.notebooks[-1]:
-            for line in filter(None, [record.note, *changes_since(gradebook, lesson, [record])]):
+            for line in filter(None, [record.note, *changes_since(book, lesson, [record])]):
                 self.log.warning("%s, %s: %s: %s", student, lesson, record.status, line)
 
     @cached_property

@@ -2,19 +2,18 @@
 
 import time
 from collections.abc import Collection, Iterable
+from contextlib import closing, suppress
 from dataclasses import replace
-
-from nbgrader.api import Gradebook
-from traitlets.config import Config
 
 from autograder.checks.catalogue import model_answers
 from autograder.checks.class_checks import probe_files
-from autograder.class_folder import ClassFolder
 from autograder.classroom.releasing import require_checks
+from autograder.errors import CourseError
 from autograder.grading.gradebook.added_questions import added_question_credit
 from autograder.grading.gradebook.changes import put_scores_aside
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.records import LessonGrades
-from autograder.grading.gradebook.releases import Release
+from autograder.grading.gradebook.releases import Release, load_release
 from autograder.grading.gradebook.saving import Graded, save_outcomes
 from autograder.grading.gradebook.versions import (
     NOT_HANDED_IN,
@@ -25,15 +24,15 @@ from autograder.grading.gradebook.versions import (
 from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission, Versions
 from autograder.grading.model_trial import try_model_answer
 from autograder.grading.repair.assignment import Assignment
-from autograder.grading.run.launchers import Launcher
+from autograder.grading.run import launchers
 from autograder.grading.run.limit_settings import limits_for
 
 SECONDS_BETWEEN_SAVES = 1.0
 
 
 class Regrading:
-    def __init__(self, folder: ClassFolder, gradebook: Gradebook, config: Config) -> None:
-        self._folder, self._gradebook, self._config = folder, gradebook, config
+    def __init__(self, book: ClassBook) -> None:
+        self._book, self._folder, self._config = book, book.folder, book.config
         self.assignments: dict[tuple[str, str], Assignment] = {}  # by lesson and notebook
         self._versions: dict[tuple[str, str], Versions] = {}
         self._started: dict[Submission, Versions] = {}
@@ -46,7 +45,7 @@ class Regrading:
             require_checks(name, assignment)
         # nbgrader's setting for files that students are to edit, so that their own copy counts.
         editable = self._config.Autograde.get("exclude_overwriting", {}).get(lesson, [])
-        credit = added_question_credit(self._gradebook, self._config, lesson)
+        credit = added_question_credit(self._book, lesson)
         tests = (cell for assignment in release.notebooks.values() for cell in assignment.cells)
         answers = model_answers(call.exercise for test in tests for call in test.checks)
         grader = grader_digest(folder, (limits, editable, credit, answers))
@@ -60,7 +59,9 @@ class Regrading:
                 editable=tuple(editable),
             )
 
-    def try_model_answers(self, lessons: Collection[str], launcher: Launcher) -> list[str]:
+    def try_model_answers(
+        self, lessons: Collection[str], launcher: launchers.Launcher
+    ) -> list[str]:
         """Do this before grading, so that tests which can't be trusted are held. Say which."""
         problems = []
         for (lesson, name), assignment in self.assignments.items():
@@ -92,7 +93,7 @@ class Regrading:
             ):
                 self._started[submission] = versions
                 due.append(submission)
-        put_scores_aside(self._gradebook, grades, (submission.student.id for submission in due))
+        put_scores_aside(self._book, grades, (submission.student.id for submission in due))
         return due
 
     def save(self, outcomes: Iterable[Outcome]) -> None:
@@ -103,10 +104,10 @@ class Regrading:
             for outcome in outcomes:
                 batch.append((self._zero_if_missing(outcome), self._started[outcome.submission]))
                 if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
-                    save_outcomes(self._gradebook, batch)
+                    save_outcomes(self._book, batch)
                     batch, saved_at = [], time.monotonic()
         finally:
-            save_outcomes(self._gradebook, batch)
+            save_outcomes(self._book, batch)
 
     def _zero_if_missing(self, outcome: Outcome) -> Outcome:
         """As in nbgrader, one notebook of several that wasn't handed in scores nothing."""
@@ -127,3 +128,22 @@ class Regrading:
             if cell.is_test or cell.is_marked_by_hand
         )
         return Outcome(submission, "graded", (Note(NOT_HANDED_IN, "attention"),), marks)
+
+
+def model_answer_problems(book: ClassBook, lessons: Collection[str]) -> list[str]:
+    """Try the model answers of lessons that have just been released, before any work comes in.
+
+    Where code can't be confined they aren't run, since the work is graded on another machine.
+    """
+    if not lessons:
+        return []
+    regrading, problems = Regrading(book), []
+    for lesson in lessons:
+        try:
+            regrading.prepare(load_release(book, lesson))
+        except CourseError as error:
+            problems.append(f"{lesson} can't be graded: {error}")
+    with suppress(CourseError), closing(launchers.Confined([book.folder.root], False)) as launcher:
+        launcher.require()
+        problems += regrading.try_model_answers(lessons, launcher)
+    return problems

@@ -6,9 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.api import Gradebook
-from traitlets.config import Config
-
 from autograder.checks.catalogue import find_exercise, use_class_checks
 from autograder.class_folder import ClassFolder
 from autograder.classroom.student_version import copy_other_files, write_student_version
@@ -16,7 +13,7 @@ from autograder.errors import CourseError
 from autograder.files import move_folder, write_whole
 from autograder.grading.gradebook.cells import save_cells
 from autograder.grading.gradebook.changes import put_scores_aside
-from autograder.grading.gradebook.connect import open_gradebook
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import load_release, note_release, release_is_current
 from autograder.grading.gradebook.saving import adopt_grades
@@ -27,27 +24,21 @@ from autograder.grading.repair.names import names_in
 NO_SECRET_YET = "set by course init"
 
 
-def release_changed_lessons(
-    folder: ClassFolder, config: Config, lessons: Iterable[str] | None = None, force: bool = False
-) -> dict[str, str]:
+def changed_lessons(book: ClassBook) -> set[str]:
+    """The lessons that are new, or have been edited since they were released."""
+    return {lesson for lesson in book.folder.lessons() if not release_is_current(book, lesson)}
+
+
+def release_lessons(book: ClassBook, lessons: Iterable[str]) -> dict[str, str]:
     """Return why each refused lesson was refused. Its earlier release stays as it was."""
     refused = {}
-    use_class_checks(folder.checks)
-    with open_gradebook(config) as gradebook:
-        for lesson in folder.lessons() if lessons is None else lessons:
-            try:
-                if force or not release_is_current(folder, gradebook, lesson):
-                    _release(folder, gradebook, config, lesson)
-            except (CourseError, OSError) as error:
-                refused[lesson] = f"source/{lesson} can't be released: {error}"
+    use_class_checks(book.folder.checks)
+    for lesson in sorted(lessons):
+        try:
+            _release(book, lesson)
+        except (CourseError, OSError) as error:
+            refused[lesson] = f"source/{lesson} can't be released: {error}"
     return refused
-
-
-def changed_lessons(folder: ClassFolder, config: Config) -> set[str]:
-    with open_gradebook(config) as gradebook:
-        return {
-            name for name in folder.lessons() if not release_is_current(folder, gradebook, name)
-        }
 
 
 def require_checks(notebook: str, assignment: Assignment) -> None:
@@ -64,8 +55,9 @@ def require_checks(notebook: str, assignment: Assignment) -> None:
                 raise CourseError(f"{where}: {error}") from error
 
 
-def _release(folder: ClassFolder, gradebook: Gradebook, config: Config, lesson: str) -> None:
+def _release(book: ClassBook, lesson: str) -> None:
     """The new release is made aside, and takes the old one's place only when all is well."""
+    folder, config = book.folder, book.config
     names, release = folder.notebooks(lesson), folder.release(lesson).parent
     for name in names:
         _plant_secrets(folder.source(lesson, name))
@@ -82,18 +74,18 @@ def _release(folder: ClassFolder, gradebook: Gradebook, config: Config, lesson: 
             labels = ((c.metadata.get("nbgrader", {}), c.source) for c in with_tests[name].cells)
             sources = {label["grade_id"]: source for label, source in labels if "grade_id" in label}
             require_checks(name, load_assignment(path, sources, {}))
-        grades = LessonGrades(gradebook, config, load_release(folder, gradebook, lesson))
-        put_scores_aside(gradebook, grades, grades.stored)
-        adopt_grades(gradebook, grades)
-        save_cells(gradebook, lesson, with_tests)
-        note_release(gradebook, lesson, "")  # not current, until the files are in place too
+        grades = LessonGrades(book, load_release(book, lesson))
+        put_scores_aside(book, grades, grades.stored)
+        adopt_grades(book, grades)
+        save_cells(book, lesson, with_tests)
+        note_release(book, lesson, "")  # not current, until the files are in place too
         _keep_in_history(folder, lesson)
         release.parent.mkdir(exist_ok=True)
         if release.exists():
             move_folder(release, Path(scratch, "old"))
         move_folder(draft, release)
     _keep_in_history(folder, lesson)
-    note_release(gradebook, lesson, current)
+    note_release(book, lesson, current)
 
 
 def _plant_secrets(source: Path) -> None:

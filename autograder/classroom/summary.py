@@ -2,18 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.class_folder import ClassFolder
 from autograder.classroom.penalties import SharePerDay
 from autograder.classroom.settling import held_tests
-from autograder.classroom.updating import CHANGED, listed
+from autograder.classroom.table_facts import unused_times
+from autograder.classroom.updating import CHANGED, Update, listed
 from autograder.files import write_whole
 from autograder.grading.gradebook.connect import load_config
 from autograder.grading.gradebook.late_policy import LatePolicy, zone_name
 from autograder.grading.intake.uploads import FileReport
 from autograder.grading.model import PENALTY_UNKNOWN, Hold, Record
+from autograder.grading.standing.facts import Extension
+from autograder.grading.standing.standings import Standings
 from autograder.lms.times import computer_zone
 
 MOST_LINES = 40  # of a section on screen, so that what matters doesn't scroll away
@@ -26,31 +28,27 @@ QUESTION_ADDED = (
 ROUTINE_LINES = {LATE: 10, NOTED: 10, UNUSED_FILES: 3, OTHER_FILES: 0}
 
 
-@dataclass(frozen=True)
 class GradingRun:
-    """What one run of `course grade` came to."""
+    """What one run of `course grade` comes to. It is filled in along the way."""
 
-    files: list[FileReport]
-    records: list[Record]
-    changes: list[str]
-    problems: dict[str, str]  # by lesson: why it can't be released or graded
-    held_up: set[str]  # those of them for which work has been handed in, or whose check is broken
-    warnings: list[str]  # from trying the model answers
-    released: set[str]  # the lessons that were new or edited
-    graded_now: set[tuple[str, str]]  # lessons and students
-    tables: list[str]  # what each was read as
-    unused_times: list[str]
-    unused_extensions: list[str]
-
-
-def save_summary(done: GradingRun, folder: ClassFolder) -> None:
-    """summary.txt is of the last run, in full."""
-    text = _text(_sections(done, folder), whole=True) + _totals(done, folder)
-    write_whole(folder.root / "summary.txt", text + "\n")
+    def __init__(self) -> None:
+        self.files: list[FileReport] = []
+        self.tables: list[str] = []  # what each was read as
+        self.released: set[str] = set()  # the lessons that were new or edited
+        self.problems: dict[str, str] = {}  # by lesson: why it can't be released or graded
+        self.held_up: set[str] = set()  # lessons that have work, and a problem or a broken check
+        self.warnings: list[str] = []  # from trying the model answers
+        self.graded_now: set[tuple[str, str]] = set()  # lessons and students
+        self.records: list[Record] = []
+        self.summary = ""  # for the screen
 
 
-def short_summary(done: GradingRun, folder: ClassFolder) -> str:
-    return _text(_sections(done, folder), whole=False) + _totals(done, folder)
+def sum_up(done: GradingRun, update: Update) -> None:
+    """Give the run its records and its summary, and write that in full to summary.txt."""
+    done.records = update.records
+    sections, totals = _sections(done, update), _totals(done, update.folder)
+    write_whole(update.folder.root / "summary.txt", f"{_text(sections, whole=True)}{totals}\n")
+    done.summary = _text(sections, whole=False) + totals
 
 
 def held_by_standing(records: list[Record]) -> dict[str, list[str]]:
@@ -75,10 +73,10 @@ def describe_late_settings(folder: ClassFolder) -> str:
     return f"Late work {penalty}. The class has no time zone{used}. `course due --zone` sets it."
 
 
-def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
+def _sections(done: GradingRun, update: Update) -> dict[str, list[str]]:
     # What was graded just now comes first, so that earlier weeks don't crowd it off the screen.
     records = sorted(done.records, key=lambda r: (r.lesson, r.student.id) not in done.graded_now)
-    files = defaultdict(list)
+    folder, files = update.folder, defaultdict(list)
     for file in done.files:
         files[file.kind].append(f"{file.name}: {file.outcome}")
     graded = [record for record in records if record.status != "not_graded"]
@@ -96,7 +94,7 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         ],
         "Files that need your attention": files["attention"],
         "Worth a look": _noted(filter(_needs_a_look, graded)),
-        CHANGED: done.changes,
+        CHANGED: update.changes,
         "Graded, but a later file of the same group counts in its place": [
             _whose(record)
             for record in records
@@ -110,9 +108,9 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
             if r.late and r.counts and not any(hold in PENALTY_UNKNOWN for hold in r.holds)
         ],
         "Extensions that fit nobody's work yet. If it has come, extend the id that it has here": (
-            done.unused_extensions
+            _unused_extensions(update.standings)
         ),
-        "Times that fit no one student": done.unused_times,
+        "Times that fit no one student": unused_times(update.facts, update.standings),
         "The answer or its points changed after marking, so to mark again": [
             f"{_whose(record)}: {', '.join(m.cell for m in record.marks if m.outdated)}"
             for record in records
@@ -130,6 +128,18 @@ def _sections(done: GradingRun, folder: ClassFolder) -> dict[str, list[str]]:
         UNUSED_FILES: files["unused"],
         OTHER_FILES: files["routine"],
     }
+
+
+def _unused_extensions(standings: Standings) -> list[str]:
+    """List the extensions that fit no one student, or whose work hasn't come with the rest."""
+    told = (fact for fact in standings.facts.told if isinstance(fact, Extension))
+    lines = []
+    for fact in {(fact.lesson, fact.who.casefold()): fact for fact in told}.values():
+        meant = standings.meant_by(fact)
+        has_begun = standings.uploads.get(fact.lesson)
+        if fact.days and not any(meant.values()) and (has_begun or len(meant) != 1):
+            lines.append(f"{fact.who}, {fact.lesson}")
+    return lines
 
 
 def _whose(record: Record) -> str:

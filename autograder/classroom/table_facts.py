@@ -9,7 +9,7 @@ from autograder.class_folder import ClassFolder
 from autograder.classroom.given_files import GivenTable
 from autograder.errors import CourseError
 from autograder.grading.gradebook.class_facts import due_dates
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import open_gradebook
 from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.standing.facts import Fact, GivenTime, RosterRows, now
 from autograder.grading.standing.lesson_rosters import Uploads, is_worksheet, worksheet_lessons
@@ -105,7 +105,7 @@ def _lesson_of_worksheet(
 
 
 def _guess_lesson(folder: ClassFolder, path: Path, beside: Collection[str] = ()) -> str:
-    with open_gradebook(load_config(folder)) as gradebook:
+    with open_gradebook(folder) as gradebook:
         due = [lesson for lesson, date in due_dates(gradebook).items() if date]
     lessons = folder.lessons()
     named = [lesson for lesson in lessons if words(lesson) in words(path.stem)]

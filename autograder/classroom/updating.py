@@ -6,18 +6,18 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 import click
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from autograder.class_folder import ClassFolder
-from autograder.classroom.lock import only_grader
+from autograder.errors import CourseError
 from autograder.grading.feedback.publish import publish
 from autograder.grading.gradebook.changes import (
-    Change,
     changes_since,
     forget_earlier_scores,
     put_scores_aside,
 )
 from autograder.grading.gradebook.class_facts import take_facts
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import open_gradebook
 from autograder.grading.gradebook.manual_marks import save_rubric_scores
 from autograder.grading.gradebook.records import LessonGrades, lessons_with_work
 from autograder.grading.gradebook.releases import load_release
@@ -43,41 +43,45 @@ class Update:
         self.facts: list[Fact] = []
         self.work: ClassWork | None = None  # if the command has read submitted/ already
         self.records: list[Record] = []
-        self.changes: list[Change] = []
+        self.changes: list[str] = []  # a line for each score
 
     def refresh(self, even_if_ungraded: bool = False) -> None:
-        folder, config = self.folder, load_config(self.folder)
-        work = find_work(folder) if self.work is None and folder.lessons() else self.work or {}
-        with open_gradebook(config) as gradebook:
-            self.standings = take_facts(folder, gradebook, config, work, self.facts)
-            if not (even_if_ungraded or graded_lessons(gradebook)):
+        """Keep the new facts, and write every output again."""
+        folder = self.folder
+        with open_gradebook(folder) as book:
+            work = find_work(folder) if self.work is None and folder.lessons() else self.work or {}
+            self.standings = take_facts(book, work, self.facts)
+            if not (even_if_ungraded or graded_lessons(book)):
                 return
-            for lesson in lessons_with_work(folder, gradebook, work):
-                release = load_release(folder, gradebook, lesson)
-                save_rubric_scores(gradebook, release)
-                grades = LessonGrades(gradebook, config, release, standings=self.standings)
+            for lesson in lessons_with_work(book, work):
+                release = load_release(book, lesson)
+                save_rubric_scores(book, release)
+                grades = LessonGrades(book, release, self.standings)
                 own = grades.records(work)
-                put_scores_aside(
-                    gradebook, grades, filter(grades.penalty_has_changed, grades.stored)
-                )
-                save_lateness(folder, gradebook, grades, own)
-                self.changes += changes_since(gradebook, lesson, own)
+                put_scores_aside(book, grades, filter(grades.penalty_has_changed, grades.stored))
+                save_lateness(book, grades, own)
+                changes = changes_since(book, lesson, own)
+                self.changes += [f"{c.record.student.id}, {lesson}: {c}" for c in changes]
                 self.records += own
         publish(folder, self.records)
         for lesson, group in groupby(self.records, key=lambda record: record.lesson):
             complete_receipts([folder.feedback(r.student.id, lesson).parent for r in group])
 
-    @property
-    def changed(self) -> list[str]:
-        return [f"{c.record.student.id}, {c.record.lesson}: {c}" for c in self.changes]
-
     def log_changes(self) -> None:
         """changes.txt keeps every change of score, and the next is counted from here."""
         if self.changes:
             with (self.folder.root / "changes.txt").open("a", encoding="utf-8") as log:
-                log.write(listed(f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", self.changed) + "\n\n")
-        with open_gradebook(load_config(self.folder)) as gradebook:
-            forget_earlier_scores(gradebook, self.records)
+                log.write(listed(f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", self.changes) + "\n\n")
+        with open_gradebook(self.folder) as book:
+            forget_earlier_scores(book, self.records)
+
+
+def only_grader(folder: ClassFolder) -> AcquireReturnProxy:
+    """Lock the class for a `with` block. The system drops the lock if its holder dies."""
+    try:  # wait long enough for a killed grader's workers to follow it
+        return FileLock(folder.root / ".grading.lock").acquire(timeout=0.5)
+    except Timeout:
+        raise CourseError(f"Another grader is already working in {folder.root}.") from None
 
 
 @contextmanager
@@ -88,7 +92,7 @@ def updating(folder: ClassFolder, is_grading: bool = False) -> Iterator[Update]:
         update.refresh(even_if_ungraded=is_grading)
         update.log_changes()
     if update.changes and not is_grading:
-        click.echo(listed(CHANGED, update.changed, most=40, rest="changes.txt"))
+        click.echo(listed(CHANGED, update.changes, most=40, rest="changes.txt"))
 
 
 def listed(title: str, entries: list[str], most: int | None = None, rest: str = "") -> str:

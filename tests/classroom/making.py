@@ -15,7 +15,6 @@ from nbgrader.apps import NbGraderApp
 from autograder.class_folder import ClassFolder
 from autograder.classroom import plugins
 from autograder.classroom.grade import grade_class
-from autograder.classroom.summary import short_summary
 from autograder.cli import main
 from autograder.grading.gradebook.records import read_records
 from autograder.grading.run import launchers
@@ -145,8 +144,7 @@ class Instructor:
 
     def grade(self, source=None):
         """Return what `course grade` prints."""
-        done = grade_class(self.folder, [source] if source else [], self.launcher)
-        return short_summary(done, self.folder)
+        return grade_class(self.folder, [source] if source else [], self.launcher).summary
 
     def mark(self, student, cell, score):
         """As Formgrader saves a score."""

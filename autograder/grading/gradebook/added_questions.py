@@ -1,17 +1,15 @@
 """The class's setting for questions that were added after some students got their copy."""
 
-from nbgrader.api import Gradebook
-from traitlets.config import Config
-
 from autograder.errors import CourseError
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.lessons import find_lesson
 
 
-def added_question_credit(gradebook: Gradebook, config: Config, lesson: str) -> float | None:
+def added_question_credit(book: ClassBook, lesson: str) -> float | None:
     """The share of its points that such a question gives them. None until it has been set."""
-    lessons = [assignment.name for assignment in gradebook.assignments]
+    lessons = [assignment.name for assignment in book.assignments]
     try:
-        shares = dict(config.AddedQuestions.get("credit", {}))
+        shares = dict(book.config.AddedQuestions.get("credit", {}))
         if not all(0 <= share <= 1 for share in shares.values()):
             raise ValueError("a share is out of range")
         by_lesson = {find_lesson(str(name), lessons): share for name, share in shares.items()}

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 
 from autograder.errors import CourseError
+from autograder.grading.gradebook.connect import ClassBook
 
 # Each kind of cell that nbgrader records, and the rows that it has for each student.
 PER_STUDENT: dict[Any, list[Any]] = {
@@ -19,9 +20,9 @@ PER_STUDENT: dict[Any, list[Any]] = {
 MARKERS_COLUMNS = ("manual_score", "extra_credit", "manual_comment")
 
 
-def save_cells(gradebook: api.Gradebook, lesson: str, notebooks: dict[str, NotebookNode]) -> None:
+def save_cells(book: ClassBook, lesson: str, notebooks: dict[str, NotebookNode]) -> None:
     """`notebooks` still hold their hidden tests. A refusal changes nothing."""
-    assignment, session = gradebook.update_or_create_assignment(lesson), gradebook.db
+    assignment, session = book.update_or_create_assignment(lesson), book.db
     known = {notebook.name: notebook for notebook in assignment.notebooks}
     try:
         for name in known.keys() - notebooks.keys():

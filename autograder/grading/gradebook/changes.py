@@ -7,10 +7,8 @@ reported. So an interrupted run, or a lesson released by another command, hides 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from nbgrader.api import Gradebook
-from sqlalchemy import bindparam, delete, insert, select
-
-from autograder.grading.gradebook.records import CANNOT_REGRADE, LessonGrades
+from autograder.grading.gradebook.connect import ClassBook
+from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.tables import EARLIER_SCORES
 from autograder.grading.gradebook.versions import GRADER_FAILED
 from autograder.grading.model import PENALTY_UNKNOWN, Hold, Record
@@ -26,7 +24,7 @@ class Scores:
     exercises: dict[str, float | None]
     by_markers: list[float]
     versions: dict[str, list[str]]  # by field of Versions: its value for each notebook
-    lacks_work: bool  # which it needs, since the tests have changed
+    lacks_work: bool  # it was deleted, so it can't be graded again
 
     @classmethod
     def of(cls, record: Record) -> "Scores":
@@ -119,14 +117,14 @@ class Change:
         return reasons
 
 
-def put_scores_aside(gradebook: Gradebook, grades: LessonGrades, students: Iterable[str]) -> None:
-    waiting = _put_aside(gradebook, grades.lesson)
+def put_scores_aside(book: ClassBook, grades: LessonGrades, students: Iterable[str]) -> None:
+    waiting = _put_aside(book, grades.lesson)
     earlier = map(grades.as_stored, set(students) & grades.stored.keys() - waiting.keys())
-    _keep(gradebook, [r for r in earlier if r.total is not None or any(v.work for v in r.versions)])
+    _keep(book, [r for r in earlier if r.total is not None or any(v.work for v in r.versions)])
 
 
-def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> list[Change]:
-    earlier = _put_aside(gradebook, lesson)
+def changes_since(book: ClassBook, lesson: str, records: list[Record]) -> list[Change]:
+    earlier = _put_aside(book, lesson)
     changes = (
         Change(record, earlier[record.student.id], Scores.of(record))
         for record in records
@@ -135,43 +133,35 @@ def changes_since(gradebook: Gradebook, lesson: str, records: list[Record]) -> l
     return [c for c in changes if str(c.before) != str(c.after) or c.exercises]
 
 
-def forget_earlier_scores(gradebook: Gradebook, records: list[Record]) -> None:
+def forget_earlier_scores(book: ClassBook, records: list[Record]) -> None:
     """Drop the earlier scores whose changes have been reported.
 
     nbgrader's tables still hold a score that was lost with its work, so what was told is kept.
     """
     told = [record for record in records if not _awaits_grading(record)]
-    waiting = set(gradebook.db.execute(select(EARLIER_SCORES.c.lesson, EARLIER_SCORES.c.student)))
-    keys = waiting & {(record.lesson, record.student.id) for record in told}
-    if rows := [{"lesson": lesson, "student": student} for lesson, student in keys]:
-        same = delete(EARLIER_SCORES).filter_by(
-            lesson=bindparam("lesson"), student=bindparam("student")
-        )
-        gradebook.db.connection().execute(same, rows)
-    _keep(gradebook, [record for record in told if _lacks_work(record)])
+    book.delete_rows(EARLIER_SCORES, [{"lesson": r.lesson, "student": r.student.id} for r in told])
+    _keep(book, [record for record in told if _lacks_work(record)])
 
 
 def _awaits_grading(record: Record) -> bool:
     return Hold.NEW_WORK in record.other_holds or Hold.LESSON_CHANGED in record.other_holds
 
 
-def _keep(gradebook: Gradebook, records: list[Record]) -> None:
+def _keep(book: ClassBook, records: list[Record]) -> None:
     rows = [
         {"lesson": r.lesson, "student": r.student.id, "scores": asdict(Scores.of(r))}
         for r in records
     ]
-    if rows:
-        gradebook.db.execute(insert(EARLIER_SCORES), rows)
-    gradebook.db.commit()
+    book.put_rows(EARLIER_SCORES, rows)
+    book.db.commit()
 
 
-def _put_aside(gradebook: Gradebook, lesson: str) -> dict[str, Scores]:
-    rows = gradebook.db.execute(select(EARLIER_SCORES).filter_by(lesson=lesson))
-    return {row.student: Scores(**row.scores) for row in rows}
+def _put_aside(book: ClassBook, lesson: str) -> dict[str, Scores]:
+    return {row.student: Scores(**row.scores) for row in book.rows(EARLIER_SCORES, lesson=lesson)}
 
 
 def _lacks_work(record: Record) -> bool:
-    return any(note.text.endswith(CANNOT_REGRADE.text) for note in record.notes)
+    return record.is_deleted and record.status == "not_graded"
 
 
 def _points(score: float | None) -> str:

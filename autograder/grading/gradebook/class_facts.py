@@ -8,14 +8,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from nbgrader.api import Assignment, Gradebook
-from sqlalchemy import bindparam, delete, insert, select
-from traitlets.config import Config
+from nbgrader.api import Assignment
+from sqlalchemy import select
 
-from autograder.class_folder import ClassFolder
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.late_policy import class_zone
 from autograder.grading.gradebook.students import as_listed, enrolled, name_columns
-from autograder.grading.gradebook.tables import SHOWN, STUDENTS, SUBMISSIONS, update_rows
+from autograder.grading.gradebook.tables import SHOWN, STUDENTS, SUBMISSIONS
 from autograder.grading.gradebook.versions import ClassWork
 from autograder.grading.intake.intake_records import class_records
 from autograder.grading.intake.shown_times import edited_time, show_time
@@ -38,32 +37,26 @@ DAY = timedelta(days=1)
 NAME = ""  # in place of a lesson, for the row of SHOWN that holds a student's name
 
 
-def read_standings(
-    folder: ClassFolder, gradebook: Gradebook, config: Config, work: ClassWork
-) -> Standings:
+def read_standings(book: ClassBook, work: ClassWork) -> Standings:
     """`work` is the part of submitted/ that is of interest. Nothing is written."""
-    return _standings(gradebook, config, *gather_facts(folder, gradebook, work))
+    return _standings(book, *gather_facts(book, work))
 
 
-def take_facts(
-    folder: ClassFolder, gradebook: Gradebook, config: Config, work: ClassWork, new: list[Fact]
-) -> Standings:
-    """Keep any edits, and then the new facts. Hold the class's lock."""
-    facts, edits = gather_facts(folder, gradebook, work)
-    standings = _standings(gradebook, config, facts, [*edits, *new])
-    add_to_log(folder, [*edits, *new])
+def take_facts(book: ClassBook, work: ClassWork, new: list[Fact]) -> Standings:
+    """Keep any edits, and then the new facts. The caller must hold the class's lock."""
+    facts, edits = gather_facts(book, work)
+    standings = _standings(book, facts, [*edits, *new])
+    add_to_log(book.folder, [*edits, *new])
     for lesson, student in work:
         standing = standings[lesson, student]
-        show_time(folder, student, lesson, standing.lateness.time, standing.origin)
-    show_standings(gradebook, standings)
+        show_time(book.folder, student, lesson, standing.lateness.time, standing.origin)
+    show_standings(book, standings)
     return standings
 
 
-def gather_facts(
-    folder: ClassFolder, gradebook: Gradebook, work: ClassWork
-) -> tuple[ClassFacts, list[Fact]]:
+def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fact]]:
     """What has been kept, and the edits that haven't been yet."""
-    graded, shown, edits = submission_rows(gradebook), _shown(gradebook), list[Fact]()
+    folder, graded, shown, edits = book.folder, submission_rows(book), _shown(book), list[Fact]()
     records = {
         (lesson, student): record
         for student, own in class_records(folder).items()
@@ -91,55 +84,50 @@ def gather_facts(
             edits.append(Extension(*key, _days(row.extension)))
     students = {
         id: replace(student, name="") if student.name == shown.get((NAME, id)) else student
-        for id, student in enrolled(gradebook).items()
+        for id, student in enrolled(book).items()
     }
     return ClassFacts(hand_ins, read_log(folder), students), edits
 
 
-def show_standings(gradebook: Gradebook, standings: Standings, student: str | None = None) -> None:
-    shown, extensions, names, now = _shown(gradebook, student), [], [], dict[WorkKey, Any]()
-    for key, row in submission_rows(gradebook, student).items():
+def show_standings(book: ClassBook, standings: Standings, student: str | None = None) -> None:
+    shown, extensions, names, now = _shown(book, student), [], [], dict[WorkKey, Any]()
+    for key, row in submission_rows(book, student).items():
         extension = standings[key].lateness.extension
         if not _days(row.extension) == _days(extension) == shown.get(key, 0.0):
             extensions.append({"row": row.id, "extension": extension or None})
             now[key] = _days(extension)
-    for id, listed in enrolled(gradebook, student).items():
+    for id, listed in enrolled(book, student).items():
         if listed.name != (name := as_listed(standings.name_of(id))):
             names.append({"row": id} | name_columns(name))
             now[NAME, id] = name
-    update_rows(gradebook, SUBMISSIONS, extensions)
-    update_rows(gradebook, STUDENTS, names)
-    remember_shown(gradebook, now)
-    gradebook.db.commit()
+    book.update_rows(SUBMISSIONS, extensions)
+    book.update_rows(STUDENTS, names)
+    remember_shown(book, now)
+    book.db.commit()
 
 
-def remember_shown(gradebook: Gradebook, values: dict[WorkKey, Any]) -> None:
-    if rows := [{"lesson": a, "student": b, "value": value} for (a, b), value in values.items()]:
-        same = delete(SHOWN).filter_by(lesson=bindparam("lesson"), student=bindparam("student"))
-        gradebook.db.connection().execute(same, rows)
-        gradebook.db.connection().execute(insert(SHOWN), rows)
+def remember_shown(book: ClassBook, values: dict[WorkKey, Any]) -> None:
+    rows = [{"lesson": a, "student": b, "value": value} for (a, b), value in values.items()]
+    book.put_rows(SHOWN, rows)
 
 
-def submission_rows(gradebook: Gradebook, student: str | None = None) -> dict[WorkKey, Any]:
+def submission_rows(book: ClassBook, student: str | None = None) -> dict[WorkKey, Any]:
     query = select(SUBMISSIONS, Assignment.name.label("lesson")).join(Assignment)
     query = query.where(SUBMISSIONS.c.student_id == student) if student else query
-    return {(row.lesson, row.student_id): row for row in gradebook.db.execute(query)}
+    return {(row.lesson, row.student_id): row for row in book.db.execute(query)}
 
 
-def due_dates(gradebook: Gradebook) -> dict[str, datetime | None]:
-    return dict(gradebook.db.execute(select(Assignment.name, Assignment.duedate)).all())
+def due_dates(book: ClassBook) -> dict[str, datetime | None]:
+    return {assignment.name: assignment.duedate for assignment in book.assignments}
 
 
-def _standings(
-    gradebook: Gradebook, config: Config, facts: ClassFacts, new: list[Fact]
-) -> Standings:
+def _standings(book: ClassBook, facts: ClassFacts, new: list[Fact]) -> Standings:
     facts = replace(facts, told=with_facts(facts.told, new))
-    return Standings(facts, due_dates(gradebook), class_zone(config))
+    return Standings(facts, due_dates(book), class_zone(book.config))
 
 
-def _shown(gradebook: Gradebook, student: str | None = None) -> dict[WorkKey, Any]:
-    query = select(SHOWN).filter_by(**{"student": student} if student else {})
-    return {(row.lesson, row.student): row.value for row in gradebook.db.execute(query)}
+def _shown(book: ClassBook, student: str | None = None) -> dict[WorkKey, Any]:
+    return {(row.lesson, row.student): row.value for row in book.rows(SHOWN, student=student)}
 
 
 def _own_origin(submission: Submission) -> Origin:

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import NullPool, create_engine, make_url
+from sqlalchemy import NullPool, Table, bindparam, create_engine, inspect, make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
@@ -16,13 +17,47 @@ from traitlets.utils.importstring import import_item
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.gradebook.tables import METADATA
-from autograder.grading.gradebook.upgrade import upgrade
+from autograder.grading.gradebook.tables import EARLIER_TABLES, METADATA
 
 LAYOUT = (
     "directory_structure",
     *(f"{step}_directory" for step in ("source", "release", "submitted", "autograded", "feedback")),
 )
+
+
+class ClassBook(Gradebook):
+    """nbgrader's gradebook, with the folder and the configuration of its class.
+
+    The methods for rows take many at a time, and leave it to their caller to commit.
+    """
+
+    def __init__(self, folder: ClassFolder, config: Config) -> None:
+        course = CourseDirectory(config=config)
+        super().__init__(course.db_url, course.course_id)
+        self.folder, self.config = folder, config
+
+    def rows(self, table: Table, **wanted: str | None) -> list[Any]:
+        """The rows that have these values. A value of None matches any."""
+        values = {column: value for column, value in wanted.items() if value is not None}
+        return self.db.execute(table.select().filter_by(**values)).all()
+
+    def update_rows(self, table: Table, rows: list[dict[str, Any]]) -> None:
+        """Each has its key under "row", beside the columns to set."""
+        if rows:
+            (key,) = table.primary_key
+            self.db.connection().execute(table.update().where(key == bindparam("row")), rows)
+
+    def delete_rows(self, table: Table, keys: list[dict[str, Any]]) -> None:
+        if keys:
+            same: dict[str, Any] = {column: bindparam(column) for column in keys[0]}
+            self.db.connection().execute(table.delete().filter_by(**same), keys)
+
+    def put_rows(self, table: Table, rows: list[dict[str, Any]]) -> None:
+        """Insert the rows, in place of any that have their primary keys."""
+        if rows:
+            key = [column.name for column in table.primary_key]
+            self.delete_rows(table, [{name: row[name] for name in key} for row in rows])
+            self.db.connection().execute(table.insert(), rows)
 
 
 def load_config(folder: ClassFolder) -> Config:
@@ -70,12 +105,15 @@ def create_gradebook(config: Config) -> None:
 
 
 @contextmanager
-def open_gradebook(config: Config) -> Iterator[Gradebook]:
-    course = CourseDirectory(config=config)
+def open_gradebook(folder: ClassFolder, config: Config | None = None) -> Iterator[ClassBook]:
+    """`config` stands in for the one that the folder's file holds."""
     try:
-        with Gradebook(course.db_url, course.course_id) as gradebook:
-            METADATA.create_all(gradebook.engine)
-            upgrade(ClassFolder(Path(course.root)), gradebook)
-            yield gradebook
+        with ClassBook(folder, config or load_config(folder)) as book:
+            METADATA.create_all(book.engine)
+            if earlier := EARLIER_TABLES.intersection(inspect(book.engine).get_table_names()):
+                from autograder.grading.gradebook.upgrade import upgrade
+
+                upgrade(book, earlier)
+            yield book
     except DatabaseError as error:
-        raise CourseError(f"The gradebook of {course.root} can't be used: {error.orig}") from error
+        raise CourseError(f"The gradebook of {folder.root} can't be used: {error.orig}") from error

@@ -3,14 +3,10 @@
 from dataclasses import asdict, astuple
 from typing import Any
 
-from nbgrader import api
-from sqlalchemy import select
-
-from autograder.class_folder import ClassFolder
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.stored import blank_marks
-from autograder.grading.gradebook.tables import GRADES, NOTEBOOKS
 from autograder.grading.model import Mark, Note, Versions
 
 # That release joined its notes into one text.
@@ -18,24 +14,18 @@ OUTDATED_MARK = "the marker's score is for an earlier version of this work"
 FOR_THE_INSTRUCTOR = "it holds the markers of a worked solution"
 
 
-def outcomes_of_format_1(
-    folder: ClassFolder, gradebook: api.Gradebook, old: list[Any]
-) -> dict[str, dict[str, Any]]:
-    """The columns of each new row, by its id."""
-    execute, outcomes = gradebook.db.execute, {}
-    for assignment in gradebook.assignments if old else ():
-        release = load_release(folder, gradebook, assignment.name)
+def outcomes_of_format_1(book: ClassBook, old: list[Any]) -> list[dict[str, Any]]:
+    """The new row for each old one."""
+    by_id, outcomes = {row.notebook_id: row for row in old}, []
+    for assignment in book.assignments if old else ():
+        release = load_release(book, assignment.name)
         for notebook in assignment.notebooks:
             tests = release.tests.get(notebook.name, "")
             blanks = blank_marks(notebook, release.notebooks.get(notebook.name))
-            found = execute(select(GRADES).where(GRADES.c.cell_id.in_(blanks)))
-            grades = {(grade.notebook_id, grade.cell_id): grade for grade in found}
-            mine = set(
-                gradebook.db.scalars(select(NOTEBOOKS.c.id).filter_by(notebook_id=notebook.id))
-            )
-            for row in (row for row in old if row.notebook_id in mine):
-                own = {mark: grades[row.notebook_id, cell] for cell, mark in blanks.items()}
-                outcomes[row.notebook_id] = _upgraded(row, tests, own)
+            for work in (work for work in notebook.submissions if work.id in by_id):
+                grades = {grade.cell_id: grade for grade in work.grades}
+                own = {mark: grades[cell] for cell, mark in blanks.items()}
+                outcomes.append(_upgraded(by_id[work.id], tests, own))
     return outcomes
 
 

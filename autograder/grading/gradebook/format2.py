@@ -5,8 +5,6 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from nbgrader.api import Gradebook
-
 from autograder.class_folder import ClassFolder
 from autograder.grading.gradebook.class_facts import (
     DAY,
@@ -15,6 +13,7 @@ from autograder.grading.gradebook.class_facts import (
     remember_shown,
     submission_rows,
 )
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.students import enrolled
 from autograder.grading.intake.intake_records import IntakeRecord, class_records, write_record
 from autograder.grading.intake.timestamps import iso
@@ -29,11 +28,10 @@ from autograder.lms.times import Time, read_utc
 LONG_AGO = "1970-01-01T00:00:00+00:00"
 
 
-def keep_facts_of_format_2(
-    folder: ClassFolder, gradebook: Gradebook, extensions: list[Any], lms_names: set[str]
-) -> None:
+def keep_facts_of_format_2(book: ClassBook, extensions: list[Any], lms_names: set[str]) -> None:
     """A time in timestamp.txt that no worksheet gave needs nothing: it is read as an edit."""
-    records, graded, facts = class_records(folder), submission_rows(gradebook), list[Fact]()
+    folder = book.folder
+    records, graded, facts = class_records(folder), submission_rows(book), list[Fact]()
     for path in sorted(folder.root.glob("intake/.rosters/*.json")):
         lesson, old = path.stem, defaultdict(dict, _stored(path.read_bytes()))
         own = {
@@ -53,13 +51,13 @@ def keep_facts_of_format_2(
         facts.append(Extension(row.lesson, row.student, row.extension / DAY))
     add_to_log(folder, facts)
 
-    names = {(NAME, id): s.name for id, s in enrolled(gradebook).items() if s.name in lms_names}
-    remember_shown(gradebook, names)
+    names = {(NAME, id): s.name for id, s in enrolled(book).items() if s.name in lms_names}
+    remember_shown(book, names)
     # Wherever the facts don't lead to nbgrader's extension, that is then read as an edit.
-    standings = Standings(gather_facts(folder, gradebook, {})[0], {}, None)
+    standings = Standings(gather_facts(book, {})[0], {}, None)
     applied = {(row.lesson, row.owner) for row in extensions}
     applied = {key for key, row in graded.items() if row.extension or key in applied}
-    remember_shown(gradebook, {key: standings[key].lateness.extension / DAY for key in applied})
+    remember_shown(book, {key: standings[key].lateness.extension / DAY for key in applied})
 
 
 def _stored(content: bytes) -> dict[str, Any]:

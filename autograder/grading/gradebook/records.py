@@ -4,16 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-
-from nbgrader.api import Gradebook
-from traitlets.config import Config
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
 from autograder.grading.gradebook.added_questions import added_question_credit
 from autograder.grading.gradebook.class_facts import read_standings
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import ClassBook, open_gradebook
 from autograder.grading.gradebook.late_policy import LatePolicy
 from autograder.grading.gradebook.releases import Release, load_release, notebook_names
 from autograder.grading.gradebook.stored import (
@@ -45,19 +41,19 @@ def read_class(
     folder: ClassFolder, lesson: str | None = None, student: str | None = None
 ) -> tuple[list[Record], Standings]:
     """The records, with the standings behind them."""
-    config = load_config(folder)
-    with open_gradebook(config) as gradebook:
+    with open_gradebook(folder) as book:
         work, records = find_work(folder, lesson, student), []
-        standings = read_standings(folder, gradebook, config, work)
-        for name in [lesson] if lesson else lessons_with_work(folder, gradebook, work):
-            release = load_release(folder, gradebook, name)
-            records += LessonGrades(gradebook, config, release, student, standings).records(work)
+        standings = read_standings(book, work)
+        for name in [lesson] if lesson else lessons_with_work(book, work):
+            records += LessonGrades(book, load_release(book, name), standings, student).records(
+                work
+            )
         return records, standings
 
 
-def lessons_with_work(folder: ClassFolder, gradebook: Gradebook, work: ClassWork) -> list[str]:
-    begun = {lesson for lesson, _ in work} | graded_lessons(gradebook)
-    return [lesson for lesson in folder.lessons() if lesson in begun]
+def lessons_with_work(book: ClassBook, work: ClassWork) -> list[str]:
+    begun = {lesson for lesson, _ in work} | graded_lessons(book)
+    return [lesson for lesson in book.folder.lessons() if lesson in begun]
 
 
 class LessonGrades:
@@ -65,32 +61,30 @@ class LessonGrades:
 
     def __init__(
         self,
-        gradebook: Gradebook,
-        config: Config,
+        book: ClassBook,
         release: Release,
-        student: str | None = None,
         standings: Standings | None = None,
+        student: str | None = None,
     ) -> None:
         lesson = release.lesson
         self.lesson, self.release, self._only = lesson, release, student
-        self._gradebook, self._config, self._given_standings = gradebook, config, standings
-        self._policy, self._credit = LatePolicy(config), None
+        self._book, self._given_standings = book, standings
+        self._policy, self._credit = LatePolicy(book.config), None
         with suppress(CourseError):  # grading says what is wrong with it
-            self._credit = added_question_credit(gradebook, config, lesson)
+            self._credit = added_question_credit(book, lesson)
         self._blank: dict[str, StoredNotebook] = {}
         self.stored: dict[str, dict[str, StoredNotebook]] = {}  # by student, then by notebook
-        for name in notebook_names(gradebook, lesson):
-            notebook = gradebook.find_notebook(name, lesson)
+        for name in notebook_names(book, lesson):
+            notebook = book.find_notebook(name, lesson)
             blanks = blank_marks(notebook, release.notebooks.get(name))
             self._blank[name] = StoredNotebook(tuple(blanks.values()))
-            rows = stored_notebooks(gradebook, notebook, blanks, student, release.rubrics)
+            rows = stored_notebooks(book, notebook, blanks, student, release.rubrics)
             for who, row in rows.items():
                 self.stored.setdefault(who, {})[name] = row
 
     @cached_property
     def _standings(self) -> Standings:
-        folder = ClassFolder(Path(self._config.CourseDirectory.root))
-        return self._given_standings or read_standings(folder, self._gradebook, self._config, {})
+        return self._given_standings or read_standings(self._book, {})
 
     def records(self, work: ClassWork) -> list[Record]:
         handed_in = {who for lesson, who in work if lesson == self.lesson and self._blank}
@@ -99,38 +93,27 @@ class LessonGrades:
 
     def as_stored(self, student: str) -> Record:
         """The grade that was last given, whether or not it is current."""
-        record = self._record(student, self._blank | self.stored[student], set(), [])
+        rows = self.stored[student]
+        record = self._record(student, self._blank | rows, set(), [])
         if self.penalty_has_changed(student):
-            return replace(record, late_penalty=self._stored_penalty(student))
+            return replace(record, late_penalty=sum(row.late_penalty for row in rows.values()))
         return record
 
     def penalty_has_changed(self, student: str) -> bool:
         """Whether lateness costs other points than when grades were last published."""
-        return any(
-            self.stored[student][name].full_penalty not in (None, penalty)
-            for name, penalty in self.full_penalties(student).items()
-        )
+        rows = self.stored[student].values()
+        return any(row.full_penalty not in (None, self.full_penalty(student, row)) for row in rows)
 
-    def full_penalties(self, student: str) -> dict[str, float]:
-        """By notebook: what this student's lateness would cost work with full marks."""
-        return {
-            name: self._penalty(student, sum(mark.max_score for mark in row.marks)) or 0.0
-            for name, row in self.stored.get(student, {}).items()
-        }
+    def full_penalty(self, student: str, row: StoredNotebook) -> float:
+        """What the student's lateness would cost this notebook if it had full marks."""
+        delays = self._standings[self.lesson, student].lateness.delays
+        return self._policy.penalty(student, sum(m.max_score for m in row.marks), delays) or 0.0
 
-    def _penalty(self, student: str, score: float) -> float | None:
+    def penalty(self, student: str, marks: tuple[Mark, ...], notebook: str) -> float | None:
+        """As in nbgrader, each notebook has its own. None if it can't be known."""
+        score = sum(mark.score or 0.0 for mark in marks if mark.notebook == notebook)
         delays = self._standings[self.lesson, student].lateness.delays
         return self._policy.penalty(student, score, delays)
-
-    def _stored_penalty(self, student: str) -> float:
-        return sum(row.late_penalty for row in self.stored.get(student, {}).values())
-
-    def late_penalties(self, record: Record) -> dict[str, float | None]:
-        """By notebook, as in nbgrader. None where it can't be known."""
-        return {
-            name: self._penalty(record.student.id, _points(record.marks, name))
-            for name in self.stored.get(record.student.id, {})
-        }
 
     def _checked(self, student: str, work: dict[str, Work]) -> Record:
         rows, holds = self._blank | self.stored.get(student, {}), set()
@@ -142,7 +125,7 @@ class LessonGrades:
             )
             if name not in work:
                 rows[name] = _without_work(row, tests_changed and self.release.is_current)
-            elif _is_new(work[name], row):
+            elif row.versions is None or row.versions.work != work[name].digest:
                 holds.add(Hold.NEW_WORK)
             elif tests_changed or any(map(self._has_other_credit, row.marks)):
                 holds.add(Hold.LESSON_CHANGED)
@@ -162,7 +145,7 @@ class LessonGrades:
         standing = self._standings[self.lesson, student]
         lateness = standing.lateness
         graded = [name for name, row in rows.items() if row.id and status != "not_graded"]
-        penalties = [self._penalty(student, _points(marks, name)) for name in graded]
+        penalties = [self.penalty(student, marks, name) for name in graded]
         holds = {*holds, *standing.holds, *([lateness.doubt] if None in penalties else [])}
         notes += [*standing.notes, *_notes_on_lateness(standing)]
         notes += [
@@ -196,10 +179,6 @@ class LessonGrades:
         )
 
 
-def _points(marks: tuple[Mark, ...], notebook: str) -> float:
-    return sum(mark.score or 0.0 for mark in marks if mark.notebook == notebook)
-
-
 def _notes_on_lateness(standing: Standing) -> Iterator[Note]:
     lateness = standing.lateness
     if lateness.doubt is Hold.LATE_WITHOUT_TIME and lateness.extension:
@@ -209,10 +188,6 @@ def _notes_on_lateness(standing: Standing) -> Iterator[Note]:
 
 def _naming(file: str, note: Note) -> Note:
     return note if note.text.startswith(file) else replace(note, text=f"{file}: {note.text}")
-
-
-def _is_new(work: Work, row: StoredNotebook) -> bool:
-    return row.versions is None or work.digest != row.versions.work
 
 
 def _without_work(row: StoredNotebook, tests_changed: bool) -> StoredNotebook:

@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 from dataclasses import asdict, astuple, replace
+from itertools import product
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Table, delete, insert, select
+from sqlalchemy import Table, insert, select
 
-from autograder.class_folder import ClassFolder
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.marked_work import EARLIER_WORK, MarkedWork, marked_work
 from autograder.grading.gradebook.records import LessonGrades
-from autograder.grading.gradebook.students import enrol
 from autograder.grading.gradebook.tables import (
     COMMENTS,
     GRADES,
     NOTEBOOKS,
     OUTCOMES,
+    STUDENTS,
     SUBMISSIONS,
-    update_rows,
 )
 from autograder.grading.gradebook.versions import GRADER_FAILED
 from autograder.grading.model import Hold, Outcome, Record, Versions
@@ -26,7 +26,7 @@ from autograder.grading.receipts import copy_receipts
 Graded = tuple[Outcome, Versions]
 
 
-def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
+def save_outcomes(book: ClassBook, graded: list[Graded]) -> None:
     """One transaction, so that an interruption leaves each grade wholly old or wholly new."""
     by_notebook = defaultdict(list)
     for outcome, versions in graded:
@@ -34,15 +34,14 @@ def save_outcomes(gradebook: api.Gradebook, graded: list[Graded]) -> None:
         submission = outcome.submission
         by_notebook[submission.notebook, submission.lesson].append((outcome, versions))
     try:
-        enrol(gradebook, {outcome.submission.student.id for outcome, _ in graded})
         for (name, lesson), batch in by_notebook.items():
-            _save(gradebook, gradebook.find_notebook(name, lesson), batch)
-        gradebook.db.commit()
+            _save(book, book.find_notebook(name, lesson), batch)
+        book.db.commit()
     finally:
-        gradebook.db.rollback()
+        book.db.rollback()
 
 
-def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
+def adopt_grades(book: ClassBook, grades: LessonGrades) -> None:
     """Tie the scores that stock nbgrader gave to this release, so that an edit makes them stale."""
     blank = {"status": "graded", "notes": [], "details": {}, "marked": {}, "full_penalty": 0.0}
     rows = [
@@ -53,56 +52,46 @@ def adopt_grades(gradebook: api.Gradebook, grades: LessonGrades) -> None:
         for name, row in notebooks.items()
         if row.versions is None
     ]
-    if rows:
-        gradebook.db.execute(insert(OUTCOMES), rows)
-    gradebook.db.commit()
+    book.put_rows(OUTCOMES, rows)
+    book.db.commit()
 
 
-def save_lateness(
-    folder: ClassFolder, gradebook: api.Gradebook, grades: LessonGrades, records: list[Record]
-) -> None:
-    """For nbgrader's own export, and to notice a change. Records work theirs out afresh."""
-    rows: list[dict[str, Any]] = []
-    for record in (record for record in records if Hold.NEW_WORK not in record.other_holds):
+def save_lateness(book: ClassBook, grades: LessonGrades, records: list[Record]) -> None:
+    """Write times and penalties for nbgrader's own export, and so that a change can be noticed."""
+    folder, times, penalties, full_penalties = book.folder, [], [], []
+    for record in records:
         student, lesson = record.student.id, record.lesson
-        stored = next(iter(grades.stored[student].values()))
-        if stored.timestamp != record.timestamp:
-            rows.append({"row": stored.submission_id, "timestamp": record.timestamp})
-            if not record.is_deleted:  # Formgrader tells new work by comparing these
-                graded = folder.autograded(student, lesson).parent
-                copy_receipts(folder.submitted / student / lesson, graded)
-    update_rows(gradebook, SUBMISSIONS, rows)
-    rows = [
-        {"row": row.id, "late_submission_penalty": penalty or None}
-        for record in records
-        for name, penalty in grades.late_penalties(record).items()
-        if (row := grades.stored[record.student.id][name]).late_penalty != (penalty or 0.0)
-    ]
-    update_rows(gradebook, NOTEBOOKS, rows)
-    rows = [
-        {"row": row.id, "full_penalty": penalty}
-        for record in records
-        for name, penalty in grades.full_penalties(record.student.id).items()
-        if (row := grades.stored[record.student.id][name]).full_penalty != penalty
-    ]
-    update_rows(gradebook, OUTCOMES, rows)
-    gradebook.db.commit()
+        for name, row in grades.stored.get(student, {}).items():
+            if row.timestamp != record.timestamp and Hold.NEW_WORK not in record.other_holds:
+                times.append({"row": row.submission_id, "timestamp": record.timestamp})
+                if not record.is_deleted:  # Formgrader tells new work by comparing these
+                    graded = folder.autograded(student, lesson).parent
+                    copy_receipts(folder.submitted / student / lesson, graded)
+            if row.late_penalty != (penalty := grades.penalty(student, record.marks, name) or 0.0):
+                penalties.append({"row": row.id, "late_submission_penalty": penalty or None})
+            if row.full_penalty != (penalty := grades.full_penalty(student, row)):
+                full_penalties.append({"row": row.id, "full_penalty": penalty})
+    book.update_rows(SUBMISSIONS, times)
+    book.update_rows(NOTEBOOKS, penalties)
+    book.update_rows(OUTCOMES, full_penalties)
+    book.db.commit()
 
 
-def _save(gradebook: api.Gradebook, notebook: api.Notebook, batch: list[Graded]) -> None:
+def _save(book: ClassBook, notebook: api.Notebook, batch: list[Graded]) -> None:
     cells = {cell.id: cell for cell in notebook.grade_cells + notebook.task_cells}
     answers = [cell.id for cell in notebook.solution_cells + notebook.task_cells]
     students = [outcome.submission.student.id for outcome, _ in batch]
+    _rows(book, STUDENTS, id=students)
     submissions = _rows(
-        gradebook, SUBMISSIONS, assignment_id=[notebook.assignment_id], student_id=students
+        book, SUBMISSIONS, assignment_id=[notebook.assignment_id], student_id=students
     )
     submission_ids = [row.id for row in submissions.values()]
-    submitted = _rows(gradebook, NOTEBOOKS, notebook_id=[notebook.id], assignment_id=submission_ids)
+    submitted = _rows(book, NOTEBOOKS, notebook_id=[notebook.id], assignment_id=submission_ids)
     ids = [row.id for row in submitted.values()]
-    grades = _rows(gradebook, GRADES, cell_id=list(cells), notebook_id=ids)
-    _rows(gradebook, COMMENTS, cell_id=answers, notebook_id=ids)
+    grades = _rows(book, GRADES, cell_id=list(cells), notebook_id=ids)
+    _rows(book, COMMENTS, cell_id=answers, notebook_id=ids)
     these = OUTCOMES.c.notebook_id.in_(ids)
-    earlier = {row.notebook_id: row for row in gradebook.db.execute(select(OUTCOMES).where(these))}
+    earlier = {row.notebook_id: row for row in book.db.execute(select(OUTCOMES).where(these))}
 
     times, scores, outcomes = [], [], []
     for outcome, versions in batch:
@@ -129,10 +118,9 @@ def _save(gradebook: api.Gradebook, notebook: api.Notebook, batch: list[Graded])
         outcomes.append(
             {"notebook_id": this, "answers": now, "marked": marked} | _columns(outcome, versions)
         )
-    update_rows(gradebook, SUBMISSIONS, times)
-    update_rows(gradebook, GRADES, scores)
-    gradebook.db.execute(delete(OUTCOMES).where(these))
-    gradebook.db.execute(insert(OUTCOMES), outcomes)
+    book.update_rows(SUBMISSIONS, times)
+    book.update_rows(GRADES, scores)
+    book.put_rows(OUTCOMES, outcomes)
 
 
 def _columns(outcome: Outcome, versions: Versions) -> dict[str, Any]:
@@ -144,19 +132,11 @@ def _columns(outcome: Outcome, versions: Versions) -> dict[str, Any]:
     }
 
 
-def _rows(
-    gradebook: api.Gradebook, table: Table, **wanted: list[str]
-) -> dict[tuple[str, str], Any]:
-    """A row for each pair of values of two columns. Those that are missing are made."""
-    (one, firsts), (other, seconds) = wanted.items()
-    query = select(table).where(table.c[one].in_(firsts), table.c[other].in_(seconds))
-
-    def present() -> dict[tuple[str, str], Any]:
-        return {(getattr(r, one), getattr(r, other)): r for r in gradebook.db.execute(query)}
-
-    rows = present()
-    missing = [{one: a, other: b} for a in firsts for b in seconds if (a, b) not in rows]
-    if not missing:
-        return rows
-    gradebook.db.execute(insert(table), missing)
-    return present()
+def _rows(book: ClassBook, table: Table, **wanted: list[str]) -> dict[tuple[str, ...], Any]:
+    """A row for each combination of these columns' values. Those that are missing are made."""
+    query = select(table).where(*(table.c[name].in_(values) for name, values in wanted.items()))
+    rows = {tuple(getattr(row, name) for name in wanted): row for row in book.db.execute(query)}
+    if missing := [key for key in product(*wanted.values()) if key not in rows]:
+        book.db.execute(insert(table), [dict(zip(wanted, key, strict=True)) for key in missing])
+        return _rows(book, table, **wanted)
+    return rows

@@ -8,6 +8,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Table, select
 
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.rubric_marks import Rubric, with_markers_score
 from autograder.grading.gradebook.tables import (
     COMMENTS,
@@ -37,8 +38,8 @@ class StoredNotebook:
     full_penalty: float | None = None  # None until its grade has been published
 
 
-def graded_lessons(gradebook: api.Gradebook) -> set[str]:
-    return set(gradebook.db.scalars(select(api.Assignment.name).join(SUBMISSIONS).distinct()))
+def graded_lessons(book: ClassBook) -> set[str]:
+    return set(book.db.scalars(select(api.Assignment.name).join(SUBMISSIONS).distinct()))
 
 
 def blank_marks(notebook: api.Notebook, assignment: Assignment | None) -> dict[str, Mark]:
@@ -60,7 +61,7 @@ def blank_marks(notebook: api.Notebook, assignment: Assignment | None) -> dict[s
 
 
 def stored_notebooks(
-    gradebook: api.Gradebook,
+    book: ClassBook,
     notebook: api.Notebook,
     blanks: dict[str, Mark],
     student: str | None,
@@ -75,13 +76,13 @@ def stored_notebooks(
         .where(NOTEBOOKS.c.notebook_id == notebook.id)
     )
     query = query.where(SUBMISSIONS.c.student_id == student) if student else query
-    rows = gradebook.db.execute(query).all()
+    rows = book.db.execute(query).all()
 
     def by_notebook(table: Table, query: Any, cells: Any) -> defaultdict[str, dict[str, Any]]:
         query = query.where(table.c.cell_id.in_(cells))
         query = query.where(table.c.notebook_id.in_([r.id for r in rows])) if student else query
         found: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        for row in gradebook.db.execute(query):
+        for row in book.db.execute(query):
             found[row.notebook_id][row.cell_id] = row
         return found
 

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from nbgrader.api import Gradebook
-from sqlalchemy import insert, select
-
+from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.tables import STUDENTS
 from autograder.grading.model import Student
 
@@ -12,15 +10,9 @@ from autograder.grading.model import Student
 _TO_FORMGRADER, _FROM_FORMGRADER = str.maketrans("<>", "‹›"), str.maketrans("‹›", "<>")
 
 
-def enrolled(gradebook: Gradebook, only: str | None = None) -> dict[str, Student]:
-    rows = gradebook.db.execute(select(STUDENTS).filter_by(**{"id": only} if only else {}))
+def enrolled(book: ClassBook, only: str | None = None) -> dict[str, Student]:
+    rows = book.rows(STUDENTS, id=only)
     return {row.id: Student(row.id, _name(row), row.email or "") for row in rows}
-
-
-def enrol(gradebook: Gradebook, students: set[str]) -> None:
-    known = gradebook.db.scalars(select(STUDENTS.c.id).where(STUDENTS.c.id.in_(students)))
-    if new := sorted(students.difference(known)):
-        gradebook.db.execute(insert(STUDENTS), [{"id": student} for student in new])
 
 
 def as_listed(name: str) -> str:

@@ -4,10 +4,8 @@ We read and write nbgrader's directly where its methods would make a query or a 
 row. tests/classroom/test_other_courses.py holds the result to what nbgrader itself writes.
 """
 
-from typing import Any
-
 from nbgrader import api
-from sqlalchemy import JSON, Column, Float, MetaData, String, Table, Text, bindparam, update
+from sqlalchemy import JSON, Column, Float, MetaData, String, Table, Text
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 STUDENTS = api.Student.__table__
@@ -84,9 +82,7 @@ EARLIER_SCORES = Table(
     Column("scores", JSON, nullable=False),
 )
 
-
-def update_rows(gradebook: api.Gradebook, table: Table, rows: list[dict[str, Any]]) -> None:
-    """Each has its key under "row", beside the columns to set."""
-    if rows:
-        (key,) = table.primary_key
-        gradebook.db.connection().execute(update(table).where(key == bindparam("row")), rows)
+# Those that only earlier releases wrote.
+OUTCOMES_1, OUTCOMES_2 = "course_outcome_v1", "course_outcome_v2"
+EXTENSIONS_2 = "course_extension_v2"
+EARLIER_TABLES = {OUTCOMES_1, OUTCOMES_2, EXTENSIONS_2}

@@ -86,7 +86,7 @@ def _listed(
     for source in sources:
         check_source(source, folder)
         if students := students_in_place(source, folder):
-            taken.reports += [report for _, own in survey(folder, students) for report in own]
+            taken.reports += survey(folder, students)[1]
         else:
             to_copy.append(source)
     for (place, _), group in groupby(to_copy, group_of):

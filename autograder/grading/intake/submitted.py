@@ -30,27 +30,28 @@ def find_submissions(
     folder: ClassFolder, student: str = "*", lesson: str = "*"
 ) -> list[Submission]:
     """By student, lesson and notebook. Each filter is a name or a pattern such as `02_*`."""
-    return [found for submissions, _ in survey(folder, student, lesson) for found in submissions]
+    return survey(folder, student, lesson)[0]
 
 
 def survey(
     folder: ClassFolder, student: str = "*", lesson: str = "*"
-) -> Iterator[tuple[list[Submission], list[FileReport]]]:
-    """Each student's submissions, and what became of their files."""
+) -> tuple[list[Submission], list[FileReport]]:
+    """The submissions, and what became of each file."""
     lessons = Lessons(folder)
     wanted = _filtered(lessons.names, lesson)
     names = sorted(path.name for path in folder.submitted.glob("*"))
-    students = []
+    students, reports = [], []
     for name in _filtered([name for name in names if not CLUTTER.fullmatch(name)], student):
         if (folder.submitted / name).is_dir():
             students.append(_StudentFolder(folder, name, lessons, wanted))
         else:
-            yield [], [FileReport(name, "not used: it isn't in a student's folder", "attention")]
+            reports += [FileReport(name, "not used: it isn't in a student's folder", "attention")]
     files = [file for own in students for file in own.files]
     matched = Counter(file.match.lesson for file in files if file.match)
     usual = commonest_lesson(folder, lessons, matched) if files else ""
-    for own in students:
-        yield own.contents(usual)
+    contents = [own.contents(usual) for own in students]
+    reports += [report for _, own in contents for report in own]
+    return [submission for own, _ in contents for submission in own], reports
 
 
 def commonest_lesson(folder: ClassFolder, lessons: Lessons, matched: Counter[str]) -> str:

@@ -17,7 +17,7 @@ class Upload(FileLabel):
     named_for_student: bool = False  # as in a flat folder, where that is no accident
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class FileReport:
     """What became of one file of a download. Both texts are printable, on one line."""
 

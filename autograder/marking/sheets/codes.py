@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from autograder.class_folder import ClassFolder
-from autograder.grading.gradebook.connect import load_config, open_gradebook
+from autograder.grading.gradebook.connect import open_gradebook
 from autograder.grading.gradebook.questions import Question
 from autograder.marking.answers import WrittenAnswer
 from autograder.marking.versions import mark_version
@@ -71,5 +71,5 @@ class Coder:
 
 
 def read_coders(folder: ClassFolder) -> dict[str, Coder]:
-    with open_gradebook(load_config(folder)) as gradebook:
+    with open_gradebook(folder) as gradebook:
         return {assignment.name: Coder(assignment.id) for assignment in gradebook.assignments}
