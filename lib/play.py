@@ -4,7 +4,9 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from importlib import import_module
 from io import StringIO
 from types import SimpleNamespace
 from typing import Any
@@ -13,11 +15,6 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from lib.style import encoded_png, image_tag, note_html, show, show_note, show_png
-
-try:
-    import ipywidgets as widgets
-except ImportError:  # a standalone notebook runs in whatever Python it finds
-    widgets = None
 
 _SIZE = {"style": {"description_width": "11em"}, "layout": {"width": "34em", "max_width": "95%"}}
 # Redrawing at every pixel of a drag would leave the picture far behind the hand.
@@ -62,9 +59,16 @@ def checkbox(label: str, value: bool) -> Any:
 
 
 def _control(kind: str, label: str, value: Any, **settings: Any) -> Any:
-    if widgets is None:
+    if (widgets := _ipywidgets()) is None:
         return SimpleNamespace(value=value)
     return getattr(widgets, kind)(value=value, description=label, **settings)
+
+
+@cache
+def _ipywidgets() -> Any:
+    """Imported at first use, as it is slow to load. A standalone notebook's Python may lack it."""
+    with suppress(ImportError):
+        return import_module("ipywidgets")
 
 
 def play(draw: Callable[..., Figure], alt: str, **controls: Any) -> None:
@@ -92,7 +96,7 @@ def play(draw: Callable[..., Figure], alt: str, **controls: Any) -> None:
         except Exception as error:
             picture.value = note_html(f"These settings stop with {type(error).__name__}: {error}")
 
-    first = current()
+    first, widgets = current(), _ipywidgets()
     if widgets is None:
         show_note(_NO_CONTROLS)
         show(first, alt)

@@ -10,6 +10,7 @@ from matplotlib.patches import Rectangle
 
 from lib.figures.matrix import draw_matrix, matrix_figure
 from lib.figures.results import require_shape
+from lib.play import menu, option_slider, play
 from lib.style import CLASSES, GREY, INK, figure, show
 
 BOOSTS = (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20)
@@ -53,8 +54,6 @@ def play_with_boost(
     recall_per_class: Callable[..., Any],
     precision_per_class: Callable[..., Any],
 ) -> None:
-    from lib.play import menu, option_slider, play
-
     probabilities = model.predict_proba(features)
 
     def draw(boosted: str, boost: float) -> Figure:

@@ -1,24 +1,23 @@
 """Lesson 4's pictures: features by class, and accuracy against the baseline."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
+from lib.play import checkbox, option_slider, play
 from lib.style import CLASSES, GREY, INK, class_style, figure, show
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def habits_overlap(customers: "pd.DataFrame", features: Sequence[str]) -> None:
+def habits_overlap(customers: pd.DataFrame, features: Sequence[str]) -> None:
     fig = _by_class(customers, features, "The three classes have much the same shopping habits")
     show(fig, "For each of four habits, the three classes' customers cover the same range.")
 
 
-def browsing_differs(customers: "pd.DataFrame", features: Sequence[str]) -> None:
+def browsing_differs(customers: pd.DataFrame, features: Sequence[str]) -> None:
     fig = _by_class(customers, features, "Each class browses its own department the most")
     show(fig, "Each class views about 15 pages of its own department and 10 of each other one.")
 
@@ -43,12 +42,8 @@ def many_splits(trials: Sequence[tuple[Any, Any]]) -> None:
 
 
 def play_with_features(
-    trial: Callable[..., Any], groups: dict[str, "pd.DataFrame"], labels: "pd.Series"
+    trial: Callable[..., Any], groups: dict[str, pd.DataFrame], labels: pd.Series
 ) -> None:
-    import pandas as pd
-
-    from lib.play import checkbox, option_slider, play
-
     def draw(seed: int, **ticked: bool) -> Figure:
         chosen = [table for name, table in groups.items() if ticked[name]]
         if not chosen:
@@ -75,7 +70,7 @@ def _against_baseline(lead: float) -> str:
     return f"The model is {abs(lead):.3f} {'above' if lead > 0 else 'below'} the baseline"
 
 
-def _by_class(customers: "pd.DataFrame", features: Sequence[str], title: str) -> Figure:
+def _by_class(customers: pd.DataFrame, features: Sequence[str], title: str) -> Figure:
     fig, axes = figure(title, columns=len(features), size=(9, 3), sharey=True)
     # Marks are spread up and down only so that they don't hide each other.
     spread = np.random.default_rng(0).uniform(-0.3, 0.3, len(customers))

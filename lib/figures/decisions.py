@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from sklearn.metrics import confusion_matrix
 
 from lib.figures.matrix import draw_matrix
 from lib.figures.results import require_shape
+from lib.play import option_slider, play
 from lib.style import COLOURS, GREY, INK, class_style, figure, show
 
 PRODUCE = 1  # its place among the classes
@@ -44,10 +46,6 @@ def play_with_costs(
     costs: np.ndarray,
     classes: Sequence[str],
 ) -> None:
-    from sklearn.metrics import confusion_matrix
-
-    from lib.play import option_slider, play
-
     def draw(miss: int) -> Figure:
         changed = costs.copy()
         changed[PRODUCE] = np.where(costs[PRODUCE], miss, 0)

@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from lib.figures.results import require_shape
+from lib.play import option_slider, play
 from lib.style import GREY, INK, figure, show
 
 SIDE, DIGITS = 8, 10
@@ -39,8 +40,6 @@ def play_with_strength(
     X_val: np.ndarray,
     Y_val: np.ndarray,
 ) -> None:
-    from lib.play import option_slider, play
-
     shape = SIDE**2, DIGITS
 
     def loss_and_slopes(flat: np.ndarray, strength: float) -> tuple[float, np.ndarray]:

@@ -7,8 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from sklearn.tree import DecisionTreeClassifier
 
 from lib.figures.results import require_shape
+from lib.play import option_slider, play
 from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
 
 AGES, PRICES = np.linspace(15, 82, 135), np.linspace(0, 200, 134)
@@ -74,10 +76,6 @@ def flowchart(model: Any) -> None:
 def play_with_depth(
     X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> None:
-    from sklearn.tree import DecisionTreeClassifier
-
-    from lib.play import option_slider, play
-
     def draw(depth: int) -> Figure:
         tree = DecisionTreeClassifier(max_depth=depth, random_state=0).fit(X_train, y_train)
         seen, unseen = tree.score(X_train, y_train), tree.score(X_test, y_test)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.dates import DateFormatter
 
+from lib.judging import verdict
 from lib.style import GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 FAVOURITE_BANDS = (0.5, 0.6, 0.7, 0.8)
@@ -27,8 +28,6 @@ def timeline(purchases: list[tuple[str, str, float]], cutoff: str, classes: list
 
 
 def ladder(true: Any, tried: dict[str, Any], bar: float) -> None:
-    from lib.judging import verdict
-
     verdicts = {name: verdict(true, predicted) for name, predicted in tried.items()}
     best = max(verdicts, key=lambda name: verdicts[name].accuracy)
     # Whether a lead is more than luck is for the lesson's head-to-head test to say.

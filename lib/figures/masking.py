@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from lib.figures.results import require_shape
+from lib.play import option_slider, play
 from lib.style import CLASSES, GREY, INK, class_style, figure, show
 
 
@@ -40,7 +41,6 @@ def play_with_bend(
     spend: np.ndarray, truth: Sequence[str], scores_with_bend: Callable[[float], Any]
 ) -> None:
     """A slider for the order value at which the lines may bend."""
-    from lib.play import option_slider, play
 
     def draw(bend: float) -> Figure:
         scores = require_shape(scores_with_bend(bend), len(spend), len(CLASSES))

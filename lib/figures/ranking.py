@@ -95,10 +95,7 @@ def pairs(scores: np.ndarray, positive: np.ndarray, points: Any) -> None:
     ax.tick_params(which="both", length=0)
     ax.set(xlabel="the negative's score", xlim=(0, len(columns)))
     ax.set(ylabel="the positive's score", ylim=(0, len(rows)))
-    show(
-        fig,
-        "Twenty tiles: 14 wins under the ROC curve, 5 losses above, and a tie cut in two.",
-    )
+    show(fig, "Twenty tiles: 14 wins under the ROC curve, 5 losses above, and a tie cut in two.")
 
 
 def each_class(

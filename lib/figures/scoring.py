@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
+from lib.play import menu, play, slider
 from lib.style import CLASSES, COLOURS, GREY, INK, class_style, figure, show
 
 SCORES = (2, 1, 0)  # the running customer's
@@ -79,8 +80,6 @@ def loss_curve() -> None:
 
 
 def play_with_scores(softmax: Callable[..., Any], cross_entropy: Callable[..., Any]) -> None:
-    from lib.play import menu, play, slider
-
     def draw(true: str, **scores: float) -> Figure:
         k, row = CLASSES.index(true), list(scores.values())
         P = require_shape(softmax(np.array([row])), 1, 3)

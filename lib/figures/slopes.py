@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy.special import softmax
 
 from lib.figures.results import require_shape
+from lib.play import menu, play, slider
 from lib.style import CLASSES, COLOURS, GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 FEATURES = ("orders", "discount")
@@ -77,10 +79,6 @@ def agreement(by_formula: Any, by_nudging: Any) -> None:
 def play_with_one_step(
     gradient: Callable[..., Any], descend: Callable[..., Any], W: np.ndarray
 ) -> None:
-    from scipy.special import softmax
-
-    from lib.play import menu, play, slider
-
     def draw(rate: float, orders: float, true: str) -> Figure:
         k, X = CLASSES.index(true), np.array([[orders, 1]])
         before = softmax(X @ W, axis=1)

@@ -9,6 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from lib.figures.results import require_shape
+from lib.play import option_slider, play
 from lib.style import COLOURS, GREY, INK, LEGEND_ABOVE, class_style, figure, show
 
 Train = Callable[[np.ndarray, np.ndarray, float, int], Any]
@@ -80,8 +81,6 @@ def agreement(yours: Any, theirs: np.ndarray) -> None:
 
 
 def play_with_training(train: Train, X: np.ndarray, Y: np.ndarray) -> None:
-    from lib.play import option_slider, play
-
     def draw(rate: float, steps: int) -> Figure:
         W, curve = _trained(train, X, Y, rate, steps)
         fig, (left, right) = figure(
