@@ -91,6 +91,13 @@ RIGHT = {
 
 WRONG = {
     "forward_pass": {
+        "global_shift": [
+            """
+            H = np.maximum(X @ W1, 0)
+            E = np.exp(H @ W2 - (H @ W2).max())
+            return H, E / E.sum(axis=1, keepdims=True)
+            """,
+        ],
         "no_shift": [
             """
             H = X @ W1

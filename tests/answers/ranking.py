@@ -173,6 +173,12 @@ WRONG = {
         "not_averaged": [TURNS.replace("len(found)", "len(scores)")],
     },
     "top_k_accuracy": {
+        "zero_as_cutoff": [
+            """
+            ranked = np.column_stack([-np.sort(-P), np.zeros(len(P))])
+            return np.mean(P[Y == 1] > ranked[:, k])
+            """,
+        ],
         "any_row": [
             """
             top = np.argsort(P, axis=1)[:, -k:]

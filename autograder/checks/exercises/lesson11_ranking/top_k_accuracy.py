@@ -3,7 +3,7 @@
 import numpy as np
 
 from autograder.checks.exercises import habits
-from autograder.checks.inputs import Arguments, Cases, Draw, plain, spread
+from autograder.checks.inputs import Arguments, Cases, Draw, Trait, spread
 from autograder.checks.model import Case, Exercise, Mistake
 
 
@@ -14,9 +14,9 @@ def _input(draw: Draw) -> Arguments:
 
 def _cases(rng: np.random.Generator) -> Cases:
     # The truth comes first, second, third and last in different numbers of rows.
-    for places in [0, 1, 1, 1, 2], [0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3]:
+    for trait, places in ("plain", [0, 1, 1, 1, 2]), ("zeros", [0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3]):
         n, K = len(places), max(places) + 1
-        P = plain(rng).probabilities(n, K)
+        P = Draw(rng, Trait(trait)).probabilities(n, K)
         Y = np.identity(K)[np.argsort(-P)[range(n), rng.permutation(places)]]
         for k in range(1, K + 1):
             yield Case({"P": P, "Y": Y, "k": k})

@@ -1,10 +1,12 @@
 """The check for `forward_pass`."""
 
-from numpy.random import Generator
+from dataclasses import replace
+
+import numpy as np
 
 from autograder.checks.exercises import habits, overflow
 from autograder.checks.exercises.lesson12_hidden_layer.networks import SHAPES, TINY, network
-from autograder.checks.inputs import Arguments, Cases, spread
+from autograder.checks.inputs import Arguments, Cases, plain, spread
 from autograder.checks.model import Case, Exercise
 
 
@@ -12,10 +14,11 @@ def _unlabelled(arguments: Arguments) -> Arguments:
     return {name: table for name, table in arguments.items() if name != "Y"}
 
 
-def _cases(rng: Generator) -> Cases:
+def _cases(rng: np.random.Generator) -> Cases:
     yield from spread(rng, lambda draw: (tables := network(draw)) and _unlabelled(tables))
-    high = _unlabelled(TINY) | {"W2": TINY["W2"] + 2000}
-    yield Case(high, name="high", about="the scores are in the thousands")
+    for case in overflow.extreme_scores(plain(rng)):  # the two halves of W2 undo the ReLU
+        W1 = np.hstack([np.identity(3), -np.identity(3)])
+        yield replace(case, arguments={"X": case["scores"], "W1": W1, "W2": W1.T})
 
 
 _H, _P = "np.maximum(X @ W1, 0)", "softmax(H @ W2, axis=1)"
@@ -31,6 +34,7 @@ FORWARD_PASS = Exercise(
         habits.raw_scores("no_softmax", wrong={_P: "H @ W2"}),
         habits.softmax_axis("softmax_axis", wrong={", axis=1": ["", ", axis=0"]}),
         *overflow.breakdown(overflow.no_shift, "no_shift", "plain", "high"),
+        *overflow.breakdown(overflow.global_shift, "global_shift", "plain", "high", "low", "mixed"),
     ],
     hints=[
         "There is one line for each of the two formulas above the table. Two tables side by side "
