@@ -86,7 +86,8 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     A group has the longest of its members' extensions, until you extend the group itself.
     """
     from autograder.classroom.updating import updating
-    from autograder.grading.gradebook.records import read_class
+    from autograder.grading.gradebook.class_facts import read_standings
+    from autograder.grading.gradebook.connect import open_gradebook
     from autograder.grading.standing.facts import Extension
     from autograder.lms.spelling import printable
     from autograder.lms.times import describe_duration
@@ -96,8 +97,8 @@ def extend(student: str, lesson: str, days: float, class_dir: Path) -> None:
     folder = ClassFolder(class_dir.resolve())
     folder.require_class()
     fact = Extension(find_lesson(lesson, folder.lessons()), printable(student.strip()), days)
-    with updating(folder) as update:
-        if len(meant := read_class(folder, fact.lesson)[1].meant_by(fact)) > 1:
+    with updating(folder) as update, open_gradebook(folder) as book:
+        if len(meant := read_standings(book, update.work).meant_by(fact)) > 1:
             raise CourseError(
                 f"{student!r} could be any of {', '.join(meant)}. Give an id or an e-mail address."
             )

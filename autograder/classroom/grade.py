@@ -23,7 +23,7 @@ from autograder.grading.gradebook.class_facts import read_standings
 from autograder.grading.gradebook.connect import ClassBook, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import load_release
-from autograder.grading.gradebook.versions import ClassWork, Work, current_work
+from autograder.grading.gradebook.versions import ClassWork, current_work
 from autograder.grading.intake.download import Taken, take_in
 from autograder.grading.intake.submitted import find_submissions, survey
 from autograder.grading.model import Hold, Submission
@@ -99,7 +99,9 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
 
 def _grade(book: ClassBook, work: ClassWork, launcher: Launcher, done: GradingRun) -> None:
     """Grade the work that isn't current, and note in `done` what came of it."""
-    by_lesson = defaultdict[str, list[Work]](list, {lesson: [] for lesson in sorted(done.released)})
+    by_lesson = defaultdict[str, list[Submission]](
+        list, {lesson: [] for lesson in sorted(done.released)}
+    )
     for (lesson, _), notebooks in work.items():
         by_lesson[lesson] += notebooks.values()
     regrading, due = Regrading(book), []

@@ -129,8 +129,7 @@ class GradingExporter(_ClassExporter):
                 self.log.warning(problem)
         work = self.work
         if (lesson, student) not in work:
-            problem = "no notebook for this lesson"
-            nothing = Submission(Student(student), lesson, None, problem)
+            nothing = Submission(Student(student), lesson, None, "no notebook for this lesson")
             work = current_work(
                 folder, [replace(nothing, notebook=n) for n in folder.notebooks(lesson)]
             )
@@ -142,7 +141,8 @@ class GradingExporter(_ClassExporter):
         save_lateness(book, grades, [record])
         show_standings(book, self.standings, student)
         if name == record.notebooks[-1]:
-            for line in filter(None, [record.note, *changes_since(book, lesson, [record])]):
+            change = changes_since(book, lesson, [record]).get(student)
+            for line in filter(None, [record.note, change]):
                 self.log.warning("%s, %s: %s: %s", student, lesson, record.status, line)
 
     @cached_property

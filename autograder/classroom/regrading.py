@@ -15,12 +15,7 @@ from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import Release, load_release
 from autograder.grading.gradebook.saving import Graded, save_outcomes
-from autograder.grading.gradebook.versions import (
-    NOT_HANDED_IN,
-    Work,
-    grader_digest,
-    intake_digest,
-)
+from autograder.grading.gradebook.versions import NOT_HANDED_IN, digest, grader_digest
 from autograder.grading.model import NOT_ATTEMPTED, Mark, Note, Outcome, Submission, Versions
 from autograder.grading.model_trial import try_model_answer
 from autograder.grading.repair.assignment import Assignment
@@ -35,7 +30,7 @@ class Regrading:
         self._book, self._folder, self._config = book, book.folder, book.config
         self.assignments: dict[tuple[str, str], Assignment] = {}  # by lesson and notebook
         self._versions: dict[tuple[str, str], Versions] = {}
-        self._started: dict[Submission, Versions] = {}
+        self._blank: dict[tuple[str, str], tuple[Mark, ...]] = {}  # marks with no scores
 
     def prepare(self, release: Release) -> None:
         """Raises CourseError if the lesson's work can't be graded."""
@@ -71,30 +66,28 @@ class Regrading:
                 problems += [f"source/{lesson}/{name}.ipynb: {text}" for text in trial.problems]
         return problems
 
-    def start(self, grades: LessonGrades, work: Iterable[Work]) -> list[Submission]:
+    def start(self, grades: LessonGrades, work: Iterable[Submission]) -> list[Submission]:
         """Those of a lesson's submissions that must be graded. Their scores are put aside."""
-        due = []
-        for item in work:
-            submission = item.submission
-            student, lesson, name = submission.student.id, submission.lesson, submission.notebook
-            if (lesson, name) not in self._versions:
-                continue
-            versions = replace(
-                self._versions[lesson, name],
-                work=item.digest,
-                intake=intake_digest(submission),
-            )
-            stored = grades.stored.get(student, {}).get(name)
-            if not (
-                stored
-                and stored.versions == versions
-                and self._folder.autograded(student, lesson, name).exists()
-                and not any(mark.held_for for mark in stored.marks)  # its cause may have gone
-            ):
-                self._started[submission] = versions
-                due.append(submission)
+        self._blank |= {(grades.lesson, name): row.marks for name, row in grades.blank.items()}
+        ready = (one for one in work if (one.lesson, one.notebook) in self._versions)
+        due = [submission for submission in ready if not self._is_current(grades, submission)]
         put_scores_aside(self._book, grades, (submission.student.id for submission in due))
         return due
+
+    def _is_current(self, grades: LessonGrades, submission: Submission) -> bool:
+        student, name = submission.student.id, submission.notebook
+        stored = grades.stored.get(student, {}).get(name)
+        return bool(
+            stored
+            and stored.versions == self._versions_of(submission)
+            and self._folder.autograded(student, submission.lesson, name).exists()
+            and not any(mark.held_for for mark in stored.marks)  # its cause may have gone
+        )
+
+    def _versions_of(self, submission: Submission) -> Versions:
+        versions = self._versions[submission.lesson, submission.notebook]
+        intake = digest(ascii(replace(submission, path=None)))
+        return replace(versions, work=submission.digest, intake=intake)
 
     def save(self, outcomes: Iterable[Outcome]) -> None:
         """Save outcomes as they come, so that an interruption loses little."""
@@ -102,7 +95,9 @@ class Regrading:
         saved_at = time.monotonic()
         try:
             for outcome in outcomes:
-                batch.append((self._zero_if_missing(outcome), self._started[outcome.submission]))
+                batch.append(
+                    (self._zero_if_missing(outcome), self._versions_of(outcome.submission))
+                )
                 if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
                     save_outcomes(self._book, batch)
                     batch, saved_at = [], time.monotonic()
@@ -114,18 +109,9 @@ class Regrading:
         submission = outcome.submission
         if submission.problem != NOT_HANDED_IN:
             return outcome
-        assignment = self.assignments[submission.lesson, submission.notebook]
         marks = tuple(
-            Mark(
-                cell.grade_id,
-                assignment.exercise_of.get(cell.grade_id, cell.grade_id),
-                cell.points,
-                auto_score=0.0,
-                mistake=NOT_ATTEMPTED,
-                label="not attempted",
-            )
-            for cell in assignment.cells
-            if cell.is_test or cell.is_marked_by_hand
+            replace(mark, auto_score=0.0, mistake=NOT_ATTEMPTED, label="not attempted")
+            for mark in self._blank[submission.lesson, submission.notebook]
         )
         return Outcome(submission, "graded", (Note(NOT_HANDED_IN, "attention"),), marks)
 

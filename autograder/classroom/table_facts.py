@@ -8,9 +8,8 @@ from pathlib import Path
 from autograder.class_folder import ClassFolder
 from autograder.classroom.given_files import GivenTable
 from autograder.errors import CourseError
-from autograder.grading.gradebook.class_facts import due_dates
 from autograder.grading.gradebook.connect import open_gradebook
-from autograder.grading.intake.intake_records import class_origins
+from autograder.grading.intake.intake_records import class_records
 from autograder.grading.standing.facts import Fact, GivenTime, RosterRows, now
 from autograder.grading.standing.lesson_rosters import Uploads, is_worksheet, worksheet_lessons
 from autograder.grading.standing.log import read_log
@@ -88,9 +87,8 @@ def _lesson_of_worksheet(
 ) -> str:
     """Empty if the worksheet fits no work yet. Its participants will show the lesson later."""
     uploads: Uploads = defaultdict(dict)
-    for student, origins in class_origins(folder).items():
-        for lesson, origin in origins.items():
-            uploads[lesson][student] = origin
+    for (lesson, student), record in class_records(folder).items():
+        uploads[lesson][student] = record.origin
     lessons = worksheet_lessons(roster, known, uploads)
     if roster.lesson and lessons != [roster.lesson]:
         raise CourseError(
@@ -105,8 +103,8 @@ def _lesson_of_worksheet(
 
 
 def _guess_lesson(folder: ClassFolder, path: Path, beside: Collection[str] = ()) -> str:
-    with open_gradebook(folder) as gradebook:
-        due = [lesson for lesson, date in due_dates(gradebook).items() if date]
+    with open_gradebook(folder) as book:
+        due = [assignment.name for assignment in book.assignments if assignment.duedate]
     lessons = folder.lessons()
     named = [lesson for lesson in lessons if words(lesson) in words(path.stem)]
     with_work = {path.name for path in folder.submitted.glob("*/*")} & set(lessons)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import groupby
 
 import click
@@ -18,10 +19,9 @@ from autograder.grading.gradebook.changes import (
 )
 from autograder.grading.gradebook.class_facts import take_facts
 from autograder.grading.gradebook.connect import open_gradebook
-from autograder.grading.gradebook.manual_marks import save_rubric_scores
 from autograder.grading.gradebook.records import LessonGrades, lessons_with_work
 from autograder.grading.gradebook.releases import load_release
-from autograder.grading.gradebook.saving import save_lateness
+from autograder.grading.gradebook.saving import save_lateness, save_rubric_scores
 from autograder.grading.gradebook.stored import graded_lessons
 from autograder.grading.gradebook.versions import ClassWork, find_work
 from autograder.grading.model import Record
@@ -41,27 +41,29 @@ class Update:
     def __init__(self, folder: ClassFolder) -> None:
         self.folder = folder
         self.facts: list[Fact] = []
-        self.work: ClassWork | None = None  # if the command has read submitted/ already
         self.records: list[Record] = []
         self.changes: list[str] = []  # a line for each score
 
+    @cached_property
+    def work(self) -> ClassWork:
+        """What is in submitted/. It is read only once, so store any new work first."""
+        return find_work(self.folder) if self.folder.lessons() else {}
+
     def refresh(self, even_if_ungraded: bool = False) -> None:
         """Keep the new facts, and write every output again."""
-        folder = self.folder
+        folder, work = self.folder, self.work
         with open_gradebook(folder) as book:
-            work = find_work(folder) if self.work is None and folder.lessons() else self.work or {}
             self.standings = take_facts(book, work, self.facts)
             if not (even_if_ungraded or graded_lessons(book)):
                 return
             for lesson in lessons_with_work(book, work):
-                release = load_release(book, lesson)
-                save_rubric_scores(book, release)
-                grades = LessonGrades(book, release, self.standings)
+                grades = LessonGrades(book, load_release(book, lesson), self.standings)
+                save_rubric_scores(book, grades)
                 own = grades.records(work)
                 put_scores_aside(book, grades, filter(grades.penalty_has_changed, grades.stored))
                 save_lateness(book, grades, own)
                 changes = changes_since(book, lesson, own)
-                self.changes += [f"{c.record.student.id}, {lesson}: {c}" for c in changes]
+                self.changes += [f"{who}, {lesson}: {text}" for who, text in changes.items()]
                 self.records += own
         publish(folder, self.records)
         for lesson, group in groupby(self.records, key=lambda record: record.lesson):

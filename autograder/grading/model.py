@@ -54,6 +54,7 @@ class Submission:
     timestamp: datetime | None = field(default=None, repr=False)  # in its timestamp.txt, in UTC
     has_unclear_time: bool = field(default=False, repr=False)
     is_untouched: bool = field(default=False, repr=False)  # it is as it was handed out
+    digest: str = field(default="", repr=False)  # of its files, once the gradebook has read them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notebook", self.notebook or self.lesson)

@@ -5,7 +5,7 @@ reported. So an interrupted run, or a lesson released by another command, hides 
 """
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from autograder.grading.gradebook.connect import ClassBook
 from autograder.grading.gradebook.records import LessonGrades
@@ -46,75 +46,54 @@ class Scores:
         return "no score" if self.total is None else f"{self.total:g}/{self.max_score:g}"
 
 
-@dataclass(frozen=True)
-class Change:
-    record: Record
-    before: Scores
-    after: Scores
+def _describe(old: Scores, record: Record) -> str:
+    """Say how the record's scores differ from the old ones and why, or "" if they don't."""
+    new = Scores.of(record)
+    has_totals = None not in (old.total, new.total)
+    details = [
+        f"{name} {_points(old.exercises.get(name))} to {_points(new.exercises[name])}"
+        if name in new.exercises
+        else f"{name} was removed"
+        for name in old.exercises | new.exercises
+        if has_totals and (old.exercises.get(name) or 0) != (new.exercises.get(name) or 0)
+    ]
+    if str(old) == str(new) and not details:
+        return ""
+    new_points = bool(details) or old.max_score != new.max_score or not has_totals
+    reasons = _reasons(old, new, new_points)
+    if has_totals and old.late_penalty != new.late_penalty:
+        details.append(f"late penalty {old.late_penalty:g} to {new.late_penalty:g}")
+        if any(hold in PENALTY_UNKNOWN for hold in record.holds):
+            reasons.append("its late penalty isn't known yet")
+        elif not (old.late_penalty and new.late_penalty):
+            reasons.append(f"a late penalty {'now' if new.late_penalty else 'no longer'} applies")
+        elif not new_points:
+            reasons.append("the due date, the time or the late penalty changed")
+    text = f"from {old} to {new}, because {' and '.join(reasons) or 'it was graded again'}"
+    return f"{text} ({', '.join(details)})" if details else text
 
-    @property
-    def exercises(self) -> list[str]:
-        """How each exercise's score changed, if there was a total before and after."""
-        old, new = self.before.exercises, self.after.exercises
-        return [
-            f"{name} {_points(old.get(name))} to {_points(new[name])}"
-            if name in new
-            else f"{name} was removed"
-            for name in old | new
-            if (old.get(name) or 0) != (new.get(name) or 0)
-            and None not in (self.before.total, self.after.total)
-        ]
 
-    def __str__(self) -> str:
-        old, new, parts = self.before, self.after, self.exercises
-        if old.late_penalty != new.late_penalty:
-            parts.append(f"late penalty {old.late_penalty:g} to {new.late_penalty:g}")
-        detail = f" ({', '.join(parts)})" if parts and None not in (old.total, new.total) else ""
-        return f"from {old} to {new}, because {self._reason()}{detail}"
-
-    def _reason(self) -> str:
-        old, new = self.before.versions, self.after.versions
-        if not any(old["work"]) and any(new["work"]):
-            return "this grader took over from nbgrader's"
-        if self.before.lacks_work and not self.after.lacks_work:
-            return "the work is back in submitted/"
-        reasons = ["new work was handed in"] if set(new["work"]) - set(old["work"]) else []
-        if self._points_changed():
-            reasons += self._reasons_for_points()
-        reasons.append(self._reason_for_penalty())
-        return " and ".join(filter(None, reasons)) or "it was graded again"
-
-    def _reason_for_penalty(self) -> str:
-        old, new = self.before.late_penalty, self.after.late_penalty
-        if old == new or None in (self.before.total, self.after.total):
-            return ""
-        if any(hold in PENALTY_UNKNOWN for hold in self.record.holds):
-            return "its late penalty isn't known yet"
-        if not (old and new):
-            return f"a late penalty {'now' if new else 'no longer'} applies"
-        return (
-            "" if self._points_changed() else "the due date, the time or the late penalty changed"
-        )
-
-    def _points_changed(self) -> bool:
-        """Whether the points changed, leaving any penalty aside."""
-        old, new = self.before, self.after
-        has_totals = None not in (old.total, new.total)
-        return bool(self.exercises) or old.max_score != new.max_score or not has_totals
-
-    def _reasons_for_points(self) -> list[str]:
-        old, new, reasons = self.before.versions, self.after.versions, []
-        if old["tests"] != new["tests"] or self.before.max_score != self.after.max_score:
-            reasons.append("the lesson's tests or points changed")
-        if GRADER_FAILED in new["grader"]:
-            reasons.append("the grader failed on it")
-        elif GRADER_FAILED in old["grader"]:
-            reasons.append("the grader had failed on it before")
-        elif old["grader"] != new["grader"]:
-            reasons.append("the grader was upgraded or its settings changed")
-        if self.before.by_markers != self.after.by_markers:
-            reasons.append("a marker's score changed")
+def _reasons(old: Scores, new: Scores, new_points: bool) -> list[str]:
+    """`new_points` says whether the points changed, leaving any penalty aside."""
+    before, after = old.versions, new.versions
+    if not any(before["work"]) and any(after["work"]):
+        return ["this grader took over from nbgrader's"]
+    if old.lacks_work and not new.lacks_work:
+        return ["the work is back in submitted/"]
+    reasons = ["new work was handed in"] if set(after["work"]) - set(before["work"]) else []
+    if not new_points:
         return reasons
+    if before["tests"] != after["tests"] or old.max_score != new.max_score:
+        reasons.append("the lesson's tests or points changed")
+    if GRADER_FAILED in after["grader"]:
+        reasons.append("the grader failed on it")
+    elif GRADER_FAILED in before["grader"]:
+        reasons.append("the grader had failed on it before")
+    elif before["grader"] != after["grader"]:
+        reasons.append("the grader was upgraded or its settings changed")
+    if old.by_markers != new.by_markers:
+        reasons.append("a marker's score changed")
+    return reasons
 
 
 def put_scores_aside(book: ClassBook, grades: LessonGrades, students: Iterable[str]) -> None:
@@ -123,14 +102,13 @@ def put_scores_aside(book: ClassBook, grades: LessonGrades, students: Iterable[s
     _keep(book, [r for r in earlier if r.total is not None or any(v.work for v in r.versions)])
 
 
-def changes_since(book: ClassBook, lesson: str, records: list[Record]) -> list[Change]:
+def changes_since(book: ClassBook, lesson: str, records: list[Record]) -> dict[str, str]:
+    """By student: how their score has changed since it was put aside."""
     earlier = _put_aside(book, lesson)
-    changes = (
-        Change(record, earlier[record.student.id], Scores.of(record))
-        for record in records
-        if record.student.id in earlier and record.counts and not _awaits_grading(record)
+    current = (
+        r for r in records if r.student.id in earlier and r.counts and not _awaits_grading(r)
     )
-    return [c for c in changes if str(c.before) != str(c.after) or c.exercises]
+    return {r.student.id: text for r in current if (text := _describe(earlier[r.student.id], r))}
 
 
 def forget_earlier_scores(book: ClassBook, records: list[Record]) -> None:
@@ -149,8 +127,7 @@ def _awaits_grading(record: Record) -> bool:
 
 def _keep(book: ClassBook, records: list[Record]) -> None:
     rows = [
-        {"lesson": r.lesson, "student": r.student.id, "scores": asdict(Scores.of(r))}
-        for r in records
+        {"lesson": r.lesson, "student": r.student.id, "scores": vars(Scores.of(r))} for r in records
     ]
     book.put_rows(EARLIER_SCORES, rows)
     book.db.commit()

@@ -18,7 +18,6 @@ from autograder.grading.gradebook.tables import SHOWN, STUDENTS, SUBMISSIONS
 from autograder.grading.gradebook.versions import ClassWork
 from autograder.grading.intake.intake_records import class_records
 from autograder.grading.intake.shown_times import edited_time, show_time
-from autograder.grading.model import Submission
 from autograder.grading.standing.facts import (
     ClassFacts,
     Extension,
@@ -57,12 +56,7 @@ def take_facts(book: ClassBook, work: ClassWork, new: list[Fact]) -> Standings:
 def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fact]]:
     """What has been kept, and the edits that haven't been yet."""
     folder, graded, shown, edits = book.folder, submission_rows(book), _shown(book), list[Fact]()
-    records = {
-        (lesson, student): record
-        for student, own in class_records(folder).items()
-        for lesson, record in own.items()
-    }
-    hand_ins = {}
+    records, hand_ins = class_records(folder), {}
     for key in sorted(work.keys() | graded.keys() | records.keys()):
         (lesson, student), record = key, records.get(key)
         is_there = key in work or folder.submitted.joinpath(student, lesson).is_dir()
@@ -73,8 +67,9 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
                     edits.append(GivenTime(lesson, (student,), _exactly(edit.time), is_edit=True))
                 else:
                     origin = replace(origin, time=None, has_unclear_time=True)
-        elif key in work:
-            origin = _own_origin(next(iter(work[key].values())).submission)
+        elif key in work:  # the exchange or a person put it there, so it has only its timestamp
+            own = next(iter(work[key].values()))
+            origin = Origin(time=_exactly(own.timestamp), has_unclear_time=own.has_unclear_time)
         else:
             origin = Origin(time=_exactly(graded[key].timestamp))
         if is_there or key in graded:
@@ -117,22 +112,14 @@ def submission_rows(book: ClassBook, student: str | None = None) -> dict[WorkKey
     return {(row.lesson, row.student_id): row for row in book.db.execute(query)}
 
 
-def due_dates(book: ClassBook) -> dict[str, datetime | None]:
-    return {assignment.name: assignment.duedate for assignment in book.assignments}
-
-
 def _standings(book: ClassBook, facts: ClassFacts, new: list[Fact]) -> Standings:
     facts = replace(facts, told=with_facts(facts.told, new))
-    return Standings(facts, due_dates(book), class_zone(book.config))
+    due = {assignment.name: assignment.duedate for assignment in book.assignments}
+    return Standings(facts, due, class_zone(book.config))
 
 
 def _shown(book: ClassBook, student: str | None = None) -> dict[WorkKey, Any]:
     return {(row.lesson, row.student): row.value for row in book.rows(SHOWN, student=student)}
-
-
-def _own_origin(submission: Submission) -> Origin:
-    """Work that the exchange or a person put in submitted/ has only its timestamp."""
-    return Origin(time=_exactly(submission.timestamp), has_unclear_time=submission.has_unclear_time)
 
 
 def _exactly(time: datetime | None) -> Time | None:

@@ -34,9 +34,7 @@ def keep_facts_of_format_2(book: ClassBook, extensions: list[Any], lms_names: se
     records, graded, facts = class_records(folder), submission_rows(book), list[Fact]()
     for path in sorted(folder.root.glob("intake/.rosters/*.json")):
         lesson, old = path.stem, defaultdict(dict, _stored(path.read_bytes()))
-        own = {
-            student: records[student][lesson] for student in records if lesson in records[student]
-        }
+        own = {student: record for (name, student), record in records.items() if name == lesson}
         if any(record.origin.lms == "canvas" for record in own.values()):
             table = RosterRows("canvas", _canvas_groups(old, own), lesson, is_groups=True)
         else:

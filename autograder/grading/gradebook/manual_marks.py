@@ -4,23 +4,15 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from functools import cache
 
-from sqlalchemy import Table, select, update
+from sqlalchemy import Table, select
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
-from autograder.grading.gradebook.connect import ClassBook, open_gradebook
+from autograder.grading.gradebook.connect import open_gradebook
 from autograder.grading.gradebook.questions import read_rubrics
-from autograder.grading.gradebook.releases import Release
-from autograder.grading.gradebook.rubric_marks import Rubric, with_markers_score
-from autograder.grading.gradebook.tables import (
-    COMMENTS,
-    GRADES,
-    NOTEBOOKS,
-    OUTCOMES,
-    RUBRICS,
-    SUBMISSIONS,
-)
-from autograder.grading.model import ManualMark, Mark
+from autograder.grading.gradebook.rubric_marks import Rubric
+from autograder.grading.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, RUBRICS, SUBMISSIONS
+from autograder.grading.model import ManualMark
 
 
 def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
@@ -65,28 +57,3 @@ def record_marks(folder: ClassFolder, marks: Iterable[ManualMark]) -> None:
         book.delete_rows(RUBRICS, [{"grade_id": row} for row in points])
         book.put_rows(RUBRICS, [row for row in points.values() if row["points"]])
         book.db.commit()
-
-
-def save_rubric_scores(book: ClassBook, release: Release) -> None:
-    """For nbgrader's own export, write down the scores that follow from an edited rubric."""
-    execute = book.db.execute
-    for (name, cell), rubric in (release.rubrics or {}).items():
-        notebook = book.find_notebook(name, release.lesson)
-        ids = [c.id for c in notebook.grade_cells + notebook.task_cells if c.name == cell]
-        rows = execute(
-            select(GRADES, RUBRICS.c.points, OUTCOMES.c.marked, OUTCOMES.c.versions)
-            .join(RUBRICS, RUBRICS.c.grade_id == GRADES.c.id)
-            .outerjoin(OUTCOMES, OUTCOMES.c.notebook_id == GRADES.c.notebook_id)
-            .where(GRADES.c.cell_id.in_(ids), RUBRICS.c.manual_score == GRADES.c.manual_score)
-        )
-        for row in rows.all():
-            mark = with_markers_score(Mark(cell, cell, 0.0), row, row, rubric)
-            is_saved = mark.manual_score == row.manual_score and not row.needs_manual_grade
-            if is_saved or mark.outdated:
-                continue
-            # By the old score too, in case a marker has just saved another.
-            score, old = {"manual_score": mark.manual_score}, row.manual_score
-            this = update(GRADES).filter_by(id=row.id, manual_score=old)
-            if execute(this.values(**score, needs_manual_grade=False)).rowcount:
-                execute(update(RUBRICS).filter_by(grade_id=row.id).values(score))
-    book.db.commit()

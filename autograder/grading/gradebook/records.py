@@ -18,7 +18,7 @@ from autograder.grading.gradebook.stored import (
     graded_lessons,
     stored_notebooks,
 )
-from autograder.grading.gradebook.versions import ClassWork, Work, find_work
+from autograder.grading.gradebook.versions import ClassWork, find_work
 from autograder.grading.model import NOT_GIVEN, Hold, Mark, Note, Record, Status, Student, Versions
 from autograder.grading.standing.standings import Standing, Standings
 from autograder.lms.times import describe_duration
@@ -72,12 +72,12 @@ class LessonGrades:
         self._policy, self._credit = LatePolicy(book.config), None
         with suppress(CourseError):  # grading says what is wrong with it
             self._credit = added_question_credit(book, lesson)
-        self._blank: dict[str, StoredNotebook] = {}
+        self.blank: dict[str, StoredNotebook] = {}
         self.stored: dict[str, dict[str, StoredNotebook]] = {}  # by student, then by notebook
         for name in notebook_names(book, lesson):
             notebook = book.find_notebook(name, lesson)
             blanks = blank_marks(notebook, release.notebooks.get(name))
-            self._blank[name] = StoredNotebook(tuple(blanks.values()))
+            self.blank[name] = StoredNotebook(tuple(blanks.values()))
             rows = stored_notebooks(book, notebook, blanks, student, release.rubrics)
             for who, row in rows.items():
                 self.stored.setdefault(who, {})[name] = row
@@ -87,14 +87,14 @@ class LessonGrades:
         return self._given_standings or read_standings(self._book, {})
 
     def records(self, work: ClassWork) -> list[Record]:
-        handed_in = {who for lesson, who in work if lesson == self.lesson and self._blank}
+        handed_in = {who for lesson, who in work if lesson == self.lesson and self.blank}
         students = sorted(s for s in handed_in | self.stored.keys() if self._only in (None, s))
-        return [self._checked(who, work.get((self.lesson, who), {})) for who in students]
+        return [self._checked(who, work) for who in students]
 
     def as_stored(self, student: str) -> Record:
         """The grade that was last given, whether or not it is current."""
         rows = self.stored[student]
-        record = self._record(student, self._blank | rows, set(), [])
+        record = self._record(student, self.blank | rows, set(), [])
         if self.penalty_has_changed(student):
             return replace(record, late_penalty=sum(row.late_penalty for row in rows.values()))
         return record
@@ -115,8 +115,10 @@ class LessonGrades:
         delays = self._standings[self.lesson, student].lateness.delays
         return self._policy.penalty(student, score, delays)
 
-    def _checked(self, student: str, work: dict[str, Work]) -> Record:
-        rows, holds = self._blank | self.stored.get(student, {}), set()
+    def _checked(self, student: str, everyones: ClassWork) -> Record:
+        """The student's record, held if the work or the lesson has changed since it was graded."""
+        work = everyones.get((self.lesson, student), {})
+        rows, holds = self.blank | self.stored.get(student, {}), set()
         if not self.release.is_current:
             holds.add(Hold.LESSON_CHANGED)
         for name, row in rows.items():
@@ -129,7 +131,7 @@ class LessonGrades:
                 holds.add(Hold.NEW_WORK)
             elif tests_changed or any(map(self._has_other_credit, row.marks)):
                 holds.add(Hold.LESSON_CHANGED)
-        is_untouched = work and all(item.submission.is_untouched for item in work.values())
+        is_untouched = work and all(one.is_untouched for one in work.values())
         return self._record(student, rows, holds, [UNTOUCHED] if is_untouched else [])
 
     def _has_other_credit(self, mark: Mark) -> bool:

@@ -1,7 +1,7 @@
 """Write outcomes into nbgrader's tables. Manual scores and comments are never touched."""
 
 from collections import defaultdict
-from dataclasses import asdict, astuple, replace
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -16,6 +16,7 @@ from autograder.grading.gradebook.tables import (
     GRADES,
     NOTEBOOKS,
     OUTCOMES,
+    RUBRICS,
     STUDENTS,
     SUBMISSIONS,
 )
@@ -47,7 +48,7 @@ def adopt_grades(book: ClassBook, grades: LessonGrades) -> None:
     rows = [
         {"notebook_id": row.id, **blank}
         | {"answers": {mark.cell: ["", mark.max_score] for mark in row.marks}}
-        | {"versions": asdict(Versions(tests=grades.release.tests.get(name, "")))}
+        | {"versions": vars(Versions(tests=grades.release.tests.get(name, "")))}
         for notebooks in grades.stored.values()
         for name, row in notebooks.items()
         if row.versions is None
@@ -74,6 +75,21 @@ def save_lateness(book: ClassBook, grades: LessonGrades, records: list[Record]) 
     book.update_rows(SUBMISSIONS, times)
     book.update_rows(NOTEBOOKS, penalties)
     book.update_rows(OUTCOMES, full_penalties)
+    book.db.commit()
+
+
+def save_rubric_scores(book: ClassBook, grades: LessonGrades) -> None:
+    """For nbgrader's own export, write down the scores that follow from an edited rubric."""
+    rows = (row for own in grades.stored.values() for row in own.values())
+    for mark, grade in (pair for row in rows for pair in zip(row.marks, row.grades, strict=True)):
+        if not (grade and grade.points and grades.release.is_current) or mark.outdated:
+            continue
+        if mark.manual_score != grade.manual_score or grade.needs_manual_grade:
+            score = {"manual_score": mark.manual_score}
+            # By the old score too, in case a marker has just saved another.
+            this = GRADES.update().filter_by(id=grade.id, manual_score=grade.manual_score)
+            if book.db.execute(this.values(**score, needs_manual_grade=False)).rowcount:
+                book.db.execute(RUBRICS.update().filter_by(grade_id=grade.id).values(score))
     book.db.commit()
 
 
@@ -126,8 +142,8 @@ def _save(book: ClassBook, notebook: api.Notebook, batch: list[Graded]) -> None:
 def _columns(outcome: Outcome, versions: Versions) -> dict[str, Any]:
     return {
         "status": outcome.status,
-        "notes": [astuple(note) for note in outcome.notes],
-        "versions": asdict(versions),
+        "notes": [(note.text, note.kind, note.for_student) for note in outcome.notes],
+        "versions": vars(versions),
         "details": {m.cell: [m.exercise, m.mistake, m.label, m.message] for m in outcome.marks},
     }
 

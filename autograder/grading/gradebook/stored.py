@@ -36,6 +36,7 @@ class StoredNotebook:
     timestamp: datetime | None = None
     late_penalty: float = 0.0
     full_penalty: float | None = None  # None until its grade has been published
+    grades: tuple[Any, ...] = ()  # nbgrader's row behind each mark, with the rubric's `points`
 
 
 def graded_lessons(book: ClassBook) -> set[str]:
@@ -114,6 +115,7 @@ def stored_notebooks(
             row.timestamp,
             row.late_submission_penalty or 0.0,
             row.full_penalty,
+            tuple(map(grades[row.id].get, blanks)),
         )
         for row in rows
     }

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -20,16 +20,7 @@ from autograder.lessons import PACKAGE
 NOT_HANDED_IN = "this notebook wasn't handed in"
 GRADER_FAILED = "failed"  # in place of the grader's digest, so that the next run tries again
 
-
-@dataclass(frozen=True)
-class Work:
-    """A submission as it is in submitted/ now."""
-
-    submission: Submission
-    digest: str
-
-
-ClassWork = dict[tuple[str, str], dict[str, Work]]  # by lesson and student, then by notebook
+ClassWork = dict[tuple[str, str], dict[str, Submission]]  # by lesson and student, then by notebook
 
 
 def current_work(folder: ClassFolder, submissions: list[Submission]) -> ClassWork:
@@ -41,9 +32,10 @@ def current_work(folder: ClassFolder, submissions: list[Submission]) -> ClassWor
     for (lesson, student), own in found.items():
         latest = max(own.values(), key=lambda submission: submission.timestamp or datetime.min)
         absent = replace(latest, path=None, problem=NOT_HANDED_IN, repairs=(), remarks=())
+        time = latest.timestamp
         work[lesson, student] = {
-            name: _work(
-                folder, replace(own.get(name, absent), notebook=name, timestamp=latest.timestamp)
+            name: _with_digest(
+                folder, replace(own.get(name, absent), notebook=name, timestamp=time)
             )
             for name in notebooks(lesson)
         }
@@ -98,20 +90,16 @@ def grader_digest(folder: ClassFolder, settings: object) -> str:
     return digest(_code_digest(), ascii(settings), *_flat(_class_checks(folder)))
 
 
-def intake_digest(submission: Submission) -> str:
-    return digest(ascii(replace(submission, path=None)))
-
-
 def digest(*parts: str | bytes) -> str:
     hashes = (hashlib.sha256(p if isinstance(p, bytes) else ascii(p).encode()) for p in parts)
     return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()
 
 
-def _work(folder: ClassFolder, submission: Submission) -> Work:
+def _with_digest(folder: ClassFolder, submission: Submission) -> Submission:
     try:
-        return Work(submission, digest(*_handed_in(folder, submission)))
+        return replace(submission, digest=digest(*_handed_in(folder, submission)))
     except OSError as error:
-        return Work(replace(submission, path=None, problem=str(error.strerror)), "")
+        return replace(submission, path=None, problem=str(error.strerror))
 
 
 def _handed_in(folder: ClassFolder, submission: Submission) -> list[str | bytes]:

@@ -22,16 +22,12 @@ from autograder.grading.intake.choosing import (
     candidates,
     choose,
 )
-from autograder.grading.intake.entries import (
-    ZIP_DAMAGE,
-    Entry,
-    zip_entries,
-)
+from autograder.grading.intake.entries import ZIP_DAMAGE, Entry, zip_entries
 from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
 from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.opening import check_source, is_zip, opened, students_in_place
+from autograder.grading.intake.opening import is_zip, opened, students_in_place
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.storing import AlreadyThere, Delivery, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
@@ -84,7 +80,6 @@ def _listed(
 
     to_copy = []
     for source in sources:
-        check_source(source, folder)
         if students := students_in_place(source, folder):
             taken.reports += survey(folder, students)[1]
         else:

@@ -71,17 +71,20 @@ def student_records(folder: ClassFolder, student: str) -> dict[str, IntakeRecord
     return {path.stem: record for path in sorted(paths) if (record := _read(path))}
 
 
-def class_records(folder: ClassFolder) -> dict[str, dict[str, IntakeRecord]]:
-    """By student and lesson."""
-    students = sorted(path.name for path in folder.root.glob("intake/[!.]*"))
-    return {student: student_records(folder, student) for student in students}
+def class_records(folder: ClassFolder) -> dict[tuple[str, str], IntakeRecord]:
+    """By lesson and student."""
+    return {
+        (lesson, place.name): record
+        for place in sorted(folder.root.glob("intake/[!.]*"))
+        for lesson, record in student_records(folder, place.name).items()
+    }
 
 
 def class_origins(folder: ClassFolder) -> Origins:
-    return {
-        student: {lesson: record.origin for lesson, record in records.items()}
-        for student, records in class_records(folder).items()
-    }
+    origins: Origins = {}
+    for (lesson, student), record in class_records(folder).items():
+        origins.setdefault(student, {})[lesson] = record.origin
+    return origins
 
 
 def write_record(folder: ClassFolder, student: str, lesson: str, record: IntakeRecord) -> None:

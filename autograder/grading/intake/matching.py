@@ -1,16 +1,18 @@
 """Tell from its content which lesson a notebook answers. Names and metadata only break ties."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from autograder.class_folder import ClassFolder
 from autograder.errors import CourseError
+from autograder.files import write_whole
 from autograder.grading.intake.reading import Unreadable, parse_notebook, read_notebook
 from autograder.grading.model import Notebook
 from autograder.lms.spelling import words
@@ -163,6 +165,21 @@ class Lessons:
         close = [version for version in fits if fits[version][0] >= NEARLY * most]
         return max(close, key=lambda version: (fits[version][1], fits[version])).match(found)
 
+    def cached_match(self, content: bytes, path: tuple[str, ...]) -> Match | str:
+        """`match` for a file in submitted/ that has no record, and so is met by every command."""
+        if b"{" not in content[:100]:  # only JSON takes long to read
+            return self.match(content, path)
+        key = hashlib.sha256(ascii(path).encode() + content).hexdigest()
+        place = self._folder.cache / "matches" / key
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            known = json.loads(place.read_bytes())[self._digest]
+            return known if isinstance(known, str) else Match(*known)
+        found = self.match(content, path)
+        known = found if isinstance(found, str) else astuple(found)
+        with suppress(OSError):  # the class can be read without the right to write to it
+            write_whole(place, json.dumps({self._digest: known}))
+        return found
+
     def named_in(self, path: Iterable[str]) -> str | None:
         """The lesson that the innermost name suggests: `02_gradient`, `Gradient`, `lesson 2`."""
         parts = [words(part) for part in reversed(list(path))]
@@ -189,7 +206,7 @@ class Lessons:
         }
 
     @cached_property
-    def digest(self) -> str:
+    def _digest(self) -> str:
         """Changes whenever a file's match may, with the lessons or with this code."""
         code = sorted(Path(__file__).parent.glob("*.py"))
         digest = hashlib.sha256(ascii([version[:2] for version in self._released]).encode())

@@ -101,7 +101,8 @@ def store(folder: ClassFolder, student: str, work: ChosenFiles, delivery: Delive
     upload, *aliases = [identity(content, text) for text in times] or [content]
     was_seen = not {upload, *aliases}.isdisjoint(old.seen.values())
     is_seen, time = was_seen and bool(present.entries), origin.time.roughly if origin.time else None
-    same_files = checksum(in_memory(files)) == present.checksum and target.is_dir()
+    stored = content if files == notebooks else checksum(in_memory(files))
+    same_files = stored == present.checksum and target.is_dir()
     is_there = same_files and (is_seen or time in (None, stamped_time(present.entries)))
     is_new = not (was_seen or is_patch) or 0 < old.origin.serial < origin.serial
 
@@ -139,7 +140,7 @@ def store(folder: ClassFolder, student: str, work: ChosenFiles, delivery: Delive
         _replace(target, files, record_path(folder, student, work.lesson).parent)
     stamp = old.stamp if keeps_stamp else iso(time)
     is_correction = bool(old.origin.lms and not origin.lms)
-    findings, stored = _findings(work, files, old), checksum(in_memory(files))
+    findings = _findings(work, files, old)
     keep(IntakeRecord(attempt, stored, findings, upload, seen, is_correction, stamp))
     return "" if is_there or is_seen else _warning(student, work, origin, present)
 

@@ -16,7 +16,6 @@ from autograder.files import write_whole
 from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candidates, choose
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
 from autograder.grading.intake.intake_records import Findings, checksum, student_records
-from autograder.grading.intake.match_cache import MatchCache
 from autograder.grading.intake.matching import Lessons
 from autograder.grading.intake.timestamps import TIMESTAMP, stamped_time, with_receipts
 from autograder.grading.intake.uploads import FileReport, Upload
@@ -97,14 +96,8 @@ class _StudentFolder:
                 self.unchanged[top] = entries
             else:
                 uploads += [Upload(Sender("", self.name), e.parts[1:], entry=e) for e in entries]
-        if not uploads:
-            return []
-        with MatchCache(self.folder, self.name, self.lessons) as known:
-            return [
-                file
-                for u in with_receipts(uploads)
-                for file in candidates(u, self.lessons.names, known.match)
-            ]
+        names, match = self.lessons.names, self.lessons.cached_match
+        return [file for u in with_receipts(uploads) for file in candidates(u, names, match)]
 
     def _is_in_place(self, lesson: str) -> bool:
         matches = (file.match for file in self.files if file.home == lesson)
