@@ -36,7 +36,7 @@ class Shop(ThreadingTCPServer):
     request_queue_size = 64
 
     def __init__(self, body: Any, status: int) -> None:
-        super().__init__((HOST, 0), _Clerk)
+        super().__init__((HOST, 0), _Handler)
         self.body, self.status = body, status
         self.base_url = f"http://{HOST}:{self.server_address[1]}"
         self.visits: list[tuple[str, int]] = []  # the method and status of each
@@ -67,7 +67,7 @@ def open_shop(body: Any, status: int = HTTPStatus.OK) -> Iterator[Shop]:
                 serving.join()
 
 
-class _Clerk(BaseHTTPRequestHandler):
+class _Handler(BaseHTTPRequestHandler):
     server: Shop
 
     def do_GET(self) -> None:

@@ -31,7 +31,7 @@ def _show(shell: Any, kind: type, error: NameError, trace: TracebackType, **opti
 
 
 def _names_made_above(shell: Any, cell_id: str | None) -> set[str]:
-    """In the notebook as it was last saved. None are known for a cell that isn't in it."""
+    """The names set above this cell in the saved notebook, or none if the cell isn't in it."""
     with suppress(OSError, ValueError, KeyError):
         cells = json.loads(Path(os.environ["JPY_SESSION_NAME"]).read_bytes())["cells"]
         above = cells[: [cell["id"] for cell in cells].index(cell_id)]

@@ -61,7 +61,7 @@ def _grade_id(cell: Cell) -> str:
 
 
 def _function_name(cell: Cell) -> str:
-    """Finds an answer in a cell of the learner's own, which the new stub would undo."""
+    """The last function that a cell defines. It matches an answer typed in a cell of one's own."""
     names = re.findall(r"^def (\w+)", cell["source"], re.MULTILINE)
     return names[-1] if names and cell["cell_type"] == "code" else ""
 

@@ -35,13 +35,13 @@ class ServedNotebook:
     path: str  # from the server's root
 
     def ask_to(self, action: str) -> bool:
-        """False if the server isn't one that `course start` began."""
+        """Tell JupyterLab to close or reopen it. False unless `course start` began the server."""
         data = {"action": action, "path": self.path}
         event = {"schema_id": EVENT["$id"], "version": EVENT["version"], "data": data}
         return self._request("POST", "events", event) is not None
 
     def close(self) -> None:
-        """Also shut its kernel down, which would remember the old answers."""
+        """Wait for its tab to close, and end its kernel, which would remember the old answers."""
         deadline = time.monotonic() + (SECONDS_TO_CLOSE if self.ask_to("close") else 0)
         while any(session["kernel"]["connections"] for session in self._sessions()):
             if time.monotonic() >= deadline:

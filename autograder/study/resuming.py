@@ -16,7 +16,7 @@ def last_worked_on(folder: Path) -> str:
 
 
 def _is_begun(lesson: str, notebook: Notebook) -> bool:
-    """JupyterLab saves a notebook that has only been opened, so its date isn't enough."""
+    """Whether a cell was run or edited. The date won't do, as merely opening it can save it."""
     given = given_checksums(lesson, notebook)
     return any(
         cell.get("execution_count") or cell_checksum(cell) not in given

@@ -11,12 +11,12 @@ from autograder.study.workspace import course_files, new_copy, replace
 
 
 def changed_files(folder: Path) -> list[Path]:
-    """Their names within the folder."""
+    """The learner's files that have a newer version, as paths within the folder."""
     return [name for name in course_files() if _has_changed(folder / name, NOTEBOOKS / name)]
 
 
 def update_file(folder: Path, name: Path) -> Path | None:
-    """Returns where the old version was kept."""
+    """Take a file's newer version, and return where the old one was kept."""
     if name.suffix != ".ipynb":
         return replace(folder, name, new_copy(NOTEBOOKS / name))
     path = folder / name

@@ -48,7 +48,7 @@ def _recorded(notebook: Notebook) -> set[str]:
 
 
 def _origin(cell: Cell) -> str:
-    """What a cell keeps of its first text, however it is edited."""
+    """A key that survives edits to the cell: its nbgrader checksum, or else its id."""
     return str(nbgrader_metadata(cell).get("checksum", cell.get("id")))
 
 

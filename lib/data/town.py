@@ -13,7 +13,7 @@ def town_customers() -> tuple[np.ndarray, np.ndarray]:
 
 
 def spiral_customers() -> tuple[np.ndarray, np.ndarray]:
-    """The same, with the classes along three spirals."""
+    """Rows and labels like `town_customers`, but with the classes along three spirals."""
     dice = np.random.RandomState(0)
     distance = dice.uniform(0.2, 2.3, len(CLASS))
     angle = 2 * np.pi * CLASS / 3 + 2.5 * distance + dice.normal(0, 0.15, len(CLASS))

@@ -150,7 +150,11 @@ WRONG = {
             "return np.log(softmax(scores, axis=1) + 1e-12)",
             "return np.log(softmax(scores, axis=1).clip(1e-300))",
         ],
-        "no_shift": ["return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))"],
+        "no_shift": [
+            "E = np.exp(scores)\nreturn np.nan_to_num(np.log(E / E.sum(axis=1, keepdims=True)))",
+            "import math\nreturn [row - math.log(sum(map(math.exp, row))) for row in scores]",
+            "return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))",
+        ],
         "global_shift": [
             "z = scores - scores.max()\nreturn z - np.log(np.exp(z).sum(axis=1, keepdims=True))"
         ],

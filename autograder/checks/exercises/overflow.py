@@ -1,11 +1,9 @@
 """Scores so far from 0 that their exponentials can't be stored, and what they do to an answer."""
 
-from typing import Any
-
 from autograder.checks.comparing import has_nan_or_inf
 from autograder.checks.exercises.habits import Habit, habit
 from autograder.checks.inputs import Cases, Draw
-from autograder.checks.model import Case, Mistake
+from autograder.checks.model import Attempt, Case, Mistake
 
 TOLERANCE = 5e-3  # room for float32, which holds large scores only roughly
 _ERRORS = "^(Overflow|ZeroDivision|FloatingPoint)Error|domain error|positive input"
@@ -33,7 +31,13 @@ def extreme_scores(draw: Draw) -> Cases:
         yield Case({"scores": scores}, tolerance=TOLERANCE, name=name, about=about)
 
 
-def breakdown(make: Habit, id: str, *names: str, observed: Any = has_nan_or_inf) -> list[Mistake]:
+def _breaks_down(attempt: Attempt) -> bool:
+    """Whether the result holds nan or infinity, or its last table has a row of zeros."""
+    *_, table = attempt.parts.values()
+    return has_nan_or_inf(attempt) or (table.ndim == 2 and (table == 0).all(axis=1).any())
+
+
+def breakdown(make: Habit, id: str, *names: str) -> list[Mistake]:
     """The answer is right on all but the last of these cases, and there gives nan or stops."""
     cases = {"right_on": names[:-1], "on": names[-1:]}
-    return [make(id, observed=observed, **cases), make(id, raises=_ERRORS, **cases)]
+    return [make(id, observed=_breaks_down, **cases), make(id, raises=_ERRORS, **cases)]

@@ -1,13 +1,12 @@
 """The check for `softmax`."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from autograder.checks.exercises import habits, overflow
 from autograder.checks.inputs import Cases, plain, scores_only, spread
-from autograder.checks.model import Attempt, Case, Exercise, Mistake, Variant
+from autograder.checks.model import Case, Exercise, Mistake, Variant
 
 
 def _cases(rng: np.random.Generator) -> Cases:
@@ -23,12 +22,6 @@ def _cases(rng: np.random.Generator) -> Cases:
     yield Case(far, tolerance=overflow.TOLERANCE, quality="overflow", name="far_apart")
 
 
-def _breaks_down(attempt: Attempt) -> bool:
-    P = attempt.value
-    return P.dtype == float and P.ndim == 2 and not (np.isfinite(P).all() and P.any(axis=1).all())
-
-
-_breakdown = partial(overflow.breakdown, observed=_breaks_down)
 _low_scores = habits.habit(
     "fails when every score is very low",
     "It copes with high scores, but not when all are far below 0. Their exponentials are then all "
@@ -44,7 +37,7 @@ _EXP, _ABOVE_LOWEST = "np.exp(shifted)", "scores - scores.min(axis=1, keepdims=T
 
 
 def _over(total: str) -> Variant:
-    """Divided by this total, after any shift or none."""
+    """Edits that divide by this total, after any shift of the scores or none."""
     return {_SUM: total, _MAX: [_MAX, "0", "scores.max()"]}
 
 
@@ -80,10 +73,10 @@ SOFTMAX = Exercise(
         habits.running_total("running_total", wrong=_over(f"{_SUM}.cumsum(axis=0)")),
         habits.not_normalised("not_normalised", wrong=_over("1")),
         habits.logistic("logistic", wrong={_EXP: "1 / (1 + np.exp(-scores))", _SUM: [_SUM, "1"]}),
-        *_breakdown(overflow.no_shift, "no_shift", "high"),
-        *_breakdown(_low_scores, "low_scores", "high", "low"),
-        *_breakdown(overflow.global_shift, "global_shift", "high", "low", "mixed"),
-        *_breakdown(_weak_shift, "weak_shift", "high", "low", "mixed", "far_apart"),
+        *overflow.breakdown(overflow.no_shift, "no_shift", "high"),
+        *overflow.breakdown(_low_scores, "low_scores", "high", "low"),
+        *overflow.breakdown(overflow.global_shift, "global_shift", "high", "low", "mixed"),
+        *overflow.breakdown(_weak_shift, "weak_shift", "high", "low", "mixed", "far_apart"),
     ],
     hints=[
         "There are two steps: make every score positive with the exponential, then divide each "

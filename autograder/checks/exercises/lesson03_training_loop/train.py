@@ -68,7 +68,7 @@ _BIAS_STEPS = [f"{_STEP}; b = b - learning_rate * (P - Y).sum(axis=0) / {by}" fo
 
 
 def _weights(edit: dict[str, Any]) -> Variant:
-    """A mistake in the weights, whatever the losses."""
+    """The edit, made to return only the weights, so that it matches whatever the losses are."""
     return edit | {_RETURN: "return {'W': W}"}
 
 

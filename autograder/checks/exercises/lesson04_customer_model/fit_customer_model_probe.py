@@ -1,16 +1,13 @@
 """Try the model from `fit_customer_model` on new customers."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.exceptions import NotFittedError
 
-Answer = Callable[..., Any]
 
-
-def fit(answer: Answer, X: Any, y: Any, **options: Any) -> dict[str, Any]:
+def fit(answer: Any, X: Any, y: Any, **options: Any) -> dict[str, Any]:
     """Fit on a DataFrame, as the lesson does, or else on arrays if the answer needs them."""
     try:
         return _fit_twice(answer, X, y, True, **options)
@@ -22,7 +19,7 @@ def fit(answer: Answer, X: Any, y: Any, **options: Any) -> dict[str, Any]:
 
 
 def _fit_twice(
-    answer: Answer, X: Any, y: Any, as_table: bool, names: list[str], new: Any, units: Any
+    answer: Any, X: Any, y: Any, as_table: bool, names: list[str], new: Any, units: Any
 ) -> dict[str, Any]:
     """Report on the model, and on a second one given other units and its labels as words."""
 

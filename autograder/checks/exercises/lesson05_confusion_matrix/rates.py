@@ -44,7 +44,7 @@ def _mistakes(axis: int) -> list[Mistake]:
     nothing = f"For a class whose {line} is all zeros"
 
     def returning(*results: str) -> Variant:
-        """With nan where there is nothing to divide by, and with 0."""
+        """Edits that return each result, with either nan or 0 for a division by zero."""
         return {rates: [form for x in results for form in (x, f"np.nan_to_num({x}, posinf=0)")]}
 
     return [

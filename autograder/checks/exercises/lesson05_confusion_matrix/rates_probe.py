@@ -21,7 +21,7 @@ def in_used_memory(answer: Callable[..., Any], rows: np.ndarray, leftover: float
 
 @dataclass
 class _DivideIntoUsedMemory:
-    """The answer's own temporaries may have taken those buffers by the time it divides."""
+    """Stands in for `np.divide`, and puts the leftover value wherever `where=` skips an entry."""
 
     divide: np.ufunc
     leftover: float

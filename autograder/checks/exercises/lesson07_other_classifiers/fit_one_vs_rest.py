@@ -26,7 +26,6 @@ def _form(form: str) -> Callable[[Attempt], bool]:
     return lambda attempt: isinstance(attempt.value, dict) and attempt.value.get("form") == form
 
 
-_EXPLAINED = "Each row of `answers` is what one of your models was taught: 1 is yes."
 _NOT_CALLED = (
     "maker_not_called",
     "never calls make_model",
@@ -102,7 +101,7 @@ FIT_ONE_VS_REST = Exercise(
             "class_order",
             "models not in the order of classes",
             "The models follow the labels, sorted or as they first appear. Which order does the "
-            f"task ask for? {_EXPLAINED}",
+            "task ask for? Each row of `answers` is what one of your models was taught: 1 is yes.",
             wrong={"in classes": ["in sorted(classes)", "in dict.fromkeys(labels)"]},
         ),
     ],

@@ -136,7 +136,7 @@ def _untrain(thing: Any, undo: ExitStack) -> None:
 
 
 def _stored_columns(thing: Any) -> list[int]:
-    """Where it has a value for each household that isn't one of the features that `fit` gets."""
+    """The positions of its columns that have a value for each household, but aren't features."""
     is_table = isinstance(thing, pd.DataFrame | pd.Series | np.ndarray | list)
     if not is_table or getattr(thing, "ndim", 1) not in (1, 2) or len(thing) != len(_TABLE):
         return []

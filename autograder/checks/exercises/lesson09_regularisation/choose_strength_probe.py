@@ -10,7 +10,7 @@ def search(
     answer: Callable[..., Any], _: str, X_train: Any, Y_train: Any, *others: Any, weights: Any
 ) -> Any:
     def examples(X: Any, Y: Any) -> Any:
-        """The same for the same labelled rows, in any order."""
+        """A key by which two sets of labelled rows compare equal, whatever their order."""
         rows = np.hstack([X, Y]).astype(float) if len(X) == len(Y) else np.zeros((1, 1))
         return np.shape(X), rows[np.lexsort(rows.T)].tobytes()
 

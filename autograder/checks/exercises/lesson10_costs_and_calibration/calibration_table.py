@@ -20,7 +20,7 @@ def _case(rng: Generator, chances: Any, bins: int, happened: Any = None, **detai
 
 def _cases(rng: Generator) -> Cases:
     def inside(*sizes: int) -> list[float]:
-        """So many chances in each bin, clear of its borders."""
+        """Chances well inside the bins, with `sizes` giving how many fall in each."""
         places = np.repeat(range(len(sizes)), sizes) + rng.uniform(0.15, 0.85, sum(sizes))
         return list((places / len(sizes)).round(2 if len(sizes) < 9 else 4))
 

@@ -21,7 +21,7 @@ _WORDS = ["few_words", "many_words", "words_with_blanks"]
 
 @cache
 def _case() -> Case:
-    """The same for everyone, since training a pipeline is slow beside any other check."""
+    """One case for every secret, since training a pipeline is slow beside any other check."""
     import pandas as pd
 
     table = pd.DataFrame(plain(np.random.default_rng(0)).columns(_ROWS))

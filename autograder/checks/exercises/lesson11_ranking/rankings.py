@@ -14,7 +14,7 @@ NOT_FOR_A_RANKING = ["one_row", "few_rows", "square", "many_classes", "many_feat
 
 
 def exercise(name: str, **details: Any) -> Exercise:
-    """One whose arguments are the scores, which may tie, and the positives."""
+    """An exercise whose arguments are the scores, which may tie, and the positives."""
     scores, positive = np.array([9, 8, 7, 5, 5, 4, 3, 2, 1]) / 10, [1, 0, 1, 1, 0, 0, 1, 0, 0]
     details["example"] = Case({"scores": scores, "positive": np.array(positive, bool)})
     details["forbidden"] = habits.routines("sklearn.metrics", *_METRICS)

@@ -37,7 +37,7 @@ relu_on_blame = habit(
 
 
 def hidden_size(draw: Draw) -> int:
-    """Unlike n, d and K, unless the trait is that sizes are equal or small."""
+    """A number of hidden units that differs from n, d and K, unless the trait asks otherwise."""
     if draw.has("square", "one_feature"):
         return draw.d
     return next(h for h in count(2) if h not in (draw.n, draw.d, draw.K))
