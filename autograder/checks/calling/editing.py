@@ -64,7 +64,7 @@ class Editor:
 
     @contextmanager
     def edited(self, edit: tuple[int, str] | None) -> Iterator[None]:
-        """An edit is the place of a function among those read, and its new text."""
+        """Apply an edit, given as a function's place among those read and its new text."""
         with ExitStack() as stack:
             if self._has_state:
                 stack.enter_context(on_copies(self._functions))

@@ -41,7 +41,7 @@ MOST_DEPTH = 5  # of lists within lists
 
 
 def libraries(functions: list[FunctionType]) -> set[str]:
-    """Where all that the functions use comes from, apart from data and one another."""
+    """The libraries that the functions use, with any unsafe or unbounded routine by name."""
     found, names = set(), set()
     for function in functions:
         steps = instructions(function.__code__)
@@ -126,7 +126,7 @@ def _is_importing(frame: FrameType) -> bool:
 
 
 def _holds_endless_list(frame: FrameType) -> bool:
-    """As after `rows.append(rows)`. NumPy would unfold it for hours, where no trace sees it."""
+    """Whether a list holds itself. NumPy would unfold it for hours, where no trace sees it."""
     for value in frame.f_locals.values():
         depth = 0
         while type(value) in (list, tuple) and value:

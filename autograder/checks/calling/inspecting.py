@@ -58,7 +58,7 @@ def describe_code(function: Callable[..., Any]) -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
-    """Those of the code, and of any function or comprehension within it."""
+    """The code's instructions, with those of any function or comprehension within it."""
     inner = (instructions(value) for value in code.co_consts if isinstance(value, CodeType))
     return sum(inner, tuple(dis.get_instructions(code)))
 

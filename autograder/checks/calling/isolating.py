@@ -84,7 +84,7 @@ def same_random_state() -> Iterator[None]:
 
 @contextmanager
 def on_copies(functions: list[FunctionType]) -> Iterator[list[Any]]:
-    """Yields the values that couldn't be copied."""
+    """Swap the functions' outside variables for copies. Yields any that couldn't be copied."""
     memo: dict[int, Any] = {}  # shared, so that two names for one thing still name one thing
     uncopied = []
 

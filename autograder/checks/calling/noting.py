@@ -5,6 +5,7 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -13,11 +14,14 @@ import numpy as np
 NOTE = "_note"
 COMMONPLACE = "~"  # starts the digest of a value that wrong code often has too, such as zeros
 MOST_ENTRIES = 5000
-_NOTED = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp, ast.Compare)
-_ALSO_NOTED = (ast.BoolOp, ast.IfExp, ast.List, ast.ListComp)
+_NOTED = (
+    *(ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp, ast.Compare),
+    *(ast.BoolOp, ast.IfExp, ast.List, ast.ListComp),
+)
 _LEFT_ALONE = (ast.JoinedStr, ast.arguments, ast.pattern)
 
 
+@lru_cache(maxsize=64)
 def with_notes(text: str, place: int) -> str:
     """A function's text, in which each expression passes its value through a call of `NOTE`.
 
@@ -42,7 +46,7 @@ def with_notes(text: str, place: int) -> str:
 def _edges(node: Any, is_called: bool = False) -> Iterator[tuple[Any, bool]]:
     """Each expression that is read as data, once as it opens and once as it closes."""
     is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-    is_noted = isinstance(node, _NOTED + _ALSO_NOTED) and is_read and not is_called
+    is_noted = isinstance(node, _NOTED) and is_read and not is_called
     if is_noted:
         yield node, True
     for child in ast.iter_child_nodes(node):
@@ -64,7 +68,7 @@ def as_data(value: Any) -> np.ndarray | None:
 
 
 def digest(array: np.ndarray) -> str:
-    """The same for arrays of one shape that agree to about eight digits."""
+    """A short hash, which is equal for arrays of one shape that agree to about eight digits."""
     entries = array.ravel().tolist()
     is_commonplace = len(set(entries)) < 2 or (array.dtype.kind != "f" and array.size < 4)
     if array.dtype.kind in "iuf":

@@ -1,10 +1,9 @@
 """Carry out one request: call the answer on some cases, read its source, trace it, or edit it."""
 
-import copy
 import pkgutil
 import time
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -14,7 +13,7 @@ from autograder.checks.calling.inspecting import describe_code, describe_error
 from autograder.checks.calling.isolating import same_random_state
 from autograder.checks.calling.quiet import Beginning, quietly
 from autograder.checks.calling.reading import read
-from autograder.checks.calling.serialize import decode, encode, is_large, unchanged
+from autograder.checks.calling.serialize import decode, encode, is_large, snapshot, unchanged
 from autograder.checks.calling.tracing import Tracer
 from autograder.checks.calling.tripwires import forbidding, loaded
 
@@ -29,17 +28,15 @@ def perform(function: Function, request: Data) -> Data:
         return {"replies": _while_quick(function, request["all"])}
     if "source" in request:
         return {"source": [list(text) for text in read(function).values()]}
-    if "trace" in request:
+    if "trace" in request or "landmarks" in request:
         return _trace(function, request)
-    if "landmarks" in request:
-        return _landmarks(function, request)
     if "edits" in request:
         return _try_edits(function, request)
     return _while_quick(function, [request])[0]
 
 
 def _while_quick(function: Function, requests: list[Data]) -> list[Data]:
-    """Stop at a slow or large reply, as the grader's limits on time and size are for each one."""
+    """Reply to calls until one is slow or large, as the grader limits a batch's time and size."""
     started, replies = time.monotonic(), []
     with quietly():
         for request in requests:
@@ -61,29 +58,22 @@ def _call(function: Function, request: Data) -> Data:
 
 
 def _trace(function: Function, request: Data) -> Data:
-    editor, tracer = Editor(function), Tracer(request["most_steps"])
+    """Follow one call of a learner's answer, or digest the values that a model answer computes."""
+    editor, tracer = Editor(function), Tracer(request.get("most_steps", 0))
     # Fitting a model takes long, and no guard can cut it short.
     if not editor.is_safe() or "sklearn" in editor.libraries:
         return {}
-    noted = editor.noted(request["trace"], tracer.note)
-    with quietly(), same_random_state(), editor.prepared(), noted, tracer:
+    texts = request.get("trace") or [text for _, text in read(function).values()]
+    noted, guard = editor.noted(texts, tracer.note), tracer if "trace" in request else nullcontext()
+    with quietly(), same_random_state(), editor.prepared(), noted, guard:
         _run(function, request, _name_error)
+    if "landmarks" in request:
+        return tracer.landmarks(texts)
     return {} if tracer.halted else tracer.report()
 
 
-def _landmarks(function: Function, request: Data) -> Data:
-    """For a model answer: digests of the values that it computes on the way."""
-    editor, tracer = Editor(function), Tracer(0)
-    if not editor.is_safe() or "sklearn" in editor.libraries:
-        return {}
-    texts = [text for _, text in read(function).values()]
-    with quietly(), same_random_state(), editor.noted(texts, tracer.note):
-        _run(function, request, _name_error)
-    return tracer.landmarks(texts)
-
-
 def _try_edits(function: Function, request: Data) -> Data:
-    """Each edit on each case, for as long as there is time."""
+    """Try each edit on each case, for as long as there is time."""
     editor, replies = Editor(function), []
     started = time.thread_time()
     with quietly(), same_random_state(), editor.prepared():
@@ -117,7 +107,7 @@ def _run(function: Function, request: Data, describe: Callable[[BaseException], 
     reply: Data = {"changed": [], "used": []}
 
     def answer(*arguments: Any) -> Any:
-        before = [copy.deepcopy(a) if _is_data(a) else None for a in arguments]
+        before = list(map(snapshot, arguments))
         try:
             with forbidding(request["forbidden"], reply["used"]):
                 result = function(*arguments)
@@ -146,7 +136,3 @@ def find_probe(name: str | None) -> Function:
         return lambda answer, *arguments: answer(*arguments)
     probe: Function = pkgutil.resolve_name(name)
     return probe
-
-
-def _is_data(value: Any) -> bool:
-    return isinstance(value, list | dict) or hasattr(value, "__array__")

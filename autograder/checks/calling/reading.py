@@ -16,7 +16,7 @@ MOST_FUNCTIONS, MOST_CHARACTERS = 8, 8000
 
 
 def read(answer: Callable[..., Any]) -> dict[FunctionType, tuple[int, str]]:
-    """Each `def`, as its first line's number and its text. Empty without the answer's own."""
+    """The first line's number and the text of each `def`. Empty if the answer's can't be read."""
     functions = own_functions(answer)[:MOST_FUNCTIONS]
     texts = {f: text for f in functions if (text := _text(f.__code__, f.__code__.co_filename))}
     return texts if inspect.unwrap(answer) in functions[:1] and functions[0] in texts else {}
@@ -24,7 +24,7 @@ def read(answer: Callable[..., Any]) -> dict[FunctionType, tuple[int, str]]:
 
 @lru_cache(maxsize=64)
 def _text(code: CodeType, filename: str) -> tuple[int, str] | None:
-    """The filename is for the cache: code from two cells can compare as equal."""
+    """A function's source. The cache needs the filename, as two cells' code can be equal."""
     # `inspect.getsource` would first look through every loaded module, which takes far longer.
     first = code.co_firstlineno
     try:

@@ -1,5 +1,6 @@
 """Turn values into JSON data and back. No behaviour survives, such as a rigged `==`."""
 
+import copy
 import numbers
 import sys
 from binascii import a2b_base64, b2a_base64
@@ -11,6 +12,7 @@ import numpy as np
 
 MOST_ITEMS = 200_000
 _PLAIN = {float, bool, type(None)}
+_SCALARS = {*_PLAIN, int, str}
 
 
 @dataclass(frozen=True)
@@ -47,19 +49,21 @@ class _Encoder:
             return value
         if type(value) is np.ndarray:  # the commonest result, so before the slower tests
             return self.array(value)
-        if type(value) is list:
+        if isinstance(value, str):
+            self.spend(len(value) // 10)
+            return str.__str__(value)  # a plain string, even from a subclass
+        if type(value) is list and len(value) > 8 and {*map(type, value)} <= {float, np.float64}:
+            return {"list": self.array(value)}
+        if isinstance(value, float):
+            return float(value)
+        if isinstance(value, list | range | deque):
             return list(map(self.encode, value))
         if isinstance(value, bool | np.bool_):
             return bool(value)
-        if isinstance(value, str):
-            self.spend(len(value) // 10)
-            return "".join(value)
         if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
             return int(value)
         if isinstance(value, numbers.Number) and not isinstance(value, complex):
             return float(value)  # type: ignore[arg-type]
-        if isinstance(value, list | range | deque):
-            return [self.encode(item) for item in value]
         if isinstance(value, tuple):
             return {"tuple": [self.encode(item) for item in value]}
         if isinstance(value, set | frozenset):
@@ -68,7 +72,7 @@ class _Encoder:
             return {"dict": [[self.encode(k), self.encode(v)] for k, v in value.items()]}
         if _is(value, "pandas", "DataFrame"):
             columns = [self.array(column) for _, column in value.items()]
-            names = self.encode(list(value.columns))
+            names = list(map(self.encode, value.columns))
             return {"table": columns, "names": names, "index": self.array(value.index)}
         if _is(value, "pandas", "Series"):
             return {"series": self.array(value), "index": self.array(value.index)}
@@ -89,7 +93,7 @@ class _Encoder:
             return {"floats": content.decode(), "shape": list(array.shape)}
         items = (array.astype(float) if kind == "f" else array).ravel().tolist()
         if kind not in "biufU":
-            kind, items = "O", self.encode(items)
+            kind, items = "O", list(map(self.encode, items))
         return {"array": items, "shape": list(array.shape), "kind": kind}
 
 
@@ -103,17 +107,19 @@ _TYPES = {"b": bool, "i": np.int64, "u": np.int64, "f": float, "U": str, "O": ob
 
 def decode(data: Any) -> Any:
     """A fresh value. Data that `encode` didn't make may raise any ordinary exception."""
+    if isinstance(data, list):
+        return list(data if _SCALARS.issuperset(map(type, data)) else map(decode, data))
+    if not isinstance(data, dict):
+        return data
+    if "floats" in data:  # by far the commonest, and quicker to test for than a pattern
+        return np.frombuffer(a2b_base64(data["floats"]), "<f8").astype(float).reshape(data["shape"])
     match data:
-        case str() | int() | float() | None:
-            return data
-        case list():
-            return list(map(decode, data))
-        case {"floats": str(content), "shape": list(shape)}:
-            return np.frombuffer(a2b_base64(content), "<f8").astype(float).reshape(shape)
         case {"array": list(items), "shape": list(shape), "kind": "O"}:
             return np.fromiter(map(decode, items), object).reshape(shape)
         case {"array": list(items), "shape": list(shape), "kind": kind}:
             return np.array(items, _TYPES[kind]).reshape(shape)
+        case {"list": array}:
+            return decode(array).tolist()
         case {"tuple": list(items)}:
             return tuple(map(decode, items))
         case {"set": list(items)}:
@@ -142,8 +148,18 @@ def is_large(data: Any) -> bool:
         return True
 
 
+def snapshot(value: Any) -> Any:
+    """A deep copy of data, to give to `unchanged` later. None for anything else."""
+    if type(value) is list and _SCALARS.issuperset(map(type, value)):
+        return value[:]
+    if type(value) is np.ndarray and value.dtype != object:
+        return value.copy()
+    is_data = isinstance(value, list | dict) or hasattr(value, "__array__")
+    return copy.deepcopy(value) if is_data else None
+
+
 def unchanged(old: Any, new: Any) -> bool:
-    """Whether a value is still like the deep copy that was made of it."""
+    """Whether a value is still like its snapshot."""
     if isinstance(old, np.ndarray) and old.dtype != object and old.shape == new.shape:
         # Adding a nudge and taking it away again can leave the last digit different.
         return old.tobytes() == new.tobytes() or (

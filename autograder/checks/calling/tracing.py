@@ -1,8 +1,8 @@
 """Follow an answer through one call."""
 
 import ast
-import copy
 import sys
+from functools import lru_cache
 from types import FrameType
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ import numpy as np
 from autograder.checks.calling.guarding import Guard
 from autograder.checks.calling.inspecting import describe_error, function_name
 from autograder.checks.calling.noting import as_data, digest
-from autograder.checks.calling.serialize import unchanged
+from autograder.checks.calling.serialize import snapshot, unchanged
 
 MOST_NOTES = 2500
 
@@ -46,7 +46,7 @@ class Tracer(Guard):
         function, variables = function_name(frame), frame.f_locals
         if self._arguments is None:
             data = [value for value in variables.values() if isinstance(value, list | np.ndarray)]
-            self._arguments = [(copy.deepcopy(value), value) for value in data]
+            self._arguments = [(snapshot(value), value) for value in data]
         if "changed" not in self._firsts and not all(unchanged(*a) for a in self._arguments):
             self._firsts["changed"] = list(self._line)
         if event == "return":
@@ -78,6 +78,7 @@ class Tracer(Guard):
         return {"held": " ".join(sorted(held)), "passing": " ".join(sorted(passing))}
 
 
+@lru_cache(maxsize=64)
 def _kept_positions(text: str) -> set[int]:
     nodes = list(ast.walk(ast.parse(text).body[0]))
     kept: set[ast.AST | None] = {node for node in nodes if isinstance(node, ast.Name)}
@@ -97,7 +98,7 @@ def _contents(value: Any, array: np.ndarray) -> str:
 
 
 def _family(value: Any) -> str:
-    """Variables of one family are the likeliest to be taken for one another."""
+    """A value's rough kind. Variables of one kind are the likeliest to be mixed up."""
     if isinstance(value, int | np.integer):
         return "integer"
     if isinstance(value, float | np.floating):

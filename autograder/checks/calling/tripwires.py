@@ -14,22 +14,22 @@ from types import CodeType, FunctionType
 _tripped: list[str] = []
 
 
-def loaded(routines: list[str]) -> list[str]:
+def loaded(routines: list[str]) -> tuple[str, ...]:
     """Of routines written "module:function", "module:Class" or "module", those imported so far."""
-    return [routine for routine in routines if routine.partition(":")[0] in sys.modules]
+    return tuple([routine for routine in routines if routine.partition(":")[0] in sys.modules])
 
 
 @contextmanager
 def forbidding(routines: list[str], used: list[str]) -> Iterator[None]:
     """Make the routines raise, and add those that were called to `used`."""
-    wires = dict(wire for routine in loaded(routines) for wire in _wires(routine))
-    originals = {function: function.__code__ for function in wires}
+    wires = _wires(loaded(routines))
+    originals = [function.__code__ for function in wires]
     try:
         for function, code in wires.items():
             function.__code__ = code
         yield
     finally:
-        for function, code in originals.items():
+        for function, code in zip(wires, originals, strict=True):
             function.__code__ = code
         used.extend(_tripped)
         _tripped.clear()
@@ -42,7 +42,11 @@ def trip(routine: str) -> None:
 
 
 @cache
-def _wires(routine: str) -> list[tuple[FunctionType, CodeType]]:
+def _wires(routines: tuple[str, ...]) -> dict[FunctionType, CodeType]:
+    return {f: _wire(name, f.__code__.co_freevars) for name in routines for f in _functions(name)}
+
+
+def _functions(routine: str) -> list[FunctionType]:
     module, _, path = routine.partition(":")
     target = reduce(getattr, filter(None, path.split(".")), sys.modules[module])
     if inspect.ismodule(target):
@@ -51,11 +55,7 @@ def _wires(routine: str) -> list[tuple[FunctionType, CodeType]]:
         members = list(vars(target).values()) if inspect.isclass(target) else [target]
     # Making an estimator is harmless, and libraries do it for reasons of their own.
     functions = [inspect.unwrap(member) for member in members if callable(member)]
-    return [
-        (function, _wire(routine, function.__code__.co_freevars))
-        for function in functions
-        if inspect.isfunction(function) and not function.__name__.startswith("__")
-    ]
+    return [f for f in functions if inspect.isfunction(f) and not f.__name__.startswith("__")]
 
 
 @cache
