@@ -39,8 +39,8 @@ def point(inquiry: Inquiry, finding: Finding) -> Pointer | None:
     if inquiry.repair:
         return _proved(inquiry.repair, asks=finding.id == "slip" or not finding.message)
     lines, near = inquiry.locator.shortlist()
-    narrowed = "I have narrowed it down to these lines. Some of them may be fine:"
-    opening = narrowed if lines[1:] else "Look at this line:"
+    likeliest = "These lines are the likeliest places, though some of them may be fine:"
+    opening = likeliest if lines[1:] else "Look at this line:"
     return Pointer(opening, lines, others=near) if lines else None
 
 

@@ -29,7 +29,7 @@ class Follower:
         return [statement for statement in self._reached if not self._is_cleared(statement)]
 
     def feeders(self) -> Iterator[ast.stmt]:
-        """Those that give a suspect a right value, from which a step may still be missing."""
+        """The statements that give a suspect a right value, which may still lack a step."""
         for statement in self.suspects():
             definition = self._source.holding(statement)
             for node in (n for part in own_expressions(statement) for n in ast.walk(part)):
@@ -84,12 +84,8 @@ class Follower:
                 yield from returns if helper.name == name.id else ()
 
     def _is_set_up(self, value: ast.expr) -> bool:
-        """A size, or an empty start. A number to count from or to beat may need setting again."""
-        if (
-            isinstance(value, ast.Name)
-            or isinstance(value, ast.Constant)
-            and value.value is not None
-        ):
+        """Whether a value is a size or an empty start, unlike a number to count from or to beat."""
+        if isinstance(value, ast.Name | ast.Constant) and ast.unparse(value) != "None":
             return False
         return name_of(value) != "inf" and not (isinstance(value, ast.List) and value.elts)
 
@@ -102,8 +98,10 @@ class Follower:
         is_repeated = bool(_loops_round(statement, definition))
         is_plumbing = all(map(_is_plumbing, own_expressions(statement)))
         match statement:
-            case ast.For(_, ast.Call(ast.Name("range"))):
-                return is_plumbing
+            case ast.For(_, ast.Call(ast.Name("range"), limits)):
+                # No traced value shows that a limit such as `1` or `n - 1` is right.
+                offsets = (n for n in limits if isinstance(n, ast.BinOp) or ast.unparse(n) == "1")
+                return is_plumbing and not any(offsets)
             case ast.For(target, items):
                 uses = (n for n in ast.walk(statement) if getattr(n, "id", "") in names_in(target))
                 reads = (use for use in uses if isinstance(getattr(use, "ctx", None), ast.Load))
