@@ -33,10 +33,6 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def arguments_named(names: tuple[str, ...]) -> str:
-    return f"its argument{'s' * (len(names) > 1)} {listed(names)}"
-
-
 def quote(line: Line, columns: range = range(0)) -> str:
     """One of the learner's lines, with these columns underlined unless they are all of it."""
     place = f"    line {line.number}, in {line.function}" + ":  " * bool(line.code)

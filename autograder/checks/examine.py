@@ -7,9 +7,9 @@ from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.diagnosis import diagnose
 from autograder.checks.diagnosis.decimals import rounding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.model import Case, Verdict
+from autograder.checks.model import Attempt, Case, Verdict
 from autograder.checks.trying import Answer, Call
-from autograder.checks.wording import bare_verdict, fault_verdict, right_verdict, unfinished_verdict
+from autograder.checks.wording import fault_verdict, unfinished_verdict
 
 
 def examine(
@@ -38,41 +38,33 @@ def examine(
         if passed_in_public:  # a second large input would cost the most, and show nothing new
             small = [case for case in draw_cases(exercise, secret) if not case.is_bulky]
             cases = small if _counted(small, quality) else cases
-        answer = Answer(exercise, call, strict)
-        answer.prefetch(_counted(cases, quality))
-        first = answer.attempt(_counted(cases, quality)[0])
+        answer, counted = Answer(exercise, call, strict), _counted(cases, quality)
+        answer.prefetch(counted)
+        first = answer.attempt(counted[0])
         if first.unfinished or (first.empty and first.nothing):
             return unfinished_verdict(answer, first, hidden)
-        if _passes(answer, _counted(cases, quality)):
-            return right_verdict(title, hidden)
+        if _passes(answer, counted):
+            where = " on the hidden inputs too" if hidden else ""
+            return Verdict("right", message=f"✓ {title} is right{where}.")
+
+        def explained() -> Verdict:
+            inquiry = Inquiry(answer, _evidence(answer, cases, quality), hidden, thorough)
+            return fault_verdict(inquiry, title, diagnose(inquiry))
+
         # The answer is wrong, and nothing from here on can change that.
-        explained = explain and answer.guarded(
-            _explain, answer, cases, quality, title, hidden, thorough
-        )
-        return explained or bare_verdict(title)
+        verdict = answer.guarded(explained) if explain else None
+        return verdict or Verdict("wrong", message=f"✗ {title} is not right yet.")
 
 
-def _explain(
-    answer: Answer,
-    cases: Sequence[Case],
-    quality: str | None,
-    title: str,
-    hidden: bool,
-    thorough: bool,
-) -> Verdict:
-    # A fault in a more basic quality would spoil the later ones, so it is explained first.
+def _evidence(answer: Answer, cases: list[Case], quality: str | None) -> list[Attempt]:
+    """The attempts to diagnose. A fault in a basic quality spoils later ones, so it comes first."""
     stages = [*answer.exercise.qualities, None]
     stage = next(s for s in stages if s == quality or not _passes(answer, _counted(cases, s)))
-    attempts = list(map(answer.attempt, _telling(answer, [c for c in cases if _belongs(c, stage)])))
-    inquiry = Inquiry(answer, attempts, hidden, thorough)
-    return fault_verdict(inquiry, title, diagnose(inquiry))
-
-
-def _telling(answer: Answer, cases: list[Case]) -> list[Case]:
-    """A large input is slow, so it is left out unless a mistake names it or nothing else fails."""
+    cases = [case for case in cases if _belongs(case, stage)]
+    # A large input is slow, so it is left out unless a mistake names it or nothing else fails.
     named = {name for m in answer.exercise.mistakes for name in (*m.on, *m.right_on)}
     small = [case for case in cases if not case.is_bulky or case.name in named]
-    return cases if _passes(answer, _counted(small, None)) else small
+    return list(map(answer.attempt, cases if _passes(answer, _counted(small, None)) else small))
 
 
 def _belongs(case: Case, quality: str | None) -> bool:
@@ -84,9 +76,6 @@ def _counted(cases: Sequence[Case], quality: str | None) -> list[Case]:
 
 
 def _passes(answer: Answer, cases: list[Case]) -> bool:
-    if not all(answer.attempt(case).passed for case in cases):
-        return False
-    if not cases:
-        return True
     # Rounding can hide within the tolerance on some inputs and not on others.
-    return rounding(Inquiry(answer, list(map(answer.attempt, cases)), hidden=True)) is None
+    attempts = map(answer.attempt, cases)
+    return all(a.passed for a in attempts) and not rounding(tuple(map(answer.attempt, cases)))

@@ -19,7 +19,7 @@ _JARGON = re.compile(
 
 
 def smallest_first(exercise: Exercise, failures: Sequence[Attempt]) -> list[Attempt]:
-    """Those that fail as the plainest one does. A size of 1 can hide a factor, so it comes last."""
+    """The failures like the first, by size. A size of 1 can hide a factor, so it comes last."""
 
     def manner(attempt: Attempt) -> tuple[Any, ...]:
         wrong = wrong_parts(attempt.parts, attempt.case)[:1]

@@ -86,14 +86,6 @@ class Attempt:
         return self.right and not (self.changed or self.used or self.unfinished)
 
 
-class Attempts(list[Attempt]):
-    """The attempts on some cases, smallest first."""
-
-    def named(self, name: str) -> Attempt:
-        """The attempt on the first case of this name."""
-        return next(attempt for attempt in self if attempt.case.name == name)
-
-
 Model = Callable[[Case], Any]
 
 

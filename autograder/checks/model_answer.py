@@ -68,7 +68,7 @@ class ModelAnswer:
 
 
 def _execute(text: str, variables: dict[str, Any]) -> None:
-    """As a notebook runs a cell, so that its lines can be read and traced."""
+    """Run code as a notebook runs a cell, so that its lines can be read and traced."""
     name = f"<model answer {hash(text)}>"
     linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
     exec(compile(text, name, "exec", dont_inherit=True), variables)

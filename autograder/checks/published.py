@@ -24,7 +24,7 @@ PRIVATE = ("exercises", "inputs")
 
 
 def published_files(work: Path) -> dict[str, Path]:
-    """By file name. The installed handout's win over those kept from earlier ones."""
+    """The checks' files by name. The installed handout's win over those of earlier ones."""
     folders = [work / KEPT, INSTALLED] if INSTALLED.is_dir() else []
     return {path.name: path for folder in folders for path in sorted(folder.glob("*.*"))}
 
@@ -52,7 +52,7 @@ def read_published(path: Path) -> Exercise:
 
 
 def _stored_result(results: dict[Case, Any], case: Case) -> Any:
-    """None is stored where the mistake raises an exception, and so this does too."""
+    """A mistake's result for a case. Raises KeyError where the mistake itself raises."""
     return results[case]
 
 

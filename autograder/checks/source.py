@@ -45,7 +45,7 @@ def _bases(target: ast.expr) -> list[str]:
 
 
 def own_expressions(statement: ast.stmt) -> list[ast.expr]:
-    """Those of a statement, but not of the statements within it."""
+    """A statement's expressions, without those of the statements within it."""
     return [node for node in ast.iter_child_nodes(statement) if isinstance(node, ast.expr)]
 
 
@@ -66,13 +66,13 @@ class Definition:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        """From top to bottom."""
+        """Its statements at every depth, from top to bottom."""
         found = (node for node in self.parents if isinstance(node, ast.stmt))
         return sorted(found, key=lambda statement: statement.lineno)
 
     @cached_property
     def names(self) -> set[str]:
-        """Its own, and those of the functions within it."""
+        """The function's name, and those of the functions within it."""
         return {n.name for n in [self.tree, *self.parents] if isinstance(n, ast.FunctionDef)}
 
     @property
@@ -88,7 +88,7 @@ class Definition:
         return next(n for n in [node, *self.ancestors(node)] if isinstance(n, ast.stmt))
 
     def key(self, node: Any) -> tuple[int, str]:
-        """By which to know a node again after an edit elsewhere."""
+        """A node's line and code, which identify it even after an edit elsewhere."""
         return node.lineno, self.code(node)
 
     def span(self, node: Any) -> tuple[int, int]:

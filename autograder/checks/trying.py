@@ -19,22 +19,11 @@ OUR_OWN = "autograder.checks.catalogue", "autograder.checks.model_answer"
 class Answer:
     """An answer to an exercise, known only through its replies to requests."""
 
-    def __init__(
-        self,
-        exercise: Exercise,
-        call: Call,
-        strict: bool = False,
-        conversion: Callable[[dict[str, Any]], dict[str, Any]] | None = None,
-    ) -> None:
-        self.exercise, self.strict = exercise, strict
-        self._call, self._conversion = call, conversion
+    def __init__(self, exercise: Exercise, call: Call, strict: bool = False) -> None:
+        self.exercise, self._call, self.strict = exercise, call, strict
         self._attempts: dict[Case, Attempt] = {}
         self._lost = False
         self.started = time.thread_time()
-
-    def converting(self, conversion: Callable[[dict[str, Any]], dict[str, Any]]) -> "Answer":
-        """The same answer, but given the arguments that `conversion` makes from each case's."""
-        return Answer(self.exercise, self.ask, self.strict, conversion)
 
     def attempt(self, case: Case) -> Attempt:
         if case not in self._attempts:
@@ -52,8 +41,13 @@ class Answer:
                         continue
             return
 
-    def repeat(self, case: Case) -> Attempt:
-        return self.judged(self.ask(self.request(case)), case)
+    def repeat(self, case: Case, converted: dict[str, Any] | None = None) -> Attempt:
+        """Try a case afresh, perhaps with some of its arguments in another form."""
+        request = self.request(case)
+        if converted:
+            arguments = (case.arguments | converted).values()
+            request = request | {"arguments": list(map(encode, arguments))}
+        return self.judged(self.ask(request), case)
 
     @cached_property
     def source(self) -> Source:
@@ -82,11 +76,7 @@ class Answer:
         return reply
 
     def request(self, case: Case) -> dict[str, Any]:
-        request = request_for(self.exercise, case)
-        if self._conversion is None:
-            return request
-        arguments = case.arguments | self._conversion(case.arguments)
-        return request | {"arguments": [encode(argument) for argument in arguments.values()]}
+        return request_for(self.exercise, case)
 
     def judged(self, reply: Any, case: Case) -> Attempt:
         accepted = _accepted(case)
@@ -183,6 +173,6 @@ def _split_into_parts(result: Attempt) -> None:
 
 
 def _is_one_part(value: Sequence[Any], case: Case) -> bool:
-    """A list of two losses, say, is not the weights and the losses."""
+    """Whether a list is one flat result, such as two losses, and not the result's parts."""
     has_arrays = any(options[0].ndim for options in right_results(case).values())
     return has_arrays and all(isinstance(item, str | int | float) for item in value)

@@ -22,11 +22,6 @@ MOST_ROWS = 25  # of a message, once it is wrapped
 MOST_DETAIL = 70
 
 
-def right_verdict(title: str, hidden: bool) -> Verdict:
-    where = " on the hidden inputs too" if hidden else ""
-    return Verdict("right", message=f"✓ {title} is right{where}.")
-
-
 def unfinished_verdict(answer: Answer, first: Attempt, hidden: bool) -> Verdict:
     name = answer.exercise.name
     lines = first.unfinished.lines[-1:] if first.unfinished else ()
@@ -59,10 +54,6 @@ def _has_code_below(source: Source, lines: tuple[Line, ...]) -> bool:
     return False
 
 
-def bare_verdict(title: str) -> Verdict:
-    return Verdict("wrong", message=f"✗ {title} is not right yet.")
-
-
 def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
     if inquiry.hidden:
         message = f"✗ {title} is not right on the hidden inputs{_cause(finding)}"
@@ -70,7 +61,7 @@ def fault_verdict(inquiry: Inquiry, title: str, finding: Finding) -> Verdict:
     pointer: Pointer | None = inquiry.answer.guarded(point, inquiry, finding)
     failures = smallest_first(inquiry.exercise, finding.shown or inquiry.failures)
     drafts = (_draft(inquiry, title, finding, pointer, shown) for shown in failures)
-    first = next(drafts)
+    first = next(drafts)  # the fallback, if no example fits
     message, detail, _ = next((draft for draft in chain([first], drafts) if draft[2]), first)
     lines = tuple(sorted({line.number for line in _blamed(pointer)}))
     return Verdict("wrong", finding.id, finding.label, message, lines, detail)
@@ -123,7 +114,7 @@ def _draft(
 
 
 def _other_answers(inquiry: Inquiry, blamed: list[Line]) -> str:
-    """A mistake in one of them would show here too, and look like this function's own."""
+    """A remark on the other exercises that the answer calls, whose mistakes would show here."""
     helpers = (definition.tree.name for definition in inquiry.source.definitions[1:])
     names = [name for name in helpers if name != inquiry.exercise.name and name in exercises()]
     names = [name for name in names if not blamed or name in {line.function for line in blamed}]

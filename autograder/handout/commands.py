@@ -50,7 +50,7 @@ def handout(file: Path, lessons: tuple[str, ...], standalone: bool, class_dir: P
 
 
 def _is_handout(file: Path) -> bool:
-    """Ours give every entry the earliest date that a ZIP can hold, and hold a notebook."""
+    """Whether a file is one of our ZIPs, which hold a notebook and have no real dates."""
     if not is_zipfile(file):
         return False
     with ZipFile(file) as archive:

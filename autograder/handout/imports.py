@@ -34,7 +34,9 @@ def _needs(name: str, path: Path) -> list[str]:
 
 
 def _imported(tree: ast.Module, package: list[str]) -> Iterator[list[str]]:
-    for node in ast.walk(tree):
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:  # as `ast.walk` does, but far quicker for skipping the expressions
+        nodes += (part for part in ast.iter_child_nodes(node) if not isinstance(part, ast.expr))
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -47,7 +47,7 @@ def course_material(wanted: tuple[str, ...]) -> Material:
 
 
 def chosen_lessons(wanted: tuple[str, ...], names: list[str]) -> list[str]:
-    """No `wanted` means all of them."""
+    """The lessons that `wanted` names, or all of them if it is empty."""
     if not names:
         raise CourseError("There are no lessons to hand out.")
     return sorted({find_lesson(text, names) for text in wanted}) or names
@@ -64,7 +64,7 @@ def engine_files() -> Files:
 
 
 def checks_for(*notebooks: Notebook) -> dict[str, bytes]:
-    """Only the checks that students can see are handed out."""
+    """The published files of the checks that these student notebooks call."""
     cells = (c for notebook in notebooks for c in notebook["cells"] if c["cell_type"] == "code")
     return published_checks(call for c in cells for call in check_calls("".join(c["source"])))
 

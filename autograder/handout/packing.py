@@ -8,12 +8,12 @@ import inspect
 import pickle
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,7 @@ class Packer:
 
     def _function(self, function: FunctionType) -> dict[str, Any]:
         code = function.__code__
-        node = copy.deepcopy(_definition(function))
+        node = _definition(code)
         node.args.defaults, node.args.kw_defaults = [], [None] * len(node.args.kwonlyargs)
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = []  # a decorator's own function is taken separately
@@ -109,8 +109,9 @@ class Packer:
 
     def _class(self, kind: type) -> dict[str, Any]:
         module = sys.modules[kind.__module__]
-        nodes = (n for n in ast.walk(_parsed(str(module.__file__))) if isinstance(n, ast.ClassDef))
-        node = copy.deepcopy(next(node for node in nodes if node.name == kind.__name__))
+        nodes = _definitions(Path(str(module.__file__)).read_bytes())
+        classes = (node for node in nodes if isinstance(node, ast.ClassDef))
+        node = copy.deepcopy(next(node for node in classes if node.name == kind.__name__))
         for part in ast.walk(node):  # annotations would only bring more names along
             for field in "annotation", "returns":
                 if getattr(part, field, None):
@@ -138,14 +139,14 @@ def given_fields(instance: Any) -> dict[str, Any]:
 
 
 def _is_compiled(value: Any) -> bool:
-    """Such as `len`, `np.exp` or a cached function, but not an object's method."""
+    """Whether this is a routine such as `len` or `np.exp`, and not an object's method."""
     owner = getattr(value, "__self__", None)
     is_free = owner is None or inspect.ismodule(owner)
     return callable(value) and hasattr(value, "__name__") and is_free
 
 
 def _is_private(module: str) -> bool:
-    """Whether students lack it."""
+    """Whether a module is one that students don't have."""
     parts = module.split(".")
     if parts[0] in ("autograder", "lib"):
         return parts[:2] == ["autograder", "checks"] and any(p in PRIVATE for p in parts[2:3])
@@ -157,7 +158,7 @@ def _is_private(module: str) -> bool:
 
 
 def _public_name(value: Any, module: str) -> str:
-    """The shortest, since a library's inner modules change from one version to the next."""
+    """The shortest name to import a value by, since inner modules change between versions."""
     name = getattr(value, "__qualname__", value.__name__)
     for outer in accumulate(module.split("."), "{}.{}".format):
         if vars(sys.modules[outer]).get(name) is value:
@@ -168,30 +169,26 @@ def _public_name(value: Any, module: str) -> str:
 
 
 @cache
-def _parsed_text(text: bytes) -> ast.Module:
-    return ast.parse(text)
+def _definitions(source: bytes) -> list[Any]:
+    """Every function, lambda and class in a file's text."""
+    kinds = ast.FunctionDef, ast.Lambda, ast.ClassDef
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, kinds)]
 
 
-def _parsed(file: str) -> ast.Module:
-    return _parsed_text(Path(file).read_bytes())
-
-
-def _definition(function: Callable[..., Any]) -> ast.FunctionDef | ast.Lambda:
-    """Of several on one line, the smallest that takes in all the function's instructions."""
-    code = function.__code__
+def _definition(code: CodeType) -> ast.FunctionDef | ast.Lambda:
+    """The source of some code: of several on its line, the smallest with all its instructions."""
     spots = [(row, column) for row, _, column, end in code.co_positions() if row and end]
+
+    def is_candidate(node: Any) -> bool:
+        first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+        if first != code.co_firstlineno or isinstance(node, ast.ClassDef):
+            return False
+        names = {a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}
+        return names >= set(code.co_varnames[: code.co_argcount])
 
     def fit(node: Any) -> tuple[int, int]:
         start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
         return sum(start <= spot < end for spot in spots), -len(ast.dump(node))
 
-    def candidates() -> Iterator[ast.FunctionDef | ast.Lambda]:
-        for node in ast.walk(_parsed(code.co_filename)):
-            if isinstance(node, ast.FunctionDef | ast.Lambda):
-                first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
-                names = {a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}
-                is_alike = names >= set(code.co_varnames[: code.co_argcount])
-                if first == code.co_firstlineno and is_alike:
-                    yield node
-
-    return max(candidates(), key=fit)
+    nodes = filter(is_candidate, _definitions(Path(code.co_filename).read_bytes()))
+    return copy.deepcopy(max(nodes, key=fit))

@@ -18,8 +18,9 @@ import numpy as np
 from autograder.checks.calling import perform
 from autograder.checks.calling.quiet import no_warnings
 from autograder.checks.catalogue import class_checks, draw_cases, exercises, oracles
-from autograder.checks.comparing import as_array, named_parts
+from autograder.checks.diagnosis.known import outcome
 from autograder.checks.model import BrokenCheck, Case, Exercise, Mistake, Model
+from autograder.checks.structures import judge_structure
 from autograder.checks.trying import Answer
 from autograder.errors import CourseError
 from autograder.grading.repair.check_calls import CheckCall
@@ -79,10 +80,16 @@ def _data(exercise: Exercise, cases: list[Case], packer: Packer) -> dict[str, An
     def results(mistake: Mistake, model: Model) -> list[Any]:
         return [_result(model, case) if mistake.covers(case) else None for case in cases]
 
+    def shortened(case: Case) -> Case:
+        if exercise.judge is not judge_structure:  # an author's judge may compare more strictly
+            return case
+        expected, *also = (_shortened(one, case, 4) for one in [case.expected, *case.also])
+        return replace(case, expected=expected, also=also or ())
+
     names = {case.name for case in cases}
     return {
         "exercise": fields(exercise, "cases", "mistakes", "landmarks"),
-        "cases": list(map(fields, cases)),
+        "cases": [fields(shortened(case)) for case in cases],
         "mistakes": [
             [fields(m, "gives"), [results(m, model) for model in m.models]]
             for m in exercise.mistakes
@@ -94,29 +101,29 @@ def _data(exercise: Exercise, cases: list[Case], packer: Packer) -> dict[str, An
 
 
 def _result(model: Model, case: Case) -> dict[str, Any] | None:
-    """Each part as nested lists, with no more digits than the comparison can tell apart."""
-    try:
-        parts = {name: as_array(part) for name, part in named_parts(model(case)).items()}
-    except BrokenCheck:
-        raise
-    except Exception:
-        return None
-    digits = 2 + ceil(-log10(max(case.tolerance, 1e-15)))
-    shortened = np.vectorize(lambda number: float(f"{number:.{digits}g}"), [float])
-    return {
-        name: part if part is None else (shortened(part) if part.dtype == float else part).tolist()
-        for name, part in parts.items()
-    }
+    """A mistake's result, with each part as nested lists. None if it raises."""
+    parts = outcome(model, case)
+    return parts and {k: np.asarray(_shortened(v, case, 2)).tolist() for k, v in parts.items()}
+
+
+def _shortened(result: Any, case: Case, spare_digits: int) -> Any:
+    """A result with only a few more digits than the case's tolerance can tell apart."""
+    if isinstance(result, dict):
+        return {name: _shortened(part, case, spare_digits) for name, part in result.items()}
+    if not (isinstance(result, np.ndarray) and result.dtype == float):
+        return result
+    form = f"%.{spare_digits + ceil(-log10(max(case.tolerance, 1e-15)))}g"
+    return np.reshape([float(form % number) for number in result.ravel().tolist()], result.shape)
 
 
 def _short(name: str) -> str:
-    """A course's probe is handed out beside a class's, under a name with no package."""
+    """A probe's name in a handout, where the course's have no package, like a class's."""
     module, colon, function = name.partition(":")
     return re.sub(r"^autograder\.checks\.exercises\.(\w+)\.", r"\1_", module) + colon + function
 
 
 def _probe_modules(probes: Iterable[str | None]) -> list[ModuleType]:
-    """Those named, and any other probe that one of them imports."""
+    """The modules of these probes, and any other probe that one of them imports."""
     names = sorted({probe.partition(":")[0] for probe in probes if probe})
     modules = [import_module(name) for name in names if name.endswith("_probe")]
     for module in modules:

@@ -1,8 +1,10 @@
 """The handout as notebooks that each carry, in one folded cell, all that they need of ours."""
 
+import ast
 import base64
 import lzma
 import re
+from functools import cache
 from pathlib import Path
 from string import Template
 from zipfile import ZIP_STORED
@@ -49,7 +51,7 @@ def with_tools(notebook: Notebook, beside: Files) -> Notebook:
     if code:
         checks = checks_for(notebook)
         files = _needed("".join(code) + b"".join(checks.values()).decode()) | beside
-        tools = _tools_cell({name: path.read_bytes() for name, path in files.items()} | checks)
+        tools = _tools_cell({name: _content(name, path) for name, path in files.items()} | checks)
         if notebook["nbformat_minor"] >= 5:
             tools["id"] = "course-tools"
         first = [cell["cell_type"] for cell in cells].index("code")
@@ -59,12 +61,33 @@ def with_tools(notebook: Notebook, beside: Files) -> Notebook:
 
 
 def _needed(text: str) -> Files:
-    """The checks' engine, `lib`, and only the data that this text mentions."""
+    """The checks' engine, `lib`, and only the figures and data that this text mentions."""
     files = engine_files() | {"save_first.js": TEMPLATES / "save_first.js"}
+    words = set(re.findall(r"\w+", text))
     for name, path in files_in(PACKAGE.with_name("lib"), "lib/").items():
-        if path.suffix == ".py" or f"lib.data.{path.stem}" in text or f"load_{path.stem}" in text:
+        is_data = path.parent.name == "data" and path.suffix != ".py"
+        if is_data and not (f"lib.data.{path.stem}" in text or f"load_{path.stem}" in text):
+            continue
+        if path.parent.name != "figures" or path.stem in words:
             files[name] = path
     return with_imports(files)
+
+
+def _content(name: str, path: Path) -> bytes:
+    """The engine's comments and docstrings are left out, but for those of `check` and `hint`."""
+    is_inner = name.startswith("autograder/") and path.suffix == ".py" and path.stem != "tutor"
+    return _code_only(path) if is_inner else path.read_bytes()
+
+
+@cache
+def _code_only(path: Path) -> bytes:
+    tree = ast.parse(path.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            node.body = node.body[1:] or [ast.Pass()]
+    return ast.unparse(tree).encode()
 
 
 def _tools_cell(files: dict[str, bytes]) -> Cell:

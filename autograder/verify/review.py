@@ -26,13 +26,12 @@ def review(name: str) -> Review:
     except ValueError as error:
         return Review([str(error)], is_broken=True)
     try:
-        passing = [survivor for survivor in survivors(oracles()[name]) if survivor.case]
+        passing = survivors(oracles()[name])
     except Exception as error:  # a check that states its own results works without a model answer
         cause = error if isinstance(error, BrokenCheck) else repr(error)
         found.remarks.append(f"? {name}: no wrong answers were tried, since {cause}.")
         return found
     for change, case, by_luck in passing:
-        assert case is not None
         opening = f"{name}: the model answer with {change}"
         if by_luck:
             found.problems.append(

@@ -24,11 +24,12 @@ NEAR_CASES = 6  # how many of the public cases are varied
 
 class Survivor(NamedTuple):
     change: str
-    case: Case | None  # on which it differs from the model answer, if any was found
-    by_luck: bool = False  # the check itself draws that case, but only with some secrets
+    case: Case  # on which it differs from the model answer
+    by_luck: bool  # the check itself draws that case, but only with some secrets
 
 
-def survivors(oracle: Oracle) -> Iterator[Survivor]:
+@no_warnings()
+def survivors(oracle: Oracle) -> list[Survivor]:
     """Raises BrokenCheck if there is no model answer that passes."""
     exercise = oracle.exercise
 
@@ -39,31 +40,27 @@ def survivors(oracle: Oracle) -> Iterator[Survivor]:
     def as_answer(text: str) -> Answer:
         return Answer(exercise, partial(perform, _bounded(oracle, text)))
 
-    secrets = list(map(str, range(SECRETS)))
-    with no_warnings():
-        model = as_answer(oracle.answer.text)
-        if failing(model, None, *secrets):
-            raise BrokenCheck(f"the model answer to {exercise.name} fails its own check")
+    secrets, model, found = list(map(str, range(SECRETS))), as_answer(oracle.answer.text), []
+    if failing(model, None, *secrets):
+        raise BrokenCheck(f"the model answer to {exercise.name} fails its own check")
     near = cache(lambda: list(_near_cases(oracle, model)))
-    for text, change in mutants(oracle.answer.text):
-        with no_warnings():
-            answer = as_answer(text)
-            if failing(answer, None):
-                continue
-            if case := failing(answer, *secrets):
-                found = Survivor(change, case, by_luck=True)
-            else:
-                found = Survivor(change, next((c for c in near() if _differs(answer, c)), None))
-        yield found
+    for text, change in mutants(oracle.answer.text).items():
+        if failing(answer := as_answer(text), None):
+            continue
+        if case := failing(answer, *secrets):
+            found.append(Survivor(change, case, by_luck=True))
+        elif case := next((case for case in near() if _differs(answer, case)), None):
+            found.append(Survivor(change, case, by_luck=False))
+    return found
 
 
 def _differs(answer: Answer, case: Case) -> bool:
-    """A judge isn't asked, since the case's facts no longer hold."""
+    """Whether the result is wrong. No judge is asked, since the case's facts no longer hold."""
     return bool(wrong_parts(answer.attempt(case).parts, case))
 
 
 def _near_cases(oracle: Oracle, model: Answer) -> Iterator[Case]:
-    """Those on which the model answer gives a proper result."""
+    """Variations of the public cases on which the model answer gives a finite result."""
     public = draw_cases(oracle.exercise, None)
     for case in [case for case in public if is_small(case) and not case.judged][:NEAR_CASES]:
         for arguments in nearby(case.arguments):

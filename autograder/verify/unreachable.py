@@ -6,27 +6,18 @@ from typing import Any
 from autograder.checks.calling import perform
 from autograder.checks.calling.serialize import encode
 from autograder.checks.catalogue import draw_cases
-from autograder.checks.diagnosis.known import kinds_of_evidence, plain_models
+from autograder.checks.diagnosis.known import kinds_of_evidence, outcome
 from autograder.checks.examine import examine
-from autograder.checks.model import BrokenCheck, Case, Exercise, Mistake, Model
+from autograder.checks.model import Case, Exercise, Mistake, Model
 
 
 def unreachable_mistakes(exercise: Exercise) -> Iterator[str]:
     cases = draw_cases(exercise, None)
     for mistake in exercise.mistakes:
         for model in mistake.models:  # one that is malformed raises BrokenCheck
-            _try(model, cases[0])
+            outcome(model, cases[0])
         if why := _why_not(exercise, mistake, cases):
             yield f"the mistake {mistake.id!r} can never be reached: {why}."
-
-
-def _try(model: Model, case: Case) -> None:
-    try:
-        model(case)
-    except BrokenCheck:
-        raise
-    except Exception:
-        return
 
 
 def _why_not(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> str:
@@ -37,12 +28,14 @@ def _why_not(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> str
     # What a probe adds to a result can't be made up, nor what a judge would accept.
     if exercise.probe or any(case.expected is None for case in cases):
         return ""
-    reasons = [_acted_out(exercise, mistake, model, cases) for model in plain_models(mistake)]
-    return reasons[0] if reasons and all(reasons) else ""
+    if kinds_of_evidence(mistake) != {"gives"} or mistake.on or mistake.right_on:
+        return ""
+    reasons = [_acted_out(exercise, mistake, model, cases) for model in mistake.models]
+    return reasons[0] if all(reasons) else ""
 
 
 def _acted_out(exercise: Exercise, mistake: Mistake, model: Model, cases: Sequence[Case]) -> str:
-    """Check an answer that does just what the model does. Say so if it isn't told this mistake."""
+    """Check an answer that gives the mistake's results, and say why if it isn't told so."""
     by_arguments = {repr([encode(value) for value in c.arguments.values()]): c for c in cases}
     errors: list[Any] = []
 
@@ -57,7 +50,7 @@ def _acted_out(exercise: Exercise, mistake: Mistake, model: Model, cases: Sequen
     verdict = examine(exercise.name, call)
     if verdict.status == "right":
         return "it gives the right result on every case, so add a case that tells them apart"
-    if set(mistake.id.split("+")) <= set((verdict.mistake or "").split("+")):
+    if verdict.mistake == mistake.id:
         return ""
     if all(errors):
         return f"its `gives` always raises {errors[0]['kind']}: {errors[0]['text']}"

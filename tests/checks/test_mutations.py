@@ -13,5 +13,5 @@ OPEN = {"train_and_keep_best": {"`loss < best_loss` changed to `loss <= best_los
 def test_no_mutant_that_gives_other_results_passes(name, monkeypatch):
     monkeypatch.setattr(survivors, "SECRETS", 1)
     monkeypatch.setattr(mutants, "ASSUMPTIONS", ())  # whether a task allows one takes a person
-    found = {survivor.change for survivor in survivors.survivors(oracles()[name]) if survivor.case}
+    found = {survivor.change for survivor in survivors.survivors(oracles()[name])}
     assert found <= OPEN.get(name, set())

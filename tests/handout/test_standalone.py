@@ -23,8 +23,8 @@ def notebooks(tmp_path_factory):
 
 def test_there_is_one_small_valid_notebook_for_each_lesson(notebooks):
     assert list(notebooks) == lesson_names()
-    for content in notebooks.values():
-        assert len(content) < 500_000
+    for lesson, content in notebooks.items():
+        assert len(content) < {"09": 330_000, "12": 430_000}.get(lesson[:2], 300_000)
         nbformat.validate(nbformat.reads(content.decode(), as_version=4))
         assert b"course solution" not in content
         assert b".ipynb)" not in content  # a link to another lesson

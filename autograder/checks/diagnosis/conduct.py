@@ -8,7 +8,7 @@ from autograder.checks.catalogue import exercises
 from autograder.checks.comparing import same, sizes
 from autograder.checks.diagnosis.finding import Finding, seen
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.display import arguments_named, listed
+from autograder.checks.display import listed
 from autograder.checks.model import Attempt, Failure
 from autograder.checks.source import Source, changed_by
 
@@ -155,7 +155,8 @@ def _notebook_variable(inquiry: Inquiry) -> Finding | None:
         if (uses or not source.definitions) and (
             name in varying or is_result or (name in stand_ins and not is_constant)
         ):
-            unused = f", and never uses {arguments_named(first.unused)}" if first.unused else ""
+            noun = "arguments" if first.unused[1:] else "argument"
+            unused = f", and never uses its {noun} {listed(first.unused)}" if first.unused else ""
             message = (
                 f"Your function takes `{name}` from elsewhere in the notebook{unused}. A notebook "
                 "variable doesn't follow what the function is given. Work only from the arguments."

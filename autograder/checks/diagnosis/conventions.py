@@ -27,11 +27,12 @@ MOST_TRIES = 5
 def other_convention(inquiry: Inquiry) -> Finding | None:
     if inquiry.exercise.probe:
         return None
-    alike = [a for a in inquiry.failures if a.case.about == inquiry.first.case.about]
+    about = inquiry.first.case.about
+    alike = [a.case for a in inquiry.failures if a.case.about == about][:MOST_TRIES]
     conventions = [*_arrays(inquiry), *_numbered(inquiry), *_layouts(inquiry)]
     for finding, conversion, convert in conventions:
-        answer = inquiry.answer.converting(conversion)
-        if all(_is_right(answer.attempt(a.case), convert) for a in alike[:MOST_TRIES]):
+        tried = (inquiry.answer.repeat(case, conversion(case.arguments)) for case in alike)
+        if all(_is_right(attempt, convert) for attempt in tried):
             return finding
     return None
 
@@ -54,7 +55,7 @@ def _flat_lists(arguments: Arguments) -> list[str]:
 
 
 def _arrays(inquiry: Inquiry) -> Iterator[Convention]:
-    """It may need one argument as an array, and another as the list that it is."""
+    """Each choice of lists to pass as arrays, since an answer may need only some converted."""
     lists = _flat_lists(inquiry.first.case.arguments)
     for names in (choice for size in range(len(lists)) for choice in combinations(lists, size + 1)):
         given = "is a plain list" if len(names) == 1 else "are plain lists"

@@ -8,7 +8,6 @@ import numpy as np
 from autograder.checks.comparing import is_numeric, same
 from autograder.checks.diagnosis.factors import Pair, right_pairs
 from autograder.checks.diagnosis.finding import Finding
-from autograder.checks.diagnosis.inquiry import Inquiry
 from autograder.checks.model import Attempt
 
 MOST_DECIMALS = 4  # finer rounding is within any tolerance
@@ -18,16 +17,18 @@ _ROUNDED = Finding(
     "Your numbers are rounded. Return them in full, and round only to print: small errors add up "
     "when a result is used again.",
 )
-
-
-def rounding(inquiry: Inquiry) -> Finding | None:
-    return _rounding(tuple(inquiry.attempts))
+TRUNCATED = Finding(
+    "truncated",
+    "decimals cut off",
+    "Your numbers have lost their decimals. An array of integers cuts off whatever is stored in "
+    "it, and so do `int` and `//`.",
+)
 
 
 @lru_cache(maxsize=256)
-def _rounding(attempts: tuple[Attempt, ...]) -> Finding | None:
-    """Every right answer comes here, and most of a class shares its attempts with another."""
-    for part, got in attempts[0].parts.items():
+def rounding(attempts: tuple[Attempt, ...]) -> Finding | None:
+    """Cached, since every right answer is tested for this, and most share their attempts."""
+    for part, got in attempts[0].parts.items() if attempts else ():
         if not (is_numeric(got) and _is_round(got, MOST_DECIMALS)):
             continue
         for pairs in filter(_is_rounded, right_pairs(attempts, part)):

@@ -8,17 +8,17 @@ import numpy as np
 
 from autograder.checks.comparing import is_numeric, right_results, same, wrong_parts
 from autograder.checks.diagnosis.conventions import other_convention
-from autograder.checks.diagnosis.decimals import is_truncated, rounding
+from autograder.checks.diagnosis.decimals import TRUNCATED, is_truncated, rounding
 from autograder.checks.diagnosis.factors import Pair, explain_factor, right_pairs
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.diagnosis.transformations import TRANSFORMATIONS, TRUNCATED
+from autograder.checks.diagnosis.transformations import TRANSFORMATIONS
 from autograder.checks.display import listed
 from autograder.checks.model import RESULT
 
 
 def exact_difference(inquiry: Inquiry) -> Finding | None:
-    found = inquiry.first_of(rounding, _other_parts, other_convention)
+    found = inquiry.first_of(lambda i: rounding(tuple(i.attempts)), _other_parts, other_convention)
     return found.worded_for(inquiry.exercise) if found else _in_one_part(inquiry)
 
 

@@ -20,7 +20,7 @@ class Finding:
     needs_example: bool = True  # whether an input and its results help to explain it
 
     def worded_for(self, exercise: Exercise, part: str = RESULT) -> Self:
-        """This general finding as the exercise puts it."""
+        """This finding in the words of the exercise's mistake that is `like` it, if any."""
         key = self.id if part == RESULT else f"{part}:{self.id}"
         for mistake in exercise.mistakes:
             if mistake.like == key:

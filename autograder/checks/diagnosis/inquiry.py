@@ -32,7 +32,7 @@ class Inquiry:
 
     @cached_property
     def failures(self) -> list[Attempt]:
-        """The plainest first. With a size of 1, or at an edge, different faults look alike."""
+        """The failed attempts, the plainest first: on an edge case, different faults look alike."""
 
         def oddness(attempt: Attempt) -> tuple[bool, ...]:
             case = attempt.case
@@ -55,7 +55,7 @@ class Inquiry:
 
     @cached_property
     def locator(self) -> Locator:
-        """It works on a failure that is short enough to be traced, if it soon finds one."""
+        """A locator for one of the first failures, preferring one short enough to trace whole."""
         for failure in [] if self.hidden else self.failures[:MOST_TRACES]:
             is_first = failure is self.first
             trace = self.trace if is_first else trace_call(self.answer, failure.case, self.source)

@@ -20,7 +20,7 @@ from autograder.checks.comparing import (
 from autograder.checks.diagnosis.everywhere import MISTAKES, decimals_cut_off
 from autograder.checks.diagnosis.finding import Finding
 from autograder.checks.diagnosis.inquiry import Inquiry
-from autograder.checks.model import Attempt, Attempts, Case, Failure, Mistake, Model
+from autograder.checks.model import Attempt, BrokenCheck, Case, Failure, Mistake, Model
 from autograder.checks.source import Definition, Source
 
 MATCHES_FOR_A_MISS = 5
@@ -40,7 +40,7 @@ def _recognised(mistake: Mistake, inquiry: Inquiry) -> Finding | None:
         return None
     if not all(attempt.right for attempt in attempts if attempt.case.name in mistake.right_on):
         return None
-    chosen = Attempts(a for a in attempts if not mistake.on or a.case.name in mistake.on)
+    chosen = [a for a in attempts if not mistake.on or a.case.name in mistake.on]
     wrong = [attempt for attempt in inquiry.failures if attempt in chosen and not attempt.right]
     if not (wrong and evidence and all(_results_fit(mistake, chosen, wrong))):
         return None
@@ -71,7 +71,7 @@ def kinds_of_evidence(mistake: Mistake) -> set[str]:
     return {kind for kind in kinds if getattr(mistake, kind)}
 
 
-def _results_fit(mistake: Mistake, chosen: Attempts, wrong: list[Attempt]) -> Iterator[Any]:
+def _results_fit(mistake: Mistake, chosen: list[Attempt], wrong: list[Attempt]) -> Iterator[Any]:
     # Crashing or overflowing on the same cases proves little: a wrong value must match too.
     needs_a_value = kinds_of_evidence(mistake) == {"gives"}
     covered = [attempt for attempt in chosen if mistake.covers(attempt.case)]
@@ -109,18 +109,14 @@ def _has_form(attempt: Attempt) -> bool:
     return attempt.error is None and bool(attempt.parts or attempt.case.expected is None)
 
 
-def plain_models(mistake: Mistake) -> list[Model]:
-    """The models that identify a mistake with no further evidence."""
-    is_plain = kinds_of_evidence(mistake) == {"gives"} and not (mistake.on or mistake.right_on)
-    return mistake.models if is_plain else []
-
-
 @lru_cache(maxsize=16384)
 def outcome(model: Model, case: Case) -> dict[str, np.ndarray | None] | None:
     """The parts of the result that a mistake leads to, or None if it leads to an exception."""
     try:
         return {part: as_array(value) for part, value in named_parts(model(case)).items()}
-    except (ArithmeticError, LookupError, TypeError, ValueError):  # any other is the model's bug
+    except BrokenCheck:
+        raise
+    except Exception:
         return None
 
 

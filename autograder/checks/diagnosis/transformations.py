@@ -6,14 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.diagnosis.finding import Finding
-
-TRUNCATED = Finding(
-    "truncated",
-    "decimals cut off",
-    "Your numbers have lost their decimals. An array of integers cuts off whatever is stored in "
-    "it, and so do `int` and `//`.",
-)
 # Each is an id, a label, a message, and the ways to turn a right result into the learner's.
 TRANSFORMATIONS: list[tuple[str, str, str, list[Callable[[np.ndarray], Any]]]] = [
     (

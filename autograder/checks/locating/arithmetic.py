@@ -5,13 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from autograder.checks.locating.rules import (
-    is_value,
-    is_whole,
-    may_be_table,
-    name_of,
-    subject_of,
-)
+from autograder.checks.locating.rules import is_value, is_whole, may_be_table, name_of, subject_of
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import names_in
 

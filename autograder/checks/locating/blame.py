@@ -99,7 +99,7 @@ class Locator:
         ]
 
     def _compensates(self, edit: Edit, cure: Cure) -> bool:
-        """It spoils one of the model answer's values, or goes round a size that can be mended."""
+        """Whether an edit spoils a right value, or avoids a size that another edit mends."""
         sizes = {*self._scopes[edit.place].of_family("integer")} & {*_dropped(edit)}
         others = {other.line for other in cure.edits if other is not edit}
         # A line that builds on its own last value can be right the first time, and still be faulty.
@@ -125,7 +125,7 @@ class Locator:
         return ({*self._makers(names, edit)} & self._suspects) - {edit.line}
 
     def _restores_a_value(self, edit: Edit) -> bool:
-        """Whether its variable then gets a value that the model answer also keeps."""
+        """Whether an edit gives its variable a value that the model answer also keeps."""
         old = edit.definition
         new = Definition(old.first, edit.text)
         source = Source(tuple(new if d is old else d for d in self._source.definitions))

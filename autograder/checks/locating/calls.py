@@ -4,9 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import permutations
 
-from autograder.checks.locating.rules import (
-    name_of,
-)
+from autograder.checks.locating.rules import name_of
 from autograder.checks.locating.scope import Scope
 
 # Routines that are taken for one another.

@@ -29,7 +29,7 @@ class Edit:
 
     @property
     def line(self) -> Line:
-        """As the learner wrote it. An earlier edit may have moved this line, or changed it."""
+        """The edited line as the learner wrote it, before any earlier edit moved or changed it."""
         line = self.definition.line(self.node)
         if self.after is None:
             return line

@@ -49,15 +49,14 @@ def missing_return(node: ast.AST, scope: Scope) -> Iterator[str]:
     """The function can reach its end, where it returns None."""
     last = next(s for s in reversed(scope.definition.tree.body) if s in scope.sites)
     if node is last and not isinstance(last, ast.Return):
-        indent = scope.definition.lines[last.lineno - 1][: last.col_offset]
         for result in _results(scope):
-            yield f"{scope.definition.text}\n{indent}return {result}"
+            yield f"{scope.definition.text}\n{scope.indent(last)}return {result}"
 
 
 def _beginning_with(statement: str, scope: Scope) -> str:
     first = scope.definition.tree.body[0]
-    indent = scope.definition.lines[first.lineno - 1][: first.col_offset]
-    return scope.definition.replaced((first, f"{statement}\n{indent}{scope.code(first)}"))
+    both = f"{statement}\n{scope.indent(first)}{scope.code(first)}"
+    return scope.definition.replaced((first, both))
 
 
 def empty_input(node: ast.AST, scope: Scope) -> Iterator[str]:

@@ -39,7 +39,7 @@ def _filled(replacement: str, codes: dict[str, str]) -> str:
 
 
 def name_of(node: ast.AST) -> str:
-    """That of a routine, bare or after a dot."""
+    """The name of a variable or an attribute, or an empty string for any other node."""
     return str(getattr(node, "attr", getattr(node, "id", "")))
 
 
@@ -91,7 +91,7 @@ def subject_of(node: ast.AST | None, scope: Scope) -> ast.expr | None:
 
 
 def _is_library(node: ast.AST, scope: Scope) -> bool:
-    """Such as `np.linalg` or `pd.Categorical`. NumPy can crash if it gets one as an array."""
+    """Whether this is the like of `np.linalg`. NumPy can crash if it gets one as an array."""
     if isinstance(node, ast.Attribute):
         return _is_library(node.value, scope)
     return isinstance(node, ast.Name) and node.id not in (*scope.variables, *scope.outside)

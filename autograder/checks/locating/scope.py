@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -61,6 +62,9 @@ class Scope:
     def operand(self, node: ast.AST) -> str:
         """A node's code, bracketed if it needs that to be an operand."""
         return self.code(node) if isinstance(node, _SELF_CONTAINED) else f"({self.code(node)})"
+
+    def indent(self, statement: Any) -> str:
+        return self.definition.lines[statement.lineno - 1][: statement.col_offset]
 
     def between(self, left: ast.AST, right: ast.AST) -> str:
         return self.definition.text[self.definition.span(left)[1] : self.definition.span(right)[0]]

@@ -33,7 +33,7 @@ class Cure(NamedTuple):
 
 
 def find_cure(scopes: list[Scope], trials: Trials, tiers: Tiers) -> Cure | None:
-    """The last tier is a last resort."""
+    """Try edits in rounds until one cures the answer. The last tier is a last resort."""
     search = _Search(scopes, trials)
     likely, unlikely = [*chain(*(tiers[:-1] or tiers))], tiers[-1]
     rounds = [

@@ -13,7 +13,7 @@ from autograder.checks.source import Source, changed_by
 
 
 class Support(IntEnum):
-    """What the model answer says for a value."""
+    """How strongly the model answer vouches for a value."""
 
     UNKNOWN = 0
     COMMONPLACE = 1  # it has this value, but so does much wrong code: zeros, say, or a size
@@ -55,7 +55,7 @@ class Soundness:
         return self._levels.get(digest, Support.UNKNOWN)
 
     def of(self, node: ast.AST | None) -> Support:
-        """That of an expression, over all the values that it had until something went astray."""
+        """The support for all the values that an expression had until something went astray."""
         digests = self._seen.get(node, []) if node else []
         seen = list(map(self._of_digest, digests))
         if not seen or not all(seen):
@@ -65,7 +65,7 @@ class Soundness:
         return min((s for s in seen if s > Support.COMMONPLACE), default=Support.COMMONPLACE)
 
     def of_first(self, node: ast.AST | None) -> Support:
-        """That of an expression's first value, which no earlier turn of a loop has spoilt."""
+        """The support for an expression's first value, which no earlier turn has spoilt."""
         digests = self._seen.get(node) if node else None
         return self._of_digest(digests[0]) if digests else Support.UNKNOWN
 
@@ -75,14 +75,9 @@ class Soundness:
         for node in self._seen:
             standing = Support.UNKNOWN if isinstance(node, ast.Name) else self.of(node)
             if standing >= Support.PASSING:
-                sound += (
-                    part
-                    for part in ast.walk(node)
-                    if isinstance(part, ast.expr) and part is not node
-                )
-                sound += [node] * (standing == Support.HELD and not self._is_used_on(node))
+                sound += (n for n in ast.walk(node) if isinstance(n, ast.expr) and n is not node)
+            # A right value may still be wrong for its place, unless it is only being named.
+            parent = self.source.holding(node).parents[node]
+            if standing == Support.HELD and isinstance(parent, ast.Assign):
+                sound.append(node)
         return sound
-
-    def _is_used_on(self, node: ast.AST) -> bool:
-        """A right value may still be the wrong one for its place, unless it is only being named."""
-        return not isinstance(self.source.holding(node).parents[node], ast.Assign)

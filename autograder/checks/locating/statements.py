@@ -24,19 +24,15 @@ def _placed(scope: Scope, new: list[str], beside: Any, after: bool, removed: Any
     if removed:
         rows = slice(removed.lineno - 1, removed.end_lineno)
         blanks = [""] * (removed.end_lineno - removed.lineno)
-        lines[rows] = [_indent(scope, removed) + "pass", *blanks]
+        lines[rows] = [scope.indent(removed) + "pass", *blanks]
     place = beside.end_lineno if after else beside.lineno - 1
-    lines[place:place] = [_indent(scope, beside) + line for line in new]
+    lines[place:place] = [scope.indent(beside) + line for line in new]
     return "\n".join(lines)
-
-
-def _indent(scope: Scope, node: Any) -> str:
-    return str(scope.definition.lines[node.lineno - 1][: node.col_offset])
 
 
 def _moved(node: Any, scope: Scope, beside: ast.AST, after: bool) -> str:
     lines = scope.definition.lines[node.lineno - 1 : node.end_lineno]
-    indent = _indent(scope, node)
+    indent = scope.indent(node)
     return _placed(scope, [line.removeprefix(indent) for line in lines], beside, after, node)
 
 

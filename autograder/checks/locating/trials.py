@@ -98,9 +98,9 @@ class CaseTrials:
             case for case in drawn if not (case.clue or case.is_bulky or case in self._before)
         ]
         for cases in filter(None, [others[:2], others[2:] + beyond]):
-            replies = (
-                self._run([(edit.place, edit.text)], cases) if self.has_time(OVERDRAFT) else []
-            )
+            if not self.has_time(OVERDRAFT):
+                return 0
+            replies = self._run([(edit.place, edit.text)], cases)
             if len(replies) < len(cases):
                 return 0
             for case, reply in zip(cases, replies, strict=True):
@@ -110,7 +110,8 @@ class CaseTrials:
                 share = min(share, self._share(before, after, parts))
                 if not share:
                     return 0
-                cured += [before] * (case in self._before and after.right and not before.passed)
+                if case in self._before and after.right and not before.passed:
+                    cured.append(before)
         self.cured[edit] = cured
         return share
 

@@ -4,16 +4,12 @@ import ast
 from collections.abc import Iterator
 from itertools import permutations
 
-from autograder.checks.locating.rules import (
-    is_position,
-    is_value,
-    is_whole,
-    name_of,
-    rewriting,
-)
+from autograder.checks.locating.rules import is_position, is_value, is_whole, name_of, rewriting
 from autograder.checks.locating.scope import Scope
 from autograder.checks.source import names_in
 from autograder.checks.syntax import match
+
+_COPYING = rewriting(("_a[:]", "_a.copy()"), ("[_a] * _n", "[_a for _turn in range(_n)]"))
 
 
 def number(node: ast.AST, scope: Scope) -> Iterator[str]:
@@ -135,9 +131,7 @@ def copy(node: ast.AST, scope: Scope) -> Iterator[str]:
     elif isinstance(node, ast.Assign) and len(node.targets) > 1:
         yield "; ".join(f"{scope.code(name)} = {scope.code(node.value)}" for name in node.targets)
     elif is_kept:
-        yield from rewriting(("_a[:]", "_a.copy()"), ("[_a] * _n", "[_a for _turn in range(_n)]"))(
-            node, scope
-        )
+        yield from _COPYING(node, scope)
 
 
 def as_array(node: ast.AST, scope: Scope) -> Iterator[str]:

@@ -33,7 +33,7 @@ class EditTrials:
         self._unedited = max(self._shares([unedited]), default=1.0)
 
     def has_time(self) -> bool:
-        """There is none if the trials don't show the fault."""
+        """Whether to go on. There is no point if the unedited answer passes the trials."""
         is_open = self._unedited < 1 and self._cures < MOST_CURES
         return is_open and time.thread_time() < self._deadline
 

@@ -29,7 +29,7 @@ class LineFinder:
     def advice(
         self, questions: list[PlainQuestion], replayer: Replayer
     ) -> Iterator[tuple[str, str]]:
-        """By a test's grade_id. An edit that cures later questions too spares them a search."""
+        """Pairs of a grade_id and advice. An edit that cures later questions spares a search."""
         models, waiting = model_results(self.assignment, self.surroundings), list(questions)
         answers = self.assignment.model_answers
         while waiting:
@@ -52,7 +52,7 @@ class LineFinder:
     def _cured(
         self, questions: list[PlainQuestion], place: int, source: str
     ) -> list[PlainQuestion]:
-        """Those that get full marks when graded afresh with this cell, if no test loses points."""
+        """The questions that get full marks with this cell, provided no test loses points."""
         cells, before = list(self.judged.code.cells), self.judged.scores
         cells[place] = replace(cells[place], source=source)
         del cells[max(cells.index(question.tests[-1]) for question in questions) + 1 :]
@@ -67,7 +67,7 @@ class LineFinder:
 
 
 def _in_words(cures: list[Edit]) -> Iterator[str]:
-    """Only the first cure was proved by a fresh grading."""
+    """The paragraphs of advice. Only the first cure was proved by a fresh grading."""
     first = cures[0].after
     change = "small changes" if first else "a small change"
     yield f"With {change} here, your answer passes all its tests."

@@ -19,7 +19,7 @@ from autograder.grading.run.process import Stopped
 def explained(
     marks: list[Mark], judged: Judged, assignment: Assignment, surroundings: Surroundings
 ) -> list[Mark]:
-    """A held test is explained too, unless the model answer fails it as well."""
+    """The marks with fuller messages. Held tests get them too, unless the model answer fails."""
     lost = {m.cell for m in marks if m.message and (m.held_for or not m.mistake)}
     questions = failed_questions(judged.code, assignment, lost - (assignment.shortfalls or set()))
     blank = {name for question in questions if question.is_unattempted for name in question.failed}
@@ -42,7 +42,7 @@ def _messages(
     assignment: Assignment,
     surroundings: Surroundings,
 ) -> dict[str, str]:
-    """By grade_id. If this is cut short, the messages so far are kept."""
+    """Each failed test's message, by grade_id. If this is cut short, those so far are kept."""
     messages: dict[str, str] = {}
     try:
         with suppress(Stopped), closing(surroundings.start(assignment.limits)) as process:

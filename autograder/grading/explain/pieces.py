@@ -24,7 +24,7 @@ class Piece:
     indent: str | None = None  # of a function or method; None for the whole cell
 
     def scope(self, number: int, model_answers: dict[str, str]) -> Scope:
-        """A line that was given to the student is sound, unless the model answer changes it too."""
+        """What may be edited. A line given to the student is left, unless the model changes it."""
         sound = set()
         if given := self.cell.origin:
             model = model_answers.get(given.grade_id, given.source)
@@ -55,7 +55,7 @@ class Piece:
 
 
 def pieces_of(question: PlainQuestion, tested: Collection[str]) -> Iterator[Piece]:
-    """The nearest to the tests first. Other `tested` answers are left to their own tests."""
+    """The code to edit, nearest the tests first, but no other answer that is `tested`."""
     for cell in reversed(question.own_cells):
         if cell.origin and cell.origin.grade_id in tested and cell is not question.answer:
             continue

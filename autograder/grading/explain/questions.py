@@ -53,7 +53,7 @@ class PlainQuestion:
 def failed_questions(
     code: NotebookCode, assignment: Assignment, lost: set[str]
 ) -> list[PlainQuestion]:
-    """`lost` has the grade_id of each test that lost points."""
+    """The questions with a test in `lost`, the grade_ids of the tests that lost points."""
     cells = {c.origin.grade_id: c for c in reversed(code.cells) if c.origin and not c.is_spare}
     tests: dict[str, dict[str, SubmittedCell]] = {}
     for test in assignment.cells:

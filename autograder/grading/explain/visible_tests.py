@@ -20,7 +20,7 @@ ALL_HIDDEN = " It is a hidden test."
 def failure_messages(
     questions: list[PlainQuestion], judged: Judged, replayer: Replayer
 ) -> Iterator[tuple[str, str]]:
-    """Each with the grade_id of its test."""
+    """The grade_id and the message of each failed test."""
     cells, errors = judged.code.cells, {}
     question_of = {test: question for question in questions for test in question.failed.values()}
     last = max(cells.index(question.tests[-1]) for question in questions)
