@@ -38,15 +38,15 @@ def init(directory: Path, wanted: tuple[str, ...], no_lessons: bool, earlier: Pa
     solutions_folder()  # refuses an installation that has none
     folder = ClassFolder(directory.resolve())
     chosen = [find_lesson(text, lesson_names()) for text in wanted]
-    if earlier:
-        copy_class(ClassFolder(earlier.resolve()), folder)
+    copied = copy_class(ClassFolder(earlier.resolve()), folder) if earlier else set()
     with updating(folder):  # an edited lesson puts its grades out of date
         create_class(folder)
         had_lessons = bool(folder.lessons())
         added = [] if no_lessons else add_lessons(folder, chosen or new_lessons(folder))
         with open_gradebook(folder) as book:
             refused = release_lessons(book, changed := changed_lessons(book))
-            for problem in model_answer_problems(book, changed - {*added, *refused}):
+            tried = {*added, *copied.intersection(lesson_names())}  # by us, or in the earlier class
+            for problem in model_answer_problems(book, changed - tried - refused.keys()):
                 click.echo(problem)
     if added and had_lessons:
         click.echo(f"Added {', '.join(added)}.")

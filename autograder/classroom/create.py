@@ -37,7 +37,6 @@ c.CourseDirectory.course_id = "multiclass"
 OUR_SETTINGS = """
 # nbgrader's commands and Formgrader's buttons repair, confine and judge as `course grade` does.
 c.Autograde.exporter_class = "autograder.classroom.plugins.GradingExporter"
-c.Autograde.pre_convert_hook = "autograder.classroom.plugins.accept_any_name"
 c.GenerateFeedback.exporter_class = "autograder.classroom.plugins.FeedbackExporter"
 c.GenerateAssignment.exporter_class = "autograder.classroom.plugins.ReleaseExporter"
 """

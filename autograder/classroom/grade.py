@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -49,21 +48,16 @@ def grade_class(
             create_class(folder)
             add_lessons(folder, new_lessons(folder))
         lesson, done = lesson and find_lesson(lesson, folder.lessons()), GradingRun()
-        try:
-            with open_gradebook(folder) as book:
-                done.problems = release_lessons(book, changed := changed_lessons(book))
-                done.released = set() if is_new else changed
-                submissions, taken = _gather(book, sources)
-                update.work, done.files = current_work(folder, submissions), taken.reports
-                given = [*_tables_among(taken, day_first), *tables]
-                for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
-                    update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
-                    done.tables.append(f"{table.path.name}: {describe(facts)}")
-                _grade(book, update.work, launcher, done)
-        except (KeyboardInterrupt, CourseError):
-            with suppress(CourseError):
-                update.refresh()  # the tables mustn't go on calling old work final
-            raise
+        with open_gradebook(folder) as book:
+            done.problems = release_lessons(book, changed := changed_lessons(book))
+            done.released = set() if is_new else changed
+            submissions, taken = _gather(book, sources)
+            update.work, done.files = current_work(folder, submissions), taken.reports
+            given = [*_tables_among(taken, day_first), *tables]
+            for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
+                update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
+                done.tables.append(f"{table.path.name}: {describe(facts)}")
+            grade_work(book, update.work, launcher, done)
     sum_up(done, update)
     return done
 
@@ -97,8 +91,10 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
     return tables
 
 
-def _grade(book: ClassBook, work: ClassWork, launcher: Launcher, done: GradingRun) -> None:
-    """Grade the work that isn't current, and note in `done` what came of it."""
+def grade_work(
+    book: ClassBook, work: ClassWork, launcher: Launcher, done: GradingRun, force: bool = False
+) -> None:
+    """Grade the work that isn't current, or with `force` all of it, and fill in `done`."""
     by_lesson = defaultdict[str, list[Submission]](
         list, {lesson: [] for lesson in sorted(done.released)}
     )
@@ -112,7 +108,7 @@ def _grade(book: ClassBook, work: ClassWork, launcher: Launcher, done: GradingRu
         except CourseError as error:
             done.problems.setdefault(lesson, f"{lesson} can't be graded: {error}")
         else:
-            due += regrading.start(LessonGrades(book, release), own)
+            due += regrading.start(LessonGrades(book, release), own, force)
     done.graded_now = {(submission.lesson, submission.student.id) for submission in due}
     if to_try := done.released - done.problems.keys() | {submission.lesson for submission in due}:
         launcher.require()

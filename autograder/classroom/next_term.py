@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.class_folder import ClassFolder
 from autograder.classroom.create import create_class
-from autograder.classroom.releasing import NO_SECRET_YET
+from autograder.classroom.releasing import NO_SECRET_YET, changed_lessons
 from autograder.classroom.settings import change_settings
 from autograder.errors import CourseError
 from autograder.files import delete_file, write_whole
@@ -19,7 +19,8 @@ _SECRET = re.compile(rb"""(check\([^()]*?secret *= *(\\"|')).*?(?=\2)""")
 _CLUTTER = shutil.ignore_patterns(".ipynb_checkpoints", "__pycache__")
 
 
-def copy_class(old: ClassFolder, new: ClassFolder) -> None:
+def copy_class(old: ClassFolder, new: ClassFolder) -> set[str]:
+    """Return the lessons that the old class had released as they now are."""
     config = load_config(old)
     if new.root.is_relative_to(old.root) or any(new.root.glob("[!.]*")):
         raise CourseError(f"{new.root} must be a new or empty folder, outside {old.root}.")
@@ -32,6 +33,7 @@ def copy_class(old: ClassFolder, new: ClassFolder) -> None:
         )
     with open_gradebook(old) as book:
         dropped = released_digests(book).keys() - old.lessons()
+        released = set(old.lessons()) - changed_lessons(book)
     for name in "source", "checks":
         if (old.root / name).is_dir():
             shutil.copytree(old.root / name, new.root / name, ignore=_CLUTTER)
@@ -49,6 +51,7 @@ def copy_class(old: ClassFolder, new: ClassFolder) -> None:
     with open_gradebook(new) as book:
         for lesson in dropped:
             note_release(book, lesson, "")
+    return released
 
 
 def _spellings(folder: Path) -> list[str]:

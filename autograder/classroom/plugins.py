@@ -4,153 +4,96 @@ Each is an exporter, which nbgrader makes once for a command and then calls for 
 tests/classroom/test_with_nbgrader.py runs them under nbgrader itself.
 """
 
-import weakref
-from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import replace
-from functools import cache, cached_property, partial
+import os
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 from traitlets import Bool
 
 from autograder.class_folder import ClassFolder
-from autograder.classroom.regrading import Regrading, model_answer_problems
+from autograder.classroom.grade import grade_work
+from autograder.classroom.regrading import model_answer_problems
 from autograder.classroom.releasing import changed_lessons, release_lessons
-from autograder.classroom.updating import only_grader
+from autograder.classroom.summary import GradingRun
+from autograder.classroom.updating import only_grader, updating
 from autograder.errors import CourseError
 from autograder.grading.feedback.page import feedback_page
-from autograder.grading.gradebook.changes import changes_since
-from autograder.grading.gradebook.class_facts import read_standings, show_standings, take_facts
-from autograder.grading.gradebook.connect import ClassBook, load_config, open_gradebook
-from autograder.grading.gradebook.records import LessonGrades
-from autograder.grading.gradebook.releases import Release, load_release
-from autograder.grading.gradebook.saving import save_lateness
-from autograder.grading.gradebook.versions import ClassWork, current_work, find_work
-from autograder.grading.model import Student, Submission
-from autograder.grading.pipeline import Grader
-from autograder.grading.run.launchers import Confined, Launcher, Unconfined
-from autograder.grading.standing.standings import Standings
+from autograder.grading.gradebook.connect import open_gradebook
+from autograder.grading.gradebook.records import read_records
+from autograder.grading.run.launchers import Confined, Unconfined
 
 
-def accept_any_name(notebooks: list[str], **_: str) -> None:
-    """nbgrader skips a renamed file. Give it the names it expects; intake finds the real ones."""
-    folder = Path(notebooks[0]).parent
-    if names := ClassFolder(folder.parents[2]).notebooks(folder.name):
-        notebooks[:] = [str(folder / f"{name}.ipynb") for name in names]
+def accept_any_name(**_: object) -> None:
+    """Does nothing. The configuration of a class from an earlier release names it as a hook."""
 
 
 class _ClassExporter(NotebookExporter):
-    @cached_property
-    def converter(self) -> Any:
-        """Its `assignments` are the folders that the command matched, each with its notebooks."""
-        return self.parent
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.converter = cast(Any, self.parent)
+        self.folder = ClassFolder(Path(self.converter.coursedir.root).resolve())
+        folders = ((Path(path), own) for path, own in self.converter.assignments.items())
+        # The notebooks that the command matched, by lesson and student.
+        self.matched = {(path.name, path.parent.name): notebooks for path, notebooks in folders}
+        self.lessons = {lesson for lesson, _ in self.matched}.intersection(self.folder.lessons())
+        try:
+            self.begin()
+        except CourseError as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
 
-    @cached_property
-    def folder(self) -> ClassFolder:
-        return ClassFolder(Path(self.converter.coursedir.root).resolve())
-
-    @cached_property
-    def book(self) -> ClassBook:
-        config, resources = load_config(self.folder), ExitStack()
-        config.merge(self.config)
-        weakref.finalize(self, resources.close)
-        return resources.enter_context(open_gradebook(self.folder, config))
-
-    @property
-    def lessons(self) -> set[str]:
-        """Those that the command matched."""
-        return {Path(path).name for path in self.converter.assignments} & {*self.folder.lessons()}
-
-    @cached_property
-    def released(self) -> Callable[[str], Release]:
-        return cache(partial(load_release, self.book, with_history=True))
-
-    def grades(self, student: str, lesson: str) -> LessonGrades:
-        return LessonGrades(self.book, self.released(lesson), self.standings, student)
-
-    @cached_property
-    def standings(self) -> Standings:
-        return read_standings(self.book, self.work)
-
-    @cached_property
-    def work(self) -> ClassWork:
-        course = self.converter.coursedir
-        return find_work(self.folder, course.assignment_id, course.student_id)
+    def begin(self) -> None:
+        """Runs before nbgrader converts anything. Emptying its `assignments` leaves it nothing."""
 
 
 class ReleaseExporter(_ClassExporter):
     """Releases by itself, since nbgrader deletes the old release before it tries the new one."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        with only_grader(self.folder):
-            refused = "\n".join(release_lessons(self.book, self.lessons).values())
-        if refused:
-            self.log.error(refused)
-            raise NbGraderException(refused)
-        self.log.info("Released %s", ", ".join(self.converter.assignments))
-        for problem in model_answer_problems(self.book, self.lessons):
-            self.log.warning(problem)
+    def begin(self) -> None:
+        with only_grader(self.folder), open_gradebook(self.folder) as book:
+            if refused := release_lessons(book, self.lessons):
+                raise CourseError("\n".join(refused.values()))
+            self.log.info("Released %s", ", ".join(sorted(self.lessons)))
+            for problem in model_answer_problems(book, self.lessons):
+                self.log.warning(problem)
         self.converter.assignments = {}
 
 
 class GradingExporter(_ClassExporter):
-    """An exporter, not a preprocessor: those run only on files that nbformat can already read."""
+    """Grades the matched submissions all at once, as `course grade` does."""
 
     sandbox = Bool(True, help="False runs students' code with your own rights.").tag(config=True)
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        book, self._regrading = self.book, Regrading(self.book)
-        with only_grader(self.folder):
-            for problem in release_lessons(book, changed_lessons(book) & self.lessons).values():
-                self.log.warning(problem)
-            self.standings = take_facts(book, self.work, [])
-
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        student, lesson, name = map(
-            resources["nbgrader"].get, ("student", "assignment", "notebook")
+    def begin(self) -> None:
+        folder, converter, done = self.folder, self.converter, GradingRun()
+        excluded = converter.coursedir.student_id_exclude.split(",")
+        wanted = {key for key in self.matched if key[1] not in excluded}
+        if len(wanted) > 1:
+            os.environ["OMP_NUM_THREADS"] = "1"  # there will be a worker on every core
+        launcher = Confined([folder.root]) if self.sandbox else Unconfined()
+        with closing(launcher), updating(folder, True) as update, open_gradebook(folder) as book:
+            if not self.lessons:
+                raise CourseError("None of this work is for an assignment in source/.")
+            done.problems = release_lessons(book, changed_lessons(book) & self.lessons)
+            work = {key: own for key, own in update.work.items() if key in wanted}
+            grade_work(book, work, launcher, done, force=converter.force)
+        noted = (
+            r for r in update.records if r.note and (r.lesson, r.student.id) in done.graded_now
         )
-        graded = self.folder.autograded(student, lesson, name)
-        # nbgrader converts twice: the file as handed in, and then the result of that.
-        if Path(filename).resolve() != graded.resolve():
-            with only_grader(self.folder):
-                self._grade(student, lesson, name)
-        return graded.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
-
-    def _grade(self, student: str, lesson: str, name: str) -> None:
-        folder, book, regrading = self.folder, self.book, self._regrading
-        if (lesson, name) not in regrading.assignments:
-            regrading.prepare(self.released(lesson))
-            for problem in regrading.try_model_answers([lesson], self._launcher):
-                self.log.warning(problem)
-        work = self.work
-        if (lesson, student) not in work:
-            nothing = Submission(Student(student), lesson, None, "no notebook for this lesson")
-            work = current_work(
-                folder, [replace(nothing, notebook=n) for n in folder.notebooks(lesson)]
-            )
-        grader = Grader(folder, regrading.assignments, self._launcher)
-        grades = self.grades(student, lesson)
-        regrading.save(map(grader.grade, regrading.start(grades, [work[lesson, student][name]])))
-        grades = self.grades(student, lesson)
-        (record,) = grades.records(work)
-        save_lateness(book, grades, [record])
-        show_standings(book, self.standings, student)
-        if name == record.notebooks[-1]:
-            change = changes_since(book, lesson, [record]).get(student)
-            for line in filter(None, [record.note, change]):
-                self.log.warning("%s, %s: %s: %s", student, lesson, record.status, line)
-
-    @cached_property
-    def _launcher(self) -> Launcher:
-        launcher = Confined([self.folder.root]) if self.sandbox else Unconfined()
-        launcher.require()
-        weakref.finalize(self, launcher.close)
-        return launcher
+        notes = (f"{r.student.id}, {r.lesson}: {r.status}: {r.note}" for r in noted)
+        for line in *done.warnings, *notes, *update.changes:
+            self.log.warning("%s", line)
+        self.log.info("Graded %d of %d; the rest were current", len(done.graded_now), len(work))
+        for lesson, student in sorted(done.graded_now):
+            converter.notebooks = self.matched[lesson, student]
+            converter.set_permissions(lesson, student)
+            converter.run_post_convert_hook()
+        converter.assignments = {}
+        if done.problems:
+            raise CourseError("\n".join(done.problems.values()))
 
 
 class FeedbackExporter(_ClassExporter):
@@ -158,9 +101,13 @@ class FeedbackExporter(_ClassExporter):
 
     file_extension = ".html"
 
+    def begin(self) -> None:
+        only = min(self.matched)[1] if len(self.matched) == 1 else None
+        records = (r for lesson in self.lessons for r in read_records(self.folder, lesson, only))
+        self._records = {(record.lesson, record.student.id): record for record in records}
+
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         student, lesson = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
-        records = self.grades(student, lesson).records(self.work)
-        if not records:
+        if not (record := self._records.get((lesson, student))):
             raise CourseError(f"{student} has no grade for {lesson}.")
-        return feedback_page(self.folder, records[0]), resources | {"output_extension": ".html"}
+        return feedback_page(self.folder, record), resources | {"output_extension": ".html"}

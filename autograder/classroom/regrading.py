@@ -1,4 +1,4 @@
-"""Grade the work whose grade isn't current, for `course grade` and for nbgrader's commands."""
+"""Grade the work whose grade isn't current."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -66,11 +66,11 @@ class Regrading:
                 problems += [f"source/{lesson}/{name}.ipynb: {text}" for text in trial.problems]
         return problems
 
-    def start(self, grades: LessonGrades, work: Iterable[Submission]) -> list[Submission]:
+    def start(self, grades: LessonGrades, work: list[Submission], force: bool) -> list[Submission]:
         """Those of a lesson's submissions that must be graded. Their scores are put aside."""
         self._blank |= {(grades.lesson, name): row.marks for name, row in grades.blank.items()}
         ready = (one for one in work if (one.lesson, one.notebook) in self._versions)
-        due = [submission for submission in ready if not self._is_current(grades, submission)]
+        due = [one for one in ready if force or not self._is_current(grades, one)]
         put_scores_aside(self._book, grades, (submission.student.id for submission in due))
         return due
 

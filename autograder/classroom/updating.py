@@ -1,7 +1,7 @@
 """The one step by which a command changes a class: lock it, take in facts, refresh every output."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import groupby
@@ -90,7 +90,13 @@ def only_grader(folder: ClassFolder) -> AcquireReturnProxy:
 def updating(folder: ClassFolder, is_grading: bool = False) -> Iterator[Update]:
     """Says which scores changed, except while grading, which has its own summary for that."""
     with only_grader(folder):
-        yield (update := Update(folder))
+        try:
+            yield (update := Update(folder))
+        except (KeyboardInterrupt, CourseError):
+            if is_grading:  # the tables mustn't go on calling old work final
+                with suppress(CourseError):
+                    update.refresh()
+            raise
         update.refresh(even_if_ungraded=is_grading)
         update.log_changes()
     if update.changes and not is_grading:

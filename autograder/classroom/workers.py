@@ -21,13 +21,14 @@ _grader: Grader  # in a worker process
 @contextmanager
 def grading(grader: Grader, submissions: list[Submission]) -> Iterator[Iterator[Outcome]]:
     """The outcomes, as they finish."""
+    if len({submission.student for submission in submissions}) == 1:
+        yield map(grader.grade, submissions)  # as in Formgrader's server, which isn't safe to fork
+        return
     pool: Executor
     grade: Callable[[Submission, bool], Outcome]
     if isinstance(grader.launcher, Confined):
         cores, fork = len(os.sched_getaffinity(0)), multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(
-            max(1, min(cores, len(submissions))), fork, _start_worker, (grader,)
-        )
+        pool = ProcessPoolExecutor(min(cores, len(submissions)), fork, _start_worker, (grader,))
         grade = _grade
     else:  # nearly all the time goes to each student's new Python, so threads will do
         pool, grade = ThreadPoolExecutor(os.cpu_count()), grader.grade

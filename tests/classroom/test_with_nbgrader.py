@@ -10,7 +10,7 @@ from nbgrader.validator import Validator
 
 from autograder.grading.gradebook.records import UNTOUCHED
 from autograder.lessons import lesson_names
-from tests.classroom.making import Instructor, nbgrader
+from tests.classroom.making import LESSON, Instructor, nbgrader
 from tests.grading.making import (
     SUMMED_GRADIENT,
     add,
@@ -62,14 +62,30 @@ def test_nbgrader_autograde_repairs_confines_and_judges(classroom, launcher):
     hand_in(classroom, "copier", lesson, copier)
     hand_in(classroom, "empty", lesson, b"")
     instructor = Instructor(classroom, launcher)
-    instructor.configure("print('Settings read', flush=True)")
     printed = run("nbgrader", "autograde", lesson, cwd=classroom)
-    assert printed.rindex("Settings read") < printed.index("Sanitizing")  # not for each student
+    assert "renamed, 02_gradient: repaired" in printed and len(rows(classroom / "grades.csv")) == 3
     scores = auto_scores(classroom)
     assert scores["renamed", lesson, "test_gradient"] > 0
     assert scores["copier", lesson, "test_gradient"] == 0
     assert scores["empty", lesson, "test_gradient"] is None
     assert "(3 unchanged)" in instructor.grade()
+
+
+def test_nbgrader_autograde_takes_its_usual_options(instructor):
+    def autograde(*options, lesson=LESSON, **more):
+        return nbgrader("autograde", lesson, *options, cwd=instructor.root, **more)
+
+    for student in "ada", "bo", "cy":
+        instructor.hand_in(student)
+    instructor.configure(
+        "c.Autograde.post_convert_hook = lambda notebooks, **_: open('told', 'w').close()"
+    )
+    assert "Graded 1 of 1" in autograde("--student", "ada") and (instructor.root / "told").exists()
+    assert "Graded 1 of 2" in autograde("--CourseDirectory.student_id_exclude=cy")
+    assert instructor.record("bo").final and not instructor.record("cy").final
+    assert "Graded 3 of 3" in autograde("--force")
+    instructor.hand_in("ada", instructor.answered(), lesson="other")
+    assert "source/" in autograde(lesson="other", succeeds=False)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")

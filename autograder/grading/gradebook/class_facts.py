@@ -49,7 +49,7 @@ def take_facts(book: ClassBook, work: ClassWork, new: list[Fact]) -> Standings:
     for lesson, student in work:
         standing = standings[lesson, student]
         show_time(book.folder, student, lesson, standing.lateness.time, standing.origin)
-    show_standings(book, standings)
+    _show_in_gradebook(book, standings)
     return standings
 
 
@@ -84,14 +84,14 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
     return ClassFacts(hand_ins, read_log(folder), students), edits
 
 
-def show_standings(book: ClassBook, standings: Standings, student: str | None = None) -> None:
-    shown, extensions, names, now = _shown(book, student), [], [], dict[WorkKey, Any]()
-    for key, row in submission_rows(book, student).items():
+def _show_in_gradebook(book: ClassBook, standings: Standings) -> None:
+    shown, extensions, names, now = _shown(book), [], [], dict[WorkKey, Any]()
+    for key, row in submission_rows(book).items():
         extension = standings[key].lateness.extension
         if not _days(row.extension) == _days(extension) == shown.get(key, 0.0):
             extensions.append({"row": row.id, "extension": extension or None})
             now[key] = _days(extension)
-    for id, listed in enrolled(book, student).items():
+    for id, listed in enrolled(book).items():
         if listed.name != (name := as_listed(standings.name_of(id))):
             names.append({"row": id} | name_columns(name))
             now[NAME, id] = name
@@ -106,9 +106,8 @@ def remember_shown(book: ClassBook, values: dict[WorkKey, Any]) -> None:
     book.put_rows(SHOWN, rows)
 
 
-def submission_rows(book: ClassBook, student: str | None = None) -> dict[WorkKey, Any]:
+def submission_rows(book: ClassBook) -> dict[WorkKey, Any]:
     query = select(SUBMISSIONS, Assignment.name.label("lesson")).join(Assignment)
-    query = query.where(SUBMISSIONS.c.student_id == student) if student else query
     return {(row.lesson, row.student_id): row for row in book.db.execute(query)}
 
 
@@ -118,8 +117,8 @@ def _standings(book: ClassBook, facts: ClassFacts, new: list[Fact]) -> Standings
     return Standings(facts, due, class_zone(book.config))
 
 
-def _shown(book: ClassBook, student: str | None = None) -> dict[WorkKey, Any]:
-    return {(row.lesson, row.student): row.value for row in book.rows(SHOWN, student=student)}
+def _shown(book: ClassBook) -> dict[WorkKey, Any]:
+    return {(row.lesson, row.student): row.value for row in book.rows(SHOWN)}
 
 
 def _exactly(time: datetime | None) -> Time | None:

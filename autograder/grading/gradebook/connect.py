@@ -31,15 +31,13 @@ class ClassBook(Gradebook):
     The methods for rows take many at a time, and leave it to their caller to commit.
     """
 
-    def __init__(self, folder: ClassFolder, config: Config) -> None:
-        course = CourseDirectory(config=config)
+    def __init__(self, folder: ClassFolder) -> None:
+        self.folder, self.config = folder, load_config(folder)
+        course = CourseDirectory(config=self.config)
         super().__init__(course.db_url, course.course_id)
-        self.folder, self.config = folder, config
 
-    def rows(self, table: Table, **wanted: str | None) -> list[Any]:
-        """The rows that have these values. A value of None matches any."""
-        values = {column: value for column, value in wanted.items() if value is not None}
-        return self.db.execute(table.select().filter_by(**values)).all()
+    def rows(self, table: Table, **wanted: str) -> list[Any]:
+        return self.db.execute(table.select().filter_by(**wanted)).all()
 
     def update_rows(self, table: Table, rows: list[dict[str, Any]]) -> None:
         """Each has its key under "row", beside the columns to set."""
@@ -105,10 +103,9 @@ def create_gradebook(config: Config) -> None:
 
 
 @contextmanager
-def open_gradebook(folder: ClassFolder, config: Config | None = None) -> Iterator[ClassBook]:
-    """`config` stands in for the one that the folder's file holds."""
+def open_gradebook(folder: ClassFolder) -> Iterator[ClassBook]:
     try:
-        with ClassBook(folder, config or load_config(folder)) as book:
+        with ClassBook(folder) as book:
             METADATA.create_all(book.engine)
             if earlier := EARLIER_TABLES.intersection(inspect(book.engine).get_table_names()):
                 from autograder.grading.gradebook.upgrade import upgrade

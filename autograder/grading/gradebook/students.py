@@ -10,9 +10,8 @@ from autograder.grading.model import Student
 _TO_FORMGRADER, _FROM_FORMGRADER = str.maketrans("<>", "‹›"), str.maketrans("‹›", "<>")
 
 
-def enrolled(book: ClassBook, only: str | None = None) -> dict[str, Student]:
-    rows = book.rows(STUDENTS, id=only)
-    return {row.id: Student(row.id, _name(row), row.email or "") for row in rows}
+def enrolled(book: ClassBook) -> dict[str, Student]:
+    return {row.id: Student(row.id, _name(row), row.email or "") for row in book.rows(STUDENTS)}
 
 
 def as_listed(name: str) -> str:
