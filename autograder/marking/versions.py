@@ -1,9 +1,6 @@
 """Tell whether a mark is still the one that a marker saw, and keep it so while theirs is saved."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from autograder.class_folder import ClassFolder
 from autograder.grading.model import RubricPoint
@@ -17,8 +14,6 @@ def mark_version(
     return None if score is None else float(score), earned
 
 
-@contextmanager
-def only_marker(folder: ClassFolder) -> Iterator[None]:
-    """Hold this from reading a mark to replacing it. It waits for any other holder."""
-    with FileLock(folder.cache / "marks.lock"):
-        yield
+def only_marker(folder: ClassFolder) -> BaseFileLock:
+    """The lock to hold from reading a mark to replacing it. It waits for any other holder."""
+    return FileLock(folder.cache / "marks.lock")

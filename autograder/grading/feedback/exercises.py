@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, Self
 
 from autograder.grading.model import NOT_ATTEMPTED, NOT_GIVEN, Mark
@@ -42,23 +43,23 @@ class ExerciseResult:
     def optional(self) -> bool:
         return self.max_score == 0
 
-    @property
+    @cached_property
     def max_score(self) -> float:
         return sum(mark.max_score for mark in self.marks)
 
-    @property
+    @cached_property
     def score(self) -> float | None:
         """None while any part waits for a marker."""
         if any(mark.needs_marker and mark.score is None for mark in self.marks):
             return None
         return sum(mark.score or 0.0 for mark in self.marks)
 
-    @property
+    @cached_property
     def faults(self) -> list[Mark]:
         """The marks that fall short. A marker who gives full credit overrules the checks."""
         return [mark for mark in self.marks if _falls_short(mark)]
 
-    @property
+    @cached_property
     def outcome(self) -> ExerciseOutcome:
         unmarked = all(mark.score is None for mark in self.marks)
         if unmarked or any(mark.needs_marker for mark in self.marks):

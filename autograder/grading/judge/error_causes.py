@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from autograder.grading.causes import Cause
 from autograder.grading.limits import EXCESSES, MB, Limits
 
-QUOTED = re.compile(r"'([^']{1,100})'")
 # Python's own types and NumPy's arrays keep their attributes, unless the error says otherwise.
 STEADY_TYPES = (
     r"NoneType|bool|int|float|complex|str|bytes|list|tuple|range|dict\w*|set|frozenset|function"

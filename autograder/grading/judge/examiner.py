@@ -10,12 +10,12 @@ from typing import Any
 from autograder.checks.catalogue import draw_cases, find_exercise
 from autograder.checks.examine import examine
 from autograder.checks.model import Case, Verdict
-from autograder.grading.judge.error_causes import QUOTED
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.check_calls import CheckCall
 from autograder.grading.run.notebook_run import NotDefined, NotebookRun, Trouble
 from autograder.grading.run.process import EndlessLoop, Stopped, TimedOut
 
+QUOTED = re.compile(r"'([^']{1,100})'")
 UNSTEADY = Verdict(
     "wrong",
     "unsteady",

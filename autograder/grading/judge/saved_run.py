@@ -6,6 +6,7 @@ from typing import Any
 from autograder.grading.judge.scores import Score
 from autograder.grading.repair.assignment import LessonCell
 from autograder.grading.repair.recognise import SubmittedCell
+from autograder.grading.run.notebook_run import errors_in
 
 _TICK = re.compile(r"✓ (\w+)(?: \(([^()]{1,100})\))? is right")
 
@@ -49,5 +50,4 @@ def shows_error(outputs: list[Any], text: str) -> bool:
 
 
 def _errors(outputs: list[Any]) -> list[str]:
-    errors = (output for output in outputs if output.get("output_type") == "error")
-    return [f"{error.get('ename')}: {error.get('evalue')}" for error in errors]
+    return [": ".join(error) for error in errors_in(outputs)]

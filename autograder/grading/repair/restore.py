@@ -58,7 +58,7 @@ class _Restorer:
     def restore_needed_code(self) -> None:
         """Put back the lesson's code that makes a name which the student uses and nothing makes.
 
-        One key deletes a cell or turns it into text, and their kernel went on knowing its names.
+        One key deletes a cell or turns it into text, and the student's kernel keeps its names.
         """
         code = [cell for cell in self.cells if cell.cell_type == "code"]
         wanted = {name for cell in code if cell.is_own for name in names_in(cell.source).reads}
@@ -115,7 +115,8 @@ class _Restorer:
                 cut = check.start() if check else len(copy.source)
                 above = replace(copy, source=copy.source[:cut], saved_outputs=[])
                 below = replace(copy, source=copy.source[cut:], saved_outputs=[])
-                parts = [above] * (cut > 0) + parts + [below] * bool(check)
+                parts = [above, *parts] if above.source else parts
+                parts = [*parts, below] if below.source else parts
             at = self.cells.index(copy)
             self.cells[at : at + 1] = parts
         restored.is_spare = False

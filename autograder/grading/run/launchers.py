@@ -11,7 +11,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
 
 from platformdirs import user_cache_path
 
@@ -20,6 +19,7 @@ from autograder.grading.limits import MB, Limits
 from autograder.grading.run.process import StartFailed, StudentProcess, UnconfinedProcess
 from autograder.lessons import PACKAGE
 
+PYTHON = sys.executable, "-P", "-m"
 # What Python and its libraries need in order to start. No other variable is passed on.
 PASSED_ON = (
     "LD_LIBRARY_PATH",
@@ -60,30 +60,27 @@ class Unconfined:
     def start(
         self, limits: Limits, given: Path | None = None, _: Sequence[str] = ()
     ) -> StudentProcess:
-        with TemporaryFile() as complaints:
-            try:
-                return self._spawn(given, complaints)
-            except StartFailed:
-                complaints.seek(0)
-                raise StartFailed(_last_line(complaints.read())) from None
-
-    def _spawn(self, given: Path | None, complaints: IO[bytes]) -> StudentProcess:
         cleanup = ExitStack()
         scratch = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         if given:  # a link would let one student's code change a file for the whole class
             shutil.copytree(given, scratch, dirs_exist_ok=True)
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "autograder.grading.run.inside.serve", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=complaints,
-            cwd=scratch,
-            env=_environment() | {"PATH": os.environ.get("PATH", "")},
-            start_new_session=True,  # so that all that it starts can be ended together
-        )
-        cleanup.enter_context(child)
-        assert child.stdout and child.stdin
-        return UnconfinedProcess(child.stdout, child.stdin, cleanup)
+        with TemporaryFile() as complaints:
+            child = subprocess.Popen(
+                [*PYTHON, "autograder.grading.run.inside.serve", str(os.getpid())],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+                cwd=scratch,
+                env=_environment() | {"PATH": os.environ.get("PATH", "")},
+                start_new_session=True,  # so that all that it starts can be ended together
+            )
+            cleanup.enter_context(child)
+            assert child.stdout and child.stdin
+            try:
+                return UnconfinedProcess(child.stdout, child.stdin, cleanup)
+            except StartFailed:
+                complaints.seek(0)
+                raise StartFailed(_last_line(complaints.read())) from None
 
     def close(self) -> None:
         """Each run has already cleaned up after itself."""
@@ -99,8 +96,8 @@ class Confined:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._forkserver = subprocess.Popen(
-                [sys.executable, "-P", "-m", "autograder.grading.run.sandbox.forkserver"]
-                + [str(theirs.fileno()), *(str(path.resolve()) for path in private)],
+                [*PYTHON, "autograder.grading.run.sandbox.forkserver", str(theirs.fileno())]
+                + [str(path.resolve()) for path in private],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

@@ -47,9 +47,7 @@ class CellResult:
 
     @property
     def errors(self) -> list[tuple[str, str]]:
-        """The name and the text of each."""
-        errors = (output for output in self.outputs if output.get("output_type") == "error")
-        return [(str(error.get("ename")), str(error.get("evalue"))) for error in errors]
+        return errors_in(self.outputs)
 
 
 @dataclass(frozen=True)
@@ -147,7 +145,7 @@ class NotebookRun:
             raise
         if "reply" not in reply:
             raise NotDefined
-        return reply["reply"], _troubles(reply.get("refused"))
+        return reply["reply"], _troubles(reply.get("troubles"))
 
     def close(self) -> None:
         if self._process:
@@ -250,6 +248,12 @@ def runs(
             yield run
 
 
+def errors_in(outputs: list[dict[str, Any]]) -> list[tuple[str, str]]:
+    """The name and the text of each error among a cell's outputs."""
+    errors = (output for output in outputs if output.get("output_type") == "error")
+    return [(str(error.get("ename")), str(error.get("evalue"))) for error in errors]
+
+
 def _saved_pictures(cell: SubmittedCell) -> list[dict[str, Any]]:
     """Those that can stand in for the cell's figures. What a person marks is drawn afresh."""
     if cell.origin is None or cell.origin.is_marked_by_hand:
@@ -268,8 +272,6 @@ def _troubles(told: Any) -> list[Trouble]:
         match item:
             case [int(line), str(name), str(text)]:
                 found.append(Trouble(line, name[:100], text[:1000]))
-            case [str(name), str(text)]:
-                found.append(Trouble(0, name[:100], text[:1000]))
     return found
 
 

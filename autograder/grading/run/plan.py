@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from autograder.grading.repair.names import BY_STRING, Names, names_in
 from autograder.grading.repair.recognise import SubmittedCell
@@ -21,12 +21,7 @@ class NotebookCode:
         self.names: dict[SubmittedCell, Names] = {c: names_in(s) for c, s in self.source.items()}
         tests = (cell.origin for cell in self.cells if cell.origin)
         self.exercises = {call.exercise for test in tests for call in test.checks}
-        self._self_contained: dict[str, bool] = {}
-
-    def is_self_contained(self, exercise: str) -> bool:
-        if exercise not in self._self_contained:
-            self._self_contained[exercise] = is_self_contained(exercise, self.source.values())
-        return self._self_contained[exercise]
+        self.is_self_contained = cache(partial(is_self_contained, sources=self.source.values()))
 
     def reach(self, names: Iterable[str]) -> set[str]:
         """These names, and all those that the functions among them use."""

@@ -31,10 +31,10 @@ class Refusals:
     def note(self, kind: str, subject: str = "") -> None:
         self._noted[kind, subject[:1000]] = None
 
-    def take(self) -> list[tuple[str, str]]:
-        """The kind and the subject of each refusal since the last call."""
+    def take(self, line: int = 0) -> list[tuple[int, str, str]]:
+        """The line given, and the kind and the subject of each refusal since the last call."""
         noted, self._noted = self._noted, {}
-        return list(noted)
+        return [(line, *refusal) for refusal in noted]
 
     def watch(self) -> None:
         for owner, name in (builtins, "open"), (io, "open"), (os, "scandir"), (os, "listdir"):

@@ -64,14 +64,14 @@ class Requests:
             self._check.enter_context(self._watchdog)
         restore_removed_names()
         try:
-            return {"reply": perform(function, request), "refused": self._shell.refusals.take()}
+            return {"reply": perform(function, request), "troubles": self._shell.refusals.take()}
         except KeyboardInterrupt:
             if not self._watchdog.endless:
                 raise
             return {"endless": self._watchdog.endless}
 
 
-def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> None:
+def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
     here = str(Path.cwd())
     os.environ.update(HOME=here, TMPDIR=here, USER="student", NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = here
@@ -88,7 +88,7 @@ def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> N
         outgoing.flush()
 
     requests = Requests(shell, send)
-    send({"pid": pid})
+    send({"pid": os.getpid()})
     while line := incoming.readline():
         action, arguments = decode(line.decode())
         send(getattr(requests, action)(**arguments))
@@ -97,7 +97,7 @@ def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes], pid: int) -> N
 def _memory_is_spent() -> bool:
     """Code that keeps what it grabbed would starve every later answer."""
     try:
-        mmap.mmap(-1, 64 * limits.MB).close()
+        mmap.mmap(-1, 64 * limits.MB, access=mmap.ACCESS_COPY).close()
     except (OSError, MemoryError):
         return True
     return False
@@ -118,5 +118,5 @@ if __name__ == "__main__":  # unconfined: a new Python for each run
     this_module = sys.modules["__main__"]
     own_shell = Shell()
     os.dup2(nowhere, 2)  # until now, it could tell the grader why the start failed
-    serve(own_shell, *pipes, os.getpid())
+    serve(own_shell, *pipes)
     os._exit(0)

@@ -110,10 +110,6 @@ class Shell:
             raise EOFError("nobody can type while a notebook is graded")
         return ""
 
-    def reset(self) -> None:
-        """Forget any error so far, which would otherwise change how later cells are run."""
-        self._missed_something = False
-
     @contextmanager
     def without_showing_figures(self) -> Iterator[None]:
         """A figure that is displayed gives only its line of text. It can still be saved."""
@@ -211,7 +207,7 @@ class Shell:
             shown = interactivity if statement is statements[-1] else "none"
             outcome = ExecutionResult(result.info)
             await self._ipython.run_ast_nodes([statement], filename, shown, compiler, outcome)
-            self._troubles += [(line, *refusal) for refusal in self.refusals.take()]
+            self._troubles += self.refusals.take(line)
             if (error := outcome.error_in_exec or outcome.error_before_exec) is not None:
                 self._outputs.error(error, f"In line {line}:")
                 self._troubles += [(line, type(e).__name__, str(e)[:1000]) for e in _chain(error)]

@@ -14,26 +14,22 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import IO, Any, NoReturn
+from typing import Any, NoReturn
 
 from autograder.grading.run.sandbox import quota, stand_ins
 from autograder.grading.run.sandbox.assignment_files import lay_out
 from autograder.grading.run.sandbox.canary import prove_confinement
 from autograder.grading.run.sandbox.confine import confine
-from autograder.grading.run.sandbox.huge_pages import use_huge_pages
 from autograder.grading.run.sandbox.libc import call
 from autograder.grading.run.sandbox.readable import Readable, readable_paths
 
 SECONDS_BETWEEN_LOOKS = 0.1
 REQUEST_BYTES = 2**16
 PIDFD_OPEN = 434  # conda's Python is built without os.pidfd_open
-Serve = Callable[[IO[bytes], IO[bytes], int], None]
 
 
 @dataclass
@@ -66,7 +62,13 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
     readable = readable_paths(private)
     prove_confinement(readable, private)
     stand_ins.install()
-    interpreter = Interpreter()
+    gc.disable()  # until the warm-up is done
+    # Imported only now, so that the libraries find the stand-ins in place.
+    from autograder.grading.run.inside.serve import serve
+    from autograder.grading.run.inside.shell import Shell
+    from autograder.grading.run.inside.warm_up import warm_up
+
+    shell = Shell()
     children: dict[int, Child] = {}  # by a descriptor that is readable once the child has ended
     # Until now there was nothing to clear up. From here, the grader's end of `control` decides.
     signal.signal(signal.SIGTERM, lambda *_: control.shutdown(socket.SHUT_RD))
@@ -77,14 +79,15 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
             message, handed, *_ = socket.recv_fds(control, REQUEST_BYTES, 1)
             if not message:
                 break
-            interpreter.load((request := json.loads(message))["modules"])
+            warm_up(shell, (request := json.loads(message))["modules"])
             if not handed:
                 continue
             line, scratch = socket.socket(fileno=handed[0]), Path(mkdtemp(prefix="course-"))
             if (pid := os.fork()) == 0:
                 try:
                     _forget(control, children)
-                    _serve_confined(line, readable, scratch, request, interpreter.serve)
+                    _enter(scratch, readable, request, line)
+                    serve(shell, line.makefile("rb"), line.makefile("wb"))
                 finally:
                     os._exit(0)
             descriptor = call("syscall", PIDFD_OPEN, pid, 0)
@@ -99,29 +102,6 @@ def main(control: socket.socket, private: list[Path]) -> NoReturn:
     os._exit(0)
 
 
-class Interpreter:
-    """The shell that each child starts from, and the libraries that have been loaded for it."""
-
-    def __init__(self) -> None:
-        gc.disable()  # imports make no garbage to speak of
-        from autograder.grading.run.inside.serve import serve
-        from autograder.grading.run.inside.shell import Shell
-        from autograder.grading.run.inside.warm_up import warm_up
-
-        shell = Shell()
-        self.serve: Serve = partial(serve, shell)
-        self._warm_up, self._loaded = partial(warm_up, shell), set[str]()
-
-    def load(self, modules: list[str]) -> None:
-        if new := [name for name in ["numpy", *modules] if name not in self._loaded]:
-            gc.disable()
-            self._warm_up(new)
-            self._loaded.update(new)
-            gc.freeze()  # or each child's first collection would copy every page
-            gc.enable()
-            use_huge_pages()
-
-
 def _forget(control: socket.socket, children: dict[int, Child]) -> None:
     """In a new child: let go of the server's part, and of every other student's line."""
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -131,9 +111,8 @@ def _forget(control: socket.socket, children: dict[int, Child]) -> None:
         child.line.close()
 
 
-def _serve_confined(
-    line: socket.socket, readable: Readable, scratch: Path, request: dict[str, Any], serve: Serve
-) -> None:
+def _enter(scratch: Path, readable: Readable, request: dict[str, Any], line: socket.socket) -> None:
+    """Confine this child to its scratch folder, or tell the grader why that failed."""
     try:
         folders = [*map(Path, request["readable"])]
         if given := request["given"]:
@@ -142,8 +121,7 @@ def _serve_confined(
         confine(readable.including(folders), scratch, request["memory_bytes"])
     except OSError as error:
         _tell(line, failure=str(error))
-    else:
-        serve(line.makefile("rb"), line.makefile("wb"), os.getpid())
+        raise
 
 
 def _tell(line: socket.socket, **message: str) -> None:
