@@ -56,7 +56,7 @@ class ClassFolder:
     def require_class(self) -> None:
         self.refuse_another_course()
         if not self.is_class():
-            raise CourseError(f"{self.root} isn't a class folder: it has no nbgrader_config.py.")
+            raise CourseError(f"{self.root} isn't a class folder. Name yours with --class-dir.")
 
     def lessons(self) -> list[str]:
         names = (path.name for path in self.root.glob("source/[!.]*"))

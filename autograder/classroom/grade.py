@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -23,8 +22,8 @@ from autograder.grading.gradebook.connect import ClassBook, open_gradebook
 from autograder.grading.gradebook.records import LessonGrades
 from autograder.grading.gradebook.releases import load_release
 from autograder.grading.gradebook.versions import ClassWork, current_work
-from autograder.grading.intake.download import Taken, take_in
-from autograder.grading.intake.submitted import find_submissions, survey
+from autograder.grading.intake.download import Counting, Taken, take_in
+from autograder.grading.intake.submitted import survey
 from autograder.grading.model import Hold, Submission
 from autograder.grading.pipeline import Grader
 from autograder.grading.run.launchers import Launcher
@@ -51,28 +50,22 @@ def grade_class(
         with open_gradebook(folder) as book:
             done.problems = release_lessons(book, changed := changed_lessons(book))
             done.released = set() if is_new else changed
-            submissions, taken = _gather(book, sources)
-            update.work, done.files = current_work(folder, submissions), taken.reports
+            taken = take_in(sources, folder, _counting(book))
+            submissions, problems = survey(folder)
+            update.work = current_work(folder, submissions)
             given = [*_tables_among(taken, day_first), *tables]
             for table in sorted(given, key=lambda table: table.path.stat().st_mtime_ns):
                 update.facts += (facts := facts_in(folder, table, lesson, taken.lessons))
                 done.tables.append(f"{table.path.name}: {describe(facts)}")
+            done.files = taken.reports + problems
             grade_work(book, update.work, launcher, done)
     sum_up(done, update)
     return done
 
 
-def _gather(book: ClassBook, sources: Sequence[Path]) -> tuple[list[Submission], Taken]:
-    if not sources:  # nothing is new, so only the files that need attention are worth listing
-        submissions, reports = survey(book.folder)
-        return submissions, Taken(sorted(report for report in reports if report.needs_attention))
+def _counting(book: ClassBook) -> Counting:
     standings = cache(partial(read_standings, book, {}))
-
-    def counting(lesson: str, ids: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(id for id in ids if Hold.SUPERSEDED not in standings()[lesson, id].holds)
-
-    taken = take_in(sources, book.folder, counting)
-    return find_submissions(book.folder), taken
+    return lambda lesson, student: Hold.SUPERSEDED not in standings()[lesson, student].holds
 
 
 def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
@@ -83,7 +76,7 @@ def _tables_among(taken: Taken, day_first: bool | None) -> list[GivenTable]:
             try:
                 table = read_table(path, day_first)
             except CourseError as error:
-                taken.reports[taken.reports.index(report)] = replace(report, outcome=str(error))
+                taken.reports[taken.reports.index(report)] = report._replace(outcome=str(error))
                 continue
             if table:
                 tables.append(table)

@@ -159,10 +159,8 @@ def return_feedback(
 
 
 def _lessons(folder: ClassFolder, asked: tuple[str, ...]) -> list[str]:
-    if not (names := folder.lessons()):
-        raise CourseError(f"{folder.root} isn't a class folder. Name yours with --class-dir.")
     folder.require_class()
-    return list(dict.fromkeys(find_lesson(text, names) for text in asked))
+    return list(dict.fromkeys(find_lesson(text, folder.lessons()) for text in asked))
 
 
 def _last_sent(archives: tuple[Path, ...]) -> dict[str, bytes]:

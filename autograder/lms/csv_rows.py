@@ -1,4 +1,4 @@
-"""A CSV file in which single cells can change while every other byte stays.
+"""Read a CSV file's rows so that their cells can go back to the LMS just as it wrote them.
 
 The csv module can't do that: it forgets which cells were quoted and how each line ended.
 """

@@ -177,11 +177,8 @@ class Worksheet(Roster):
     @property
     def upload_advice(self) -> str:
         is_usual = self.header.separator == "," and self.encoding.startswith("utf-8")
-        return (
-            ""
-            if is_usual
-            else "In Moodle's upload form, choose this file's separator and encoding."
-        )
+        advice = "In Moodle's upload form, choose this file's separator and encoding."
+        return "" if is_usual else advice
 
     @property
     def upload_decimal_mark(self) -> str:

@@ -38,11 +38,8 @@ def read_times(
         if who and TIME_OF_DAY.search(text) and (time := read_time(text, day_first)):
             times.append((who, time))
         else:
-            problems.append(
-                printable(
-                    f"  Line {row.line}: {why_unclear(text) if who else 'It names no student.'}"
-                )
-            )
+            why = why_unclear(text) if who else "It names no student."
+            problems.append(printable(f"  Line {row.line}: {why}"))
     if problems:
         more = [f"  and {len(problems) - 10} more"] if problems[10:] else []
         raise CourseError("\n".join([f"{path} wasn't used.", *problems[:10], *more]))

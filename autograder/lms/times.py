@@ -22,10 +22,6 @@ class Time(NamedTuple):
     written: str  # as it was written, if it named no zone
     utc: str  # by its own zone, or else by that of the computer that read it, if that had one
 
-    @classmethod
-    def exactly(cls, utc: datetime) -> "Time":
-        return cls("", utc.isoformat())
-
     def in_utc(self, zone: tzinfo | None) -> datetime | None:
         """`zone` is the class's, if it has one. None if no zone is known."""
         if self.written and zone:
@@ -43,12 +39,16 @@ class Time(NamedTuple):
         return self.roughly < other.roughly
 
 
+def exact_time(utc: datetime | None) -> Time | None:
+    return Time("", utc.isoformat()) if utc else None
+
+
 def read_time(text: str, day_first: bool | None = None) -> Time | None:
     """None if it isn't clear. It may end with an offset or a zone, as in Europe/Rome."""
     if not (time := _parsed(text.strip(), day_first)):
         return None
     if time.tzinfo:
-        return Time.exactly(_to_utc(time))
+        return exact_time(_to_utc(time))
     zone = computer_zone()
     return Time(time.isoformat(), _to_utc(time.replace(tzinfo=zone)).isoformat() if zone else "")
 
@@ -60,7 +60,7 @@ def read_utc(text: str) -> datetime | None:
 
 
 def computer_zone() -> tzinfo | None:
-    """None for UTC by default, which in a container or on a server says nothing of the class."""
+    """None if it was left at UTC, which in a container or on a server is no evidence."""
     if named := os.environ.get("TZ"):
         return tz.gettz(named)
     return tz.tzlocal() if clock.timezone or clock.daylight else None

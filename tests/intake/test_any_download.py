@@ -4,7 +4,6 @@ import shutil
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.lms.spelling import printable
 from tests.intake.making import NOTEBOOK, PDF, fresh, snapshot, zipped
 
 PARTS = [
@@ -30,7 +29,7 @@ def test_every_file_is_accounted_for_and_a_second_run_changes_nothing(desk, file
         shutil.rmtree(desk.folder.root / name, ignore_errors=True)
     files |= {"zoe.ipynb": ANSWER}
     found = desk.take(files)
-    for name in map(printable, files):
+    for name in files:
         assert any(listed.startswith(name) for listed in desk.reports)
     assert set(desk.contents().values()) <= {ANSWER, None}
     assert all(bool(submission.path) != bool(submission.problem) for submission in found.values())

@@ -5,7 +5,7 @@ written to each is remembered, so that anything else found there is a fact that 
 """
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from nbgrader.api import Assignment
@@ -30,7 +30,7 @@ from autograder.grading.standing.facts import (
 from autograder.grading.standing.log import add_to_log, read_log
 from autograder.grading.standing.standings import Standings
 from autograder.lms.model import Origin
-from autograder.lms.times import Time
+from autograder.lms.times import exact_time
 
 DAY = timedelta(days=1)
 NAME = ""  # in place of a lesson, for the row of SHOWN that holds a student's name
@@ -54,7 +54,7 @@ def take_facts(book: ClassBook, work: ClassWork, new: list[Fact]) -> Standings:
 
 
 def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fact]]:
-    """What has been kept, and the edits that haven't been yet."""
+    """The facts that are on record, and the edits by hand that aren't in the log yet."""
     folder, graded, shown, edits = book.folder, submission_rows(book), _shown(book), list[Fact]()
     records, hand_ins = class_records(folder), {}
     for key in sorted(work.keys() | graded.keys() | records.keys()):
@@ -63,15 +63,15 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
         if record:
             origin = record.origin
             if key in work and (edit := edited_time(folder, student, lesson, record)):
-                if edit.is_clear:
-                    edits.append(GivenTime(lesson, (student,), _exactly(edit.time), is_edit=True))
-                else:
+                if edit.unclear:
                     origin = replace(origin, time=None, has_unclear_time=True)
+                else:
+                    edits.append(GivenTime(lesson, (student,), exact_time(edit.time), is_edit=True))
         elif key in work:  # the exchange or a person put it there, so it has only its timestamp
             own = next(iter(work[key].values()))
-            origin = Origin(time=_exactly(own.timestamp), has_unclear_time=own.has_unclear_time)
+            origin = Origin(time=exact_time(own.timestamp), has_unclear_time=own.has_unclear_time)
         else:
-            origin = Origin(time=_exactly(graded[key].timestamp))
+            origin = Origin(time=exact_time(graded[key].timestamp))
         if is_there or key in graded:
             hand_ins[key] = HandIn(origin, is_deleted=not is_there)
     for key, row in graded.items():
@@ -119,10 +119,6 @@ def _standings(book: ClassBook, facts: ClassFacts, new: list[Fact]) -> Standings
 
 def _shown(book: ClassBook) -> dict[WorkKey, Any]:
     return {(row.lesson, row.student): row.value for row in book.rows(SHOWN)}
-
-
-def _exactly(time: datetime | None) -> Time | None:
-    return Time.exactly(time) if time else None
 
 
 def _days(extension: timedelta | None) -> float:

@@ -23,7 +23,7 @@ from autograder.grading.standing.standings import Standings
 from autograder.lms.canvas import first_name_first
 from autograder.lms.model import RosterEntry
 from autograder.lms.spelling import printable
-from autograder.lms.times import Time, read_utc
+from autograder.lms.times import exact_time, read_utc
 
 LONG_AGO = "1970-01-01T00:00:00+00:00"
 
@@ -43,7 +43,7 @@ def keep_facts_of_format_2(book: ClassBook, extensions: list[Any], lms_names: se
         facts += [table] if table.rows else []
     for (lesson, student), row in graded.items():
         if row.timestamp and not (folder.submitted / student / lesson).exists():
-            facts.append(GivenTime(lesson, (student,), Time.exactly(row.timestamp), is_edit=True))
+            facts.append(GivenTime(lesson, (student,), exact_time(row.timestamp), is_edit=True))
     # A group's own extension came before any of its members' that are still there.
     for row in sorted(extensions, key=lambda row: row.student != row.owner):
         facts.append(Extension(row.lesson, row.student, row.extension / DAY))
@@ -105,7 +105,7 @@ def _worksheet(
         stamp = folder.submitted / student / lesson / "timestamp.txt"
         time = read_utc(stamp.read_text("utf-8-sig", "replace")) if stamp.is_file() else None
         if time and time == read_utc(old["times"].get(student, ("", ""))[1]):
-            row = replace(row, status="late", time=Time.exactly(time))
+            row = replace(row, status="late", time=exact_time(time))
             write_record(folder, student, lesson, replace(record, stamp=iso(time)))
         elif old["on_time"].get(student) in (record.stored, upload):
             row = replace(row, status="on time")

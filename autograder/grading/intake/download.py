@@ -27,18 +27,17 @@ from autograder.grading.intake.folder_names import added_by_hand, folder_uploads
 from autograder.grading.intake.intake_records import class_origins
 from autograder.grading.intake.lms_names import lms_downloads
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.opening import is_zip, opened, students_in_place
+from autograder.grading.intake.opening import is_in_place, is_zip, opened
 from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.storing import AlreadyThere, Delivery, NotStored, store
 from autograder.grading.intake.student_ids import folder_ids, lms_ids
-from autograder.grading.intake.submitted import commonest_lesson, survey
+from autograder.grading.intake.submitted import commonest_lesson
 from autograder.grading.intake.uploads import FileReport, Kind, Upload
 from autograder.grading.intake.work import IGNORED, ChosenFiles, other_reports, work_by_lesson
 from autograder.lms.model import Origin, Sender
 
 Key = TypeVar("Key")
-# Given a lesson and several ids, those whose work there hasn't been superseded.
-Counting = Callable[[str, tuple[str, ...]], tuple[str, ...]]
+Counting = Callable[[str, str], bool]  # whether a lesson's work under an id isn't superseded
 
 
 @dataclass
@@ -49,13 +48,13 @@ class Taken:
 
 
 def take_in(
-    sources: Sequence[Path], folder: ClassFolder, counting: Counting = lambda _, ids: ids
+    sources: Sequence[Path], folder: ClassFolder, counting: Counting = lambda *_: True
 ) -> Taken:
-    """Copy each student's work. What an LMS named goes first, so that a correction finds it."""
+    """Copy each student's work. An LMS's files go first, so that a correction finds its student."""
     taken, lessons, arrived = Taken(), Lessons(folder), datetime.now(UTC).isoformat()
     with ExitStack() as archives:
         batches = []
-        for source, entries in _listed(sources, folder, archives, taken):
+        for source, entries in _listed(sources, folder, archives):
             intake = _Intake(source, folder, lessons, arrived, counting)
             batches += [(intake, *batch) for batch in intake.batches(entries, archives, taken)]
         for intake, common, files in batches:
@@ -70,7 +69,7 @@ def take_in(
 
 
 def _listed(
-    sources: Sequence[Path], folder: ClassFolder, archives: ExitStack, taken: Taken
+    sources: Sequence[Path], folder: ClassFolder, archives: ExitStack
 ) -> Iterator[tuple[Path, list[Entry]]]:
     """Each source with its files. Loose files that follow each other in a folder are one source."""
 
@@ -78,12 +77,7 @@ def _listed(
         is_loose = source.is_file() and not is_zip(source)
         return source.resolve().parent if is_loose else source.resolve(), is_loose
 
-    to_copy = []
-    for source in sources:
-        if students := students_in_place(source, folder):
-            taken.reports += survey(folder, students)[1]
-        else:
-            to_copy.append(source)
+    to_copy = (source for source in sources if not is_in_place(source, folder))
     for (place, _), group in groupby(to_copy, group_of):
         paths = list(dict.fromkeys(path.resolve() for path in group))
         entries = [e for path in paths for e in archives.enter_context(opened(path, folder))]
@@ -107,7 +101,7 @@ class _Intake:
     def batches(
         self, entries: list[Entry], archives: ExitStack, taken: Taken
     ) -> list[tuple[tuple[str, ...], list[Candidate]]]:
-        """The files of each assignment, after the lessons that it is of."""
+        """The source's files, grouped by the lessons that their download is of."""
         safe = [entry for entry in entries if not entry.escapes]
         names = [name for lesson, own in self.lessons.notebooks.items() for name in (lesson, *own)]
         downloads, plain = lms_downloads(safe), []
@@ -137,7 +131,7 @@ class _Intake:
         return candidates(upload, self.lessons.names, self.lessons.match)
 
     def _common_lessons(self, files: list[Candidate]) -> tuple[str, ...]:
-        """What a download is of, going by the best evidence that each student gives."""
+        """The lessons that a download is of. Each student votes, by their best evidence."""
         ballots = []
         for own in _grouped(files, lambda sender: sender).values():
             matches = [file.match for file in own if file.match]
@@ -175,7 +169,7 @@ class _Intake:
         for fits, own in _grouped(files, lambda sender: tuple(ids[sender])).items():
             # A group's name fits each member whose ID has been on one of its files.
             for lesson in {file.match.lesson for file in own if file.match and fits[1:]}:
-                fits = self.counting(lesson, fits) or fits
+                fits = tuple(id for id in fits if self.counting(lesson, id)) or fits
             if fits[1:]:
                 outcome = f"not used: it may be {' or '.join(fits)}'s. Name it after the right id"
                 yield from (FileReport(file.entry.name, outcome, "attention") for file in own)
@@ -185,7 +179,7 @@ class _Intake:
             for report in self._take_student(fits[0], own, choices, ()):
                 if is_stranger and report.kind == "routine":
                     why = "no earlier work is under that name, so it gets a new student id"
-                    report = FileReport(report.name, f"{report.outcome}; {why}", "attention")
+                    report = report.with_warning(why)
                 yield report
 
     def _meant(self, student: str, choices: list[Choice], common: tuple[str, ...]) -> list[Choice]:
@@ -227,10 +221,7 @@ class _Intake:
             return [FileReport(choice.file.entry.name, outcome, kind) for choice in work.choices]
         if expected and work.lesson not in expected:
             warning = f"most of this download is {expected[-1]}"
-        reports = list(work.reports(student))
-        if warning:
-            return [FileReport(r.name, f"{r.outcome}; {warning}", "attention") for r in reports]
-        return reports
+        return [r.with_warning(warning) if warning else r for r in work.reports(student)]
 
 
 def _grouped(files: list[Candidate], key: Callable[[Sender], Key]) -> dict[Key, list[Candidate]]:

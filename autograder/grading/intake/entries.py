@@ -6,7 +6,7 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Container, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, lru_cache, partial
@@ -44,6 +44,12 @@ class Entry:
     @property
     def name(self) -> str:
         return "/".join(self.parts)
+
+    def read_or_empty(self) -> bytes:
+        try:
+            return self.read()
+        except Unreadable:
+            return b""
 
     @property
     def is_clutter(self) -> bool:
@@ -139,13 +145,18 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     # With the other methods, zipfile can't stop unpacking at a given size.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("the archive uses an unusual kind of compression")
+    with _reporting_damage(), archive.open(info) as stream:
+        return read_capped(stream, info.file_size)
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
     try:
-        with archive.open(info) as stream:
-            return read_capped(stream, info.file_size)
+        yield
     except Unreadable:
         raise
-    except Exception as error:  # zipfile has a dozen ways to report damage
-        raise Unreadable("the archive is damaged") from error
+    except Exception as error:  # zipfile and tarfile have a dozen ways to report damage
+        raise Unreadable("the archive is damaged or cut off") from error
 
 
 @dataclass
@@ -164,7 +175,10 @@ def unpacked(entry: Entry) -> Iterator[tuple[Entry, bytes | Unreadable]]:
 def _unpacked(
     entry: Entry, opened: Entry, left: _Allowance, nesting: int
 ) -> Iterator[tuple[Entry, bytes | Unreadable]]:
-    """`opened` reads quickly now. `entry` can read later, and keeps no archive in memory."""
+    """`opened` is the same file as `entry`, but reads from its archive's bytes in memory.
+
+    Only `entry` is kept, which opens the archive again if it is ever read.
+    """
     try:
         data = _read(opened, left)
         members = _members(entry.parts[-1], data)
@@ -185,8 +199,7 @@ def _unpacked(
     # Notebooks go first, so that big data files can't use up the allowance.
     for index, member in sorted(enumerate(members), key=lambda m: ".ipynb" not in m[1].parts[-1]):
         parts = entry.parts + member.parts
-        read = partial(_read_again, entry, index)
-        inner = replace(member, parts=parts, read=read, archive=entry)
+        inner = replace(member, parts=parts, read=partial(_read_again, entry, index), archive=entry)
         yield from _unpacked(inner, member, left, nesting + 1)
 
 
@@ -212,7 +225,7 @@ def _reopened(archive: Entry) -> list[Entry]:
 
 def _members(name: str, data: bytes) -> list[Entry] | None:
     """None unless the file is an archive."""
-    try:
+    with _reporting_damage():
         if data.startswith((b"PK\3\4", b"PK\5\6")) and not name.lower().endswith(OFFICE_SUFFIXES):
             if data.count(b"PK\1\2") > MAX_MEMBERS:  # counted first: a long list fills memory
                 raise Unreadable(TOO_MANY)
@@ -221,18 +234,12 @@ def _members(name: str, data: bytes) -> list[Entry] | None:
             return [Entry((name.removesuffix(".gz"),), partial(_gunzip, data), size=MAX_BYTES)]
         if data[257:262] == b"ustar" and b"\0" in data[:257]:
             return _tar_entries(data)
-    except Unreadable:
-        raise
-    except Exception as error:  # zipfile and tarfile have a dozen ways to report damage
-        raise Unreadable("the archive is damaged or cut off") from error
     return None
 
 
 def _gunzip(data: bytes) -> bytes:
-    try:
+    with _reporting_damage():
         content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    except Exception as error:
-        raise Unreadable("the archive is damaged or cut off") from error
     if len(content) > MAX_BYTES:
         raise Unreadable(TOO_BIG)
     return content

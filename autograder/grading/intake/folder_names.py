@@ -3,11 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from os.path import commonprefix
 
 from autograder.grading.intake.entries import Entry, is_clutter
-from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.timestamps import with_receipts
 from autograder.grading.intake.uploads import Upload
 from autograder.lms.model import Sender
@@ -57,7 +55,7 @@ def folder_uploads(
 
 
 def _names_someone(path: tuple[str, ...], lessons: list[str]) -> bool:
-    """Folders such as `my-work/week 2` don't."""
+    """Whether the path could name a student, which one such as `my-work/week 2` can't."""
     folders = path[:-1]
     return any(map(without_labels, folders)) if folders else bool(_student_in(path[0], lessons))
 
@@ -70,13 +68,12 @@ def _loose_uploads(loose: list[Upload], flat: bool) -> Iterator[Upload]:
     used = set()
     for notebook in notebooks if rest else []:
         prefix = re.compile(rf"(?i)^{re.escape(notebook.sender.key)}[ _-]+")
-        with suppress(Unreadable):
-            content = notebook.entry.read()
-            for upload in rest:
-                name = prefix.sub("", upload.path[-1])
-                if _uses(content, name):
-                    used.add(upload)
-                    yield Upload(notebook.sender, (*upload.path[:-1], name), entry=upload.entry)
+        content = notebook.entry.read_or_empty()
+        for upload in rest:
+            name = prefix.sub("", upload.path[-1])
+            if _uses(content, name):
+                used.add(upload)
+                yield Upload(notebook.sender, (*upload.path[:-1], name), entry=upload.entry)
     for upload in rest:
         name = upload.path[-1]
         if upload not in used and (NOTEBOOK_OR_ARCHIVE.search(name) or flat and _may_be_work(name)):

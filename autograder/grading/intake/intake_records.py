@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from autograder.files import write_whole
 from autograder.grading.intake.choosing import UNTOUCHED, Choice
 from autograder.grading.intake.entries import Entry, disk_entries
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.timestamps import iso, stamped_time
+from autograder.grading.intake.timestamps import iso, read_stamp
 from autograder.grading.receipts import RECEIPTS
 from autograder.lms.model import Origin
 from autograder.lms.times import Time
@@ -88,9 +88,7 @@ def class_origins(folder: ClassFolder) -> Origins:
 
 
 def write_record(folder: ClassFolder, student: str, lesson: str, record: IntakeRecord) -> None:
-    findings = {name: asdict(own) for name, own in record.findings.items()}
-    content = vars(record) | {"origin": vars(record.origin), "findings": findings}
-    text = json.dumps({"version": FORMAT} | content, indent=1)
+    text = json.dumps({"version": FORMAT} | vars(record), default=vars)
     write_whole(record_path(folder, student, lesson), text + "\n")
 
 
@@ -130,7 +128,7 @@ def checksum(entries: Iterable[Entry], depth: int = 0) -> str:
 
 
 def identity(notebooks_checksum: str, time: str) -> str:
-    """A key for an attempt, made of what doesn't change when it is downloaded again."""
+    """A key that recognises an attempt in a later download: its notebooks and its time."""
     return f"{notebooks_checksum} {time}".strip()
 
 
@@ -143,7 +141,7 @@ def _from_format_1(old: dict[str, Any], path: Path) -> dict[str, Any]:
     stored = identity(old["seal"], old["time"])
     replaced = [p for p in path.parent.iterdir() if p.name.startswith(f"{path.stem}.replaced-")]
     earlier = {copy.name: files_in(copy) for copy in sorted(replaced)}
-    seen = {name: identity(checksum(own), iso(stamped_time(own))) for name, own in earlier.items()}
+    seen = {n: identity(checksum(own), iso(read_stamp(own).time)) for n, own in earlier.items()}
     # It named the upload only where that wasn't a notebook.
     upload = re.match(r"unpacked from ([^/]+)", "".join(old["repairs"][:1]))
     upload = upload or re.match(r"([^/:]+)[/:]", old["problem"])

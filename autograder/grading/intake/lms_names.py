@@ -6,10 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from datetime import datetime
-from functools import partial
 
 from autograder.grading.intake.entries import Entry, is_clutter
-from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.uploads import Upload
 from autograder.lms.model import FileLabel, Hit, Sender
 from autograder.lms.spelling import printable
@@ -41,17 +39,10 @@ def _hits(pattern: re.Pattern[str], entries: list[Entry]) -> list[dict[Entry, Hi
             if is_clutter((part,)) or len(part) > MAX_NAME_LENGTH:
                 break
             if match := pattern.fullmatch(printable(unicodedata.normalize("NFC", part))):
-                hit = Hit(match, entry.parts[depth + 1 :], partial(_content, entry))
+                hit = Hit(match, entry.parts[depth + 1 :], entry.read_or_empty)
                 by_wrapper[entry.parts[:depth]][entry] = hit
                 break
     return list(by_wrapper.values())
-
-
-def _content(entry: Entry) -> bytes:
-    try:
-        return entry.read()
-    except Unreadable:
-        return b""
 
 
 def _uploads(

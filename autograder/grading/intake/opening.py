@@ -21,19 +21,16 @@ def check_source(source: Path, folder: ClassFolder) -> None:
     """Raise CourseError if there is nothing to take in. The class folder needn't exist."""
     with opened(source, folder) as entries:
         # In submitted/, an empty folder stands for a file that was too big to copy.
-        stored = students_in_place(source, folder) is not None
+        stored = is_in_place(source, folder)
         if not any(e.parts and not e.is_clutter and (stored or not e.is_folder) for e in entries):
             raise CourseError(f"There is nothing to grade in {source}: it is empty.")
 
 
-def students_in_place(source: Path, folder: ClassFolder) -> str | None:
-    """Whose folders the source is, if it is in submitted/ and so needs no copying."""
+def is_in_place(source: Path, folder: ClassFolder) -> bool:
+    """Whether the source is the class or a student's work in it, and so needs no copying."""
     place, submitted = source.resolve(), folder.submitted.resolve()
-    if place in (submitted, folder.root.resolve()):
-        return "*"
-    if submitted in place.parents and (place.is_dir() or place.parent != submitted):
-        return place.relative_to(submitted).parts[0]
-    return None
+    is_loose = place.parent == submitted and not place.is_dir()
+    return place == folder.root.resolve() or (place.is_relative_to(submitted) and not is_loose)
 
 
 def is_zip(path: Path) -> bool:

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.class_folder import ClassFolder
 from autograder.files import delete_file, write_whole
-from autograder.grading.intake.entries import Entry
+from autograder.grading.intake.entries import disk_entries
 from autograder.grading.intake.intake_records import (
     IntakeRecord,
     checksum,
@@ -16,27 +14,27 @@ from autograder.grading.intake.intake_records import (
     read_record,
     write_record,
 )
-from autograder.grading.intake.reading import read_file
-from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, read_stamp, stamp_text
+from autograder.grading.intake.timestamps import (
+    SECRET,
+    TIMESTAMP,
+    Stamp,
+    iso,
+    read_stamp,
+    stamp_text,
+)
 from autograder.lms.model import Origin
-from autograder.lms.times import read_utc
-
-
-class Stamp(NamedTuple):
-    time: datetime | None  # None if the file is empty or gone
-    is_clear: bool
 
 
 def edited_time(
     folder: ClassFolder, student: str, lesson: str, record: IntakeRecord
 ) -> Stamp | None:
-    """None if the file shows what was last written to it."""
+    """What somebody has changed the timestamp.txt to, or None if it is as it was last written."""
     place = folder.submitted.joinpath(student, lesson)
     found = _stamp(place)
-    if found.is_clear and iso(found.time) == record.stamp:
+    if not found.unclear and iso(found.time) == record.stamp:
         return None
     # Whoever replaces all the files with a correction doesn't mean to take the time away.
-    is_gone = found.is_clear and not found.time
+    is_gone = not (found.time or found.unclear)
     if is_gone and not (place.is_dir() and record.checksum in ("", checksum(files_in(place)))):
         return None
     return found
@@ -47,7 +45,7 @@ def show_time(
 ) -> None:
     place, record = folder.submitted.joinpath(student, lesson), read_record(folder, student, lesson)
     found = _stamp(place)
-    if not (time or found.is_clear):  # it is for its author to mend
+    if found.unclear and not time:  # it is for its author to mend
         return
     if record is None and time == (origin.time.roughly if origin.time else None):
         return
@@ -64,8 +62,4 @@ def show_time(
 
 
 def _stamp(place: Path) -> Stamp:
-    path = place / TIMESTAMP
-    if not path.is_file() or path.is_symlink():
-        return Stamp(None, True)
-    time = read_utc(text := read_stamp(Entry((TIMESTAMP,), partial(read_file, path))))
-    return Stamp(time, bool(time or not text))
+    return read_stamp(disk_entries(place / TIMESTAMP, (TIMESTAMP,)))

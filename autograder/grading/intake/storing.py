@@ -27,12 +27,12 @@ from autograder.grading.intake.intake_records import (
     write_record,
 )
 from autograder.grading.intake.reading import Unreadable
-from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, stamped_time
+from autograder.grading.intake.timestamps import SECRET, TIMESTAMP, iso, read_stamp
 from autograder.grading.intake.work import NOT_GRADED, ChosenFiles
 from autograder.lms.canvas import ANONYMOUS
 from autograder.lms.model import Origin
 from autograder.lms.spelling import printable
-from autograder.lms.times import Time
+from autograder.lms.times import exact_time
 
 
 class NotStored(Exception):
@@ -68,8 +68,8 @@ class _Present:
         """Work that the exchange or a person put there has only its timestamp to describe it."""
         if self.record:
             return self.record
-        time = stamped_time(self.entries)
-        return IntakeRecord(Origin(time=Time.exactly(time) if time else None), stamp=iso(time))
+        time = read_stamp(self.entries).time
+        return IntakeRecord(Origin(time=exact_time(time)), stamp=iso(time))
 
     @property
     def is_corrected(self) -> bool:
@@ -87,7 +87,7 @@ class _Present:
 
 
 def store(folder: ClassFolder, student: str, work: ChosenFiles, delivery: Delivery) -> str:
-    """Return what the instructor should know of the work that this replaces, if anything."""
+    """Store the work, or raise NotStored. Return any warning about the work that it replaces."""
     target = folder.submitted / student / work.lesson
     if target.parent.is_symlink():
         raise NotStored(f"submitted/{student} is a link, and links aren't followed")
@@ -103,7 +103,7 @@ def store(folder: ClassFolder, student: str, work: ChosenFiles, delivery: Delive
     is_seen, time = was_seen and bool(present.entries), origin.time.roughly if origin.time else None
     stored = content if files == notebooks else checksum(in_memory(files))
     same_files = stored == present.checksum and target.is_dir()
-    is_there = same_files and (is_seen or time in (None, stamped_time(present.entries)))
+    is_there = same_files and (is_seen or time in (None, read_stamp(present.entries).time))
     is_new = not (was_seen or is_patch) or 0 < old.origin.serial < origin.serial
 
     def keep(record: IntakeRecord) -> None:

@@ -17,7 +17,7 @@ from autograder.grading.intake.choosing import BROKEN, Candidate, Choice, candid
 from autograder.grading.intake.entries import CLUTTER, Entry, disk_entries, in_memory
 from autograder.grading.intake.intake_records import Findings, checksum, student_records
 from autograder.grading.intake.matching import Lessons
-from autograder.grading.intake.timestamps import TIMESTAMP, stamped_time, with_receipts
+from autograder.grading.intake.timestamps import TIMESTAMP, read_stamp, with_receipts
 from autograder.grading.intake.uploads import FileReport, Upload
 from autograder.grading.intake.work import ChosenFiles, other_reports, work_by_lesson
 from autograder.grading.model import Student, Submission
@@ -35,7 +35,7 @@ def find_submissions(
 def survey(
     folder: ClassFolder, student: str = "*", lesson: str = "*"
 ) -> tuple[list[Submission], list[FileReport]]:
-    """The submissions, and what became of each file."""
+    """The submissions, and the files among them that need attention."""
     lessons = Lessons(folder)
     wanted = _filtered(lessons.names, lesson)
     names = sorted(path.name for path in folder.submitted.glob("*"))
@@ -49,7 +49,7 @@ def survey(
     matched = Counter(file.match.lesson for file in files if file.match)
     usual = commonest_lesson(folder, lessons, matched) if files else ""
     contents = [own.contents(usual) for own in students]
-    reports += [report for _, own in contents for report in own]
+    reports += [report for _, own in contents for report in own if report.needs_attention]
     return [submission for own, _ in contents for submission in own], reports
 
 
@@ -100,6 +100,7 @@ class _StudentFolder:
         return [file for u in with_receipts(uploads) for file in candidates(u, names, match)]
 
     def _is_in_place(self, lesson: str) -> bool:
+        """Whether the lesson's own folder holds work on all of its notebooks."""
         matches = (file.match for file in self.files if file.home == lesson)
         worked = {m.notebook for m in matches if m and m.worked and m.lesson == lesson}
         return lesson in self.unchanged or worked == set(self.lessons.notebooks[lesson])
@@ -112,7 +113,6 @@ class _StudentFolder:
         submissions = [s for own in work if own.lesson in self.wanted for s in self._chosen(own)]
         for lesson in self.unchanged.keys() & self.wanted:
             submissions += self._recorded(lesson)
-            reports += [FileReport(e.name, "taken in earlier") for e in self.unchanged[lesson]]
         return sorted(submissions, key=lambda found: (found.lesson, found.notebook)), reports
 
     def _is_new(self, choice: Choice) -> bool:
@@ -122,7 +122,7 @@ class _StudentFolder:
         return choice.lesson not in self.unchanged and bool(could_be_work or not self.unchanged)
 
     def _recorded(self, lesson: str) -> Iterator[Submission]:
-        time = stamped_time(self.unchanged[lesson], depth=2)
+        time = read_stamp(self.unchanged[lesson], depth=2).time
         for notebook, findings in self.records[lesson].findings.items():
             if notebook in self.lessons.notebooks[lesson]:
                 path = self.folder.submitted / self.name / lesson / f"{notebook}.ipynb"

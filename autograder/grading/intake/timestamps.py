@@ -3,15 +3,30 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from autograder.grading.intake.entries import Entry
-from autograder.grading.intake.reading import Unreadable
 from autograder.grading.intake.uploads import Upload
 from autograder.grading.receipts import RECEIPTS
 from autograder.lms.spelling import printable
-from autograder.lms.times import Time, read_utc
+from autograder.lms.times import exact_time, read_utc
 
 TIMESTAMP, SECRET = RECEIPTS
+
+
+class Stamp(NamedTuple):
+    """What a timestamp.txt says. Neither part is set if it is empty or missing."""
+
+    time: datetime | None = None  # in UTC
+    unclear: str = ""  # its text, if that isn't a time
+
+
+def read_stamp(entries: Iterable[Entry], depth: int = 0) -> Stamp:
+    """Read the timestamp.txt that is `depth` folders down."""
+    for entry in (entry for entry in entries if entry.parts[depth:] == (TIMESTAMP,)):
+        text = printable(entry.read_or_empty()[:100].decode("utf-8-sig", "replace").strip())
+        return Stamp(time) if (time := read_utc(text)) else Stamp(unclear=text)
+    return Stamp()
 
 
 def with_receipts(uploads: list[Upload]) -> Iterator[Upload]:
@@ -21,27 +36,10 @@ def with_receipts(uploads: list[Upload]) -> Iterator[Upload]:
         parts = upload.entry.parts
         above = (parts[:end] for end in range(len(parts)))
         if stamp := next((stamps[folder] for folder in above if folder in stamps), None):
-            time = read_utc(text := read_stamp(stamp))
-            upload = replace(
-                upload,
-                time=Time.exactly(time) if time else None,
-                unclear_time="" if time else text,
-                is_receipt=parts[-1] in RECEIPTS,
-            )
+            time, unclear = read_stamp([stamp], len(stamp.parts) - 1)
+            dated = replace(upload, time=exact_time(time), unclear_time=unclear)
+            upload = replace(dated, is_receipt=parts[-1] in RECEIPTS)
         yield upload
-
-
-def read_stamp(entry: Entry) -> str:
-    try:
-        return printable(entry.read()[:100].decode("utf-8-sig", "replace").strip())
-    except Unreadable:
-        return ""
-
-
-def stamped_time(entries: Iterable[Entry], depth: int = 0) -> datetime | None:
-    """The time in the timestamp.txt that is `depth` folders down."""
-    stamps = (entry for entry in entries if entry.parts[depth:] == (TIMESTAMP,))
-    return next((read_utc(read_stamp(stamp)) for stamp in stamps), None)
 
 
 def stamp_text(time: datetime) -> bytes:

@@ -95,25 +95,22 @@ class LessonLateness:
         if times := list(filter(None, given or [origin.time])):
             found = self._by_times(times, origin)
         elif origin.has_unclear_time:
-            found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL) if self._due else Lateness()
+            found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_NEEDED) if self._due else Lateness()
         elif rows:
             found = self._by_rows(rows, shown, extension)
         elif origin.misplaced:  # any flag on it is for another lesson's due date
-            found = self._unknown(Hold.TIME_NEEDED, NOT_AT_ALL)
+            found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_NEEDED)
         elif origin.late:
-            found = self._unknown(Hold.LATE_WITHOUT_TIME, BARELY)
+            found = Lateness((BARELY, VERY), Hold.LATE_WITHOUT_TIME)
         elif origin.lms and numbering(origin.lms, self._lesson) != origin.lms:
             is_listed = origin.stray and self._all_rows(work)
-            found = Lateness() if is_listed else self._unknown(Hold.LATENESS_UNKNOWN, NOT_AT_ALL)
+            found = Lateness() if is_listed else Lateness((NOT_AT_ALL, VERY), Hold.LATENESS_UNKNOWN)
         elif not origin.lms and (deleted := [r for r in work.rivals if r.hold is Hold.REPLACED]):
             earlier = (self._before_extension(rival, extension) for rival in deleted)
             found = max(earlier, key=lambda lateness: max(lateness.delays))  # as a correction
         else:
             found = Lateness()
         return replace(found, is_draft=is_draft) if is_draft else found
-
-    def _unknown(self, doubt: Hold, least: timedelta) -> Lateness:
-        return Lateness((least, VERY), doubt)
 
     def _given(self, work: OwnedWork) -> list[Time | None]:
         """The times in the last table that named it, unless that was of an earlier attempt."""
@@ -132,7 +129,7 @@ class LessonLateness:
         in_utc = [time.in_utc(self._zone) for time in times]
         shown = max(exact or time.roughly for exact, time in zip(in_utc, times, strict=True))
         if self._due is None:
-            found = self._unknown(Hold.NO_DUE_DATE, BARELY) if origin.late else Lateness()
+            found = Lateness((BARELY, VERY), Hold.NO_DUE_DATE) if origin.late else Lateness()
             return replace(found, time=shown)
         possible = list(filter(None, in_utc))
         if None in in_utc:
@@ -150,7 +147,8 @@ class LessonLateness:
             return []
         latest, _ = max(reversed(said), key=lambda pair: (_dated(pair[0]), pair[1].given))
         same = [(row, table) for row, table in said if row.modified == latest.modified]
-        first_given = min(t.given for _, t in same) if latest.modified else _last_given(same)
+        given = [table.given for _, table in same]
+        first_given = min(given) if latest.modified else max(given)
         attempts = len({row.modified for row, _ in said})
         if _is_outdated(latest, work.origin, first_given, attempts):
             return []
@@ -173,7 +171,7 @@ class LessonLateness:
         """Moodle knows of its own extensions and overrides, so what it calls on time is on time."""
         if row.status != "late":
             is_known = row.status == "on time"
-            return Lateness() if is_known else self._unknown(Hold.LATENESS_UNKNOWN, NOT_AT_ALL)
+            return Lateness() if is_known else Lateness((NOT_AT_ALL, VERY), Hold.LATENESS_UNKNOWN)
         stated = tuple(timedelta(seconds=seconds) for seconds in row.seconds_late)
         if not row.time:
             return Lateness(stated or (BARELY, VERY), Hold.LATE_WITHOUT_TIME)
@@ -197,10 +195,6 @@ class LessonLateness:
 
 def _dated(row: RosterEntry) -> str:
     return row.modified if row.time else ""
-
-
-def _last_given(rows: list[tuple[RosterEntry, RosterRows]]) -> str:
-    return max(table.given for _, table in rows)
 
 
 def _is_outdated(row: RosterEntry, origin: Origin, first_given: str, attempts_shown: int) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from functools import cached_property
+from functools import cache, cached_property
 
 from autograder.grading.model import Hold, Note, Record
 from autograder.grading.standing.facts import (
@@ -17,7 +17,7 @@ from autograder.grading.standing.facts import (
 )
 from autograder.grading.standing.lateness import Lateness, LessonLateness
 from autograder.grading.standing.lesson_rosters import Rosters, Uploads, numbering
-from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
+from autograder.grading.standing.ownership import Group, Ownership, Party
 from autograder.lms.model import Origin, Placement
 
 MISPLACED = Note(
@@ -56,16 +56,12 @@ class Standings:
         tables = [fact for fact in facts.told if isinstance(fact, RosterRows)]
         self.rosters = Rosters(tables, self.uploads)
         self._ownership = Ownership(facts, self.rosters)
-        self._lateness: dict[str, LessonLateness] = {}
-        self._known: dict[WorkKey, Standing] = {}
+        self._lateness, self._known = cache(self._lesson), cache(self._standing)
         rules = (fact for fact in facts.told if isinstance(fact, DraftRule))
         self._drafts_count = {rule.lesson: rule.drafts_count for rule in rules}
 
     def __getitem__(self, key: WorkKey) -> Standing:
-        if key not in self._known:
-            work = self._ownership.work[key[0]].get(key[1])
-            self._known[key] = self._standing(key[0], work) if work else Standing()
-        return self._known[key]
+        return self._known(*key)
 
     def of(self, record: Record) -> Standing:
         return self[record.lesson, record.student.id]
@@ -106,15 +102,14 @@ class Standings:
         return names
 
     def _lesson(self, lesson: str) -> LessonLateness:
-        if lesson not in self._lateness:
-            told: list[Fact] = [fact for fact in self.facts.told if fact.lesson == lesson]
-            self._lateness[lesson] = LessonLateness(
-                lesson, told, self._ownership, self.rosters, self.due.get(lesson), self.zone
-            )
-        return self._lateness[lesson]
+        told: list[Fact] = [fact for fact in self.facts.told if fact.lesson == lesson]
+        due = self.due.get(lesson)
+        return LessonLateness(lesson, told, self._ownership, self.rosters, due, self.zone)
 
-    def _standing(self, lesson: str, work: OwnedWork) -> Standing:
-        lateness, origin, party = self._lesson(lesson).of(work), work.origin, work.party
+    def _standing(self, lesson: str, student: str) -> Standing:
+        if not (work := self._ownership.work[lesson].get(student)):
+            return Standing()
+        lateness, origin, party = self._lateness(lesson).of(work), work.origin, work.party
         holds, notes = [work.hold] if work.hold else [], [MISPLACED] if origin.misplaced else []
         if lateness.is_draft and not self._drafts_count.get(lesson):
             holds.append(Hold.DRAFT)
