@@ -77,6 +77,7 @@ def grade(
     from autograder.classroom.given_files import sort_files
     from autograder.grading.intake.opening import check_source
     from autograder.grading.intake.own_files import is_own_file
+    from autograder.grading.repair.imports import needed_by_class
     from autograder.grading.run.launchers import Confined, Unconfined
 
     folder = ClassFolder(class_dir.resolve())
@@ -89,8 +90,8 @@ def grade(
         check_source(source, folder)
     os.environ["OMP_NUM_THREADS"] = "1"  # there is already a worker on every core
     # The launcher comes first, so that it warms up while nbgrader is being imported.
-    has_lessons = not folder.is_class() or not set(folder.lessons()).isdisjoint(lesson_names())
-    launcher = Unconfined() if no_sandbox else Confined([folder.root, *files], has_lessons)
+    private = [folder.root, *files]
+    launcher = Unconfined() if no_sandbox else Confined(private, needed_by_class(folder))
     with closing(launcher):
         from autograder.classroom.grade import grade_class
 

@@ -129,7 +129,7 @@ def model_answer_problems(book: ClassBook, lessons: Collection[str]) -> list[str
             regrading.prepare(load_release(book, lesson))
         except CourseError as error:
             problems.append(f"{lesson} can't be graded: {error}")
-    with suppress(CourseError), closing(launchers.Confined([book.folder.root], False)) as launcher:
+    with suppress(CourseError), closing(launchers.Confined([book.folder.root], ())) as launcher:
         launcher.require()
         problems += regrading.try_model_answers(lessons, launcher)
     return problems

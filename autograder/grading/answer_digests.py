@@ -7,7 +7,7 @@ from autograder.grading.repair.recognise import SubmittedCell
 
 
 def answer_digests(cells: list[SubmittedCell], files: dict[str, bytes]) -> dict[str, str]:
-    """By the grade_id of each graded cell. `files` came with the notebook."""
+    """A digest for each graded cell, by its grade_id. `files` came with the notebook."""
     own = [cell for cell in cells if cell.is_own]
     beside = [(name, hashlib.sha256(content).digest()) for name, content in sorted(files.items())]
     digests = {}

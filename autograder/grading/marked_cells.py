@@ -43,14 +43,14 @@ def _title(answer: SubmittedCell, judged: Judged, marks: list[Mark]) -> str:
 
 
 def ungraded_cells(cause: str, assignment: Assignment) -> list[Cell]:
-    """With every graded cell in it, a marker can still give the work a score in Formgrader."""
+    """A stand-in notebook with every graded cell, so that a marker can still score the work."""
     heading = _as_dict(SubmittedCell("code", ""), "", [_printed(f"Not graded: {cause}")])
     cells = [SubmittedCell(c.cell_type, c.source, c) for c in assignment.cells if c.nbgrader]
     return [heading, *(_as_dict(cell, cell.source, []) for cell in cells)]
 
 
 def _test_source(test: LessonCell) -> str:
-    """A hidden check's secret is shown to no one."""
+    """The test as markers see it, without the secret of any hidden check."""
     return (test.plain_test or test.source) if test.checks else test.full_source
 
 

@@ -28,7 +28,7 @@ class WrittenAnswer:
 
     @property
     def awaits_grading(self) -> Hold | None:
-        """If it does, its text or its points may be out of date."""
+        """The hold, if any, which says that its text or its points may be out of date."""
         return next((hold for hold in self.record.holds if hold in _AWAITS_GRADING), None)
 
     @cached_property

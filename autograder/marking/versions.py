@@ -9,7 +9,7 @@ from autograder.grading.model import RubricPoint
 def mark_version(
     score: float | None, rubric: tuple[RubricPoint, ...]
 ) -> tuple[float | None, list[tuple[str, float]]]:
-    """Two marks of one total differ if other points earned it, in whatever order those stand."""
+    """What tells two marks apart: the total, and the rubric's points in any order."""
     earned = sorted((point.text or point.title, float(point.earned)) for point in rubric)
     return None if score is None else float(score), earned
 

@@ -26,7 +26,7 @@ def feedback_notebook(folder: ClassFolder, record: Record) -> str:
 
 
 def render_notebook(feedback: StudentFeedback) -> str:
-    """It has only Markdown cells, so it runs nothing. It names a kernel, or Jupyter would ask."""
+    """A notebook of Markdown cells, which runs nothing. It names a kernel, or Jupyter would ask."""
     texts = [_opening(feedback), *map(_section, feedback.sections)]
     if feedback.other_work:
         heading = "## Other cells that you wrote or changed"

@@ -61,7 +61,7 @@ def _in_lesson(folder: ClassFolder, lesson: str, records: list[Record]) -> list[
 def _cached_fingerprints(
     folder: ClassFolder, lesson: str, records: list[Record]
 ) -> list[list[Fingerprint]]:
-    """Reading every notebook again would slow each command that updates the report."""
+    """Each record's fingerprints, which are kept so that no command reads every notebook again."""
     path, earlier, now = folder.cache / "identical-work" / f"{lesson}.json", {}, {}
     with suppress(OSError, ValueError):
         earlier = json.loads(path.read_bytes())

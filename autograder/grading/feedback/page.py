@@ -13,7 +13,7 @@ _VERSION = version("multiclass-course")
 
 
 def page_stamp(record: Record) -> str:
-    """Written at the top of a page, so that the page itself tells whether it is current."""
+    """A digest of what a page is made from. It heads the page, and tells whether it is current."""
     return hashlib.sha256(ascii((_VERSION, record)).encode()).hexdigest()
 
 

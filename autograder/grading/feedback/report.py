@@ -132,7 +132,7 @@ def _comparable(record: Record) -> str:
 
 
 def _mistakes_in(exercise: ExerciseResult) -> dict[str, str]:
-    """Labels by id, so that a mistake which fails two tests counts once. "" has no name."""
+    """The label of each mistake by its id, which is "" if it has no name. Each counts once."""
     faults = [m for m in exercise.faults if m.mistake not in (NOT_ATTEMPTED, NOT_GIVEN)]
     if not faults or exercise.outcome == "untouched":
         return {}

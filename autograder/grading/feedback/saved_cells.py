@@ -8,7 +8,7 @@ from autograder.grading.model import Cell
 
 
 def read_autograded(folder: ClassFolder, student: str, lesson: str, notebook: str) -> list[Cell]:
-    """No cells if the file is lost. The next grading writes it again."""
+    """The notebook's cells, or none if its file is lost. The next grading writes it again."""
     try:
         return json.loads(folder.autograded(student, lesson, notebook).read_bytes())["cells"]
     except (FileNotFoundError, ValueError):

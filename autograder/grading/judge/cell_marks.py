@@ -59,7 +59,7 @@ def _test_mark(test: LessonCell, exercise: str, score: Score, repaired: Repaired
 
 
 def _held(mark: Mark, cause: Cause, score: Score) -> Mark:
-    """The test gets no score, unless it has no points to hold. Partial credit isn't lost."""
+    """The mark of a held test. It has no score yet, but keeps any partial credit."""
     message = f"This answer {cause.for_student}. So this may be no fault of yours"
     message += ", and a person gives it its score." if mark.max_score else "."
     # A check's diagnosis is left out, since it could blame a line that is sound.
@@ -82,7 +82,7 @@ def _written_mark(cell: LessonCell, answer: SubmittedCell, repaired: Repaired) -
 
 
 def _not_given(mark: Mark) -> Mark:
-    """Only the instructor can say what such a question is worth, if it has any points."""
+    """The mark for a question that the student's copy lacks. The instructor gives any points."""
     score = None if mark.max_score else 0.0
     return replace(
         mark, auto_score=score, mistake=NOT_GIVEN, label="added later", message=NOT_IN_COPY

@@ -72,7 +72,7 @@ class Dependencies:
         self.own_names = set(self._callables)  # the notebook's functions and classes
 
     def of_test(self, test: SubmittedCell) -> list[Step]:
-        """For the statement that failed, or for all of a test that ended some other way."""
+        """What a test's failed statement depends on, or the whole test if no statement failed."""
         line = self._stopped_at.get(test)
         failed = [s for s in self._steps if s[0] is test and line in (None, 0, s[1].line)]
         if not failed:
@@ -82,7 +82,7 @@ class Dependencies:
         return [*self._making(wanted, earlier, in_order=True), *failed]
 
     def of_function(self, name: str) -> list[Step]:
-        """At any moment of the notebook, whatever the order in which its cells ran."""
+        """The statements that a function may depend on, in whatever order the cells ran."""
         wanted, size = self._needs(Effects(frozenset([name]))), 0
         while size < len(wanted):
             size = len(wanted)
@@ -90,7 +90,7 @@ class Dependencies:
         return found
 
     def _making(self, wanted: set[str], steps: list[Step], in_order: bool) -> list[Step]:
-        """Those that make the wanted names. What they need is added to `wanted`."""
+        """The steps that make the wanted names. What they need is added to `wanted`."""
         found: list[Step] = []
         for cell, statement in reversed(steps):
             ended_its_cell = self._stopped_at.get(cell) == statement.line

@@ -64,7 +64,7 @@ ABOUT = re.compile(r"(?:type object )?'?(\w+)")
 
 
 def cause_of(name: str, text: str, limits: Limits, own_names: set[str]) -> Cause | None:
-    """`own_names` are the functions and classes that the notebook defines."""
+    """The cause that an error points to. `own_names` are the notebook's functions and classes."""
     for kind, pattern in ERRORS:
         if not (found := re.match(pattern, f"{name}: {text}", re.DOTALL)):
             continue

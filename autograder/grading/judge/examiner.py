@@ -172,7 +172,7 @@ class Examiner:
 
 
 def in_words(error: tuple[str, str]) -> str:
-    """An ImportError ends with the library's path on the grader's machine."""
+    """An error's name and text, without the path on this machine that ends an ImportError."""
     return re.sub(r" \((/|[A-Z]:\\).*\)$", "", ": ".join(error)[:500])
 
 

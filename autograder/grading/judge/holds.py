@@ -28,7 +28,7 @@ ORDINARY_ERRORS = {"AssertionError", "NameError", "NotImplementedError"}
 def held_tests(
     judged: Judged, cells: list[SubmittedCell], assignment: Assignment
 ) -> dict[str, Cause]:
-    """By grade_id."""
+    """The cause for which each failed test is held, if it is, by its grade_id."""
     review = _Review(judged, cells, assignment)
     lost = (test for test, score in judged.scores.items() if not score.is_full)
     return {test.grade_id: cause for test in lost if (cause := review.cause_for(test))}
@@ -68,7 +68,7 @@ class _Review:
         return [step for cell in copies for step in self._dependencies.of_test(cell)]
 
     def _is_blank(self, test: LessonCell) -> bool:
-        """The answer above the test is as it was given, and isn't written anywhere else."""
+        """Whether the answer above the test is untouched, and isn't written anywhere else."""
         code, above = self._judged.code, self._assignment.answer_above.get(test.grade_id)
         answer = next((cell for cell in code.cells if above and cell.origin is above), None)
         if answer is None or answer.is_own or "NotImplementedError" not in answer.source:
@@ -112,7 +112,7 @@ class _Review:
         return not is_own and self._assignment.shortfalls is not None
 
     def _is_to_be_made(self, path: str) -> bool:
-        """The model answer passed without being given this file, so an answer must write it."""
+        """Whether an answer must write this file, since the model answer passed without it."""
         tests = (cell.full_source for cell in self._assignment.cells if cell.is_test)
         is_named = bool(path) and any(path in source for source in tests)
         return is_named and self._assignment.shortfalls is not None
@@ -127,9 +127,9 @@ class _Review:
             yield Cause("versions")
 
     def _without_secrets(self, cause: Cause) -> Cause:
-        """The student's code words its errors, and could put a hidden input in one.
+        """The cause, with no subject that could carry a hidden input from the student's error.
 
-        So a subject is named only as far as the notebook's visible text, or an import, has it.
+        A subject is named only as far as the notebook's visible text, or an import, has it.
         The instructor is told any module's name, in order to install it.
         """
         if cause.kind in ("memory", "quota"):

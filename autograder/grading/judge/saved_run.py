@@ -12,7 +12,7 @@ _TICK = re.compile(r"✓ (\w+)(?: \(([^()]{1,100})\))? is right")
 
 
 def is_ticked(test: LessonCell, cells: list[SubmittedCell]) -> bool:
-    """A student may have run a check in any cell."""
+    """Whether the saved outputs show a ✓ for each of the test's public checks, in any cell."""
     public = [call for call in test.checks if call.secret is None]
     texts = (str(output.get("text")) for cell in cells if public for output in cell.saved_outputs)
     ticks = {tick for text in texts for tick in _TICK.findall(text)}

@@ -29,7 +29,7 @@ class Score:
 
     @property
     def errors(self) -> list[tuple[str, str]]:
-        """Those of a plain test, or those that a check met on its public inputs."""
+        """The errors of a plain test, or those that a check met on its public inputs."""
         source = self.failure or self.plain_result
         return source.errors if source else []
 

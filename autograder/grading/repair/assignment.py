@@ -1,6 +1,5 @@
 """The instructor's side of a lesson: its cells in order, with their tests and points."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,9 +12,7 @@ from autograder.grading.intake.reading import Unreadable, read_notebook
 from autograder.grading.limits import Limits
 from autograder.grading.repair.check_calls import CheckCall, split_test
 from autograder.grading.repair.editions import Edition, shipped_editions
-
-IMPORT = re.compile(r"^[ \t]*(?:from ([\w.]+) )?import ([\w., ]+)", re.MULTILINE)
-MOST_MODULES = 200
+from autograder.grading.repair.imports import WHOLE_COURSE, imported_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,18 +86,11 @@ class Assignment:
 
     @cached_property
     def modules(self) -> tuple[str, ...]:
-        """What its code imports, each package before its parts. "autograder" is all the course."""
+        """The modules that its cells and its model answers import."""
+        if any(cell.checks for cell in self.cells):
+            return WHOLE_COURSE
         code = [cell.full_source for cell in self.cells if cell.cell_type == "code"]
-        found = set()
-        for package, names in IMPORT.findall("\n".join([*code, *self.model_answers.values()])):
-            found |= {
-                package,
-                *(f"{package}.{name}".strip(".") for name in re.findall(r"[\w.]+", names)),
-            }
-        found |= {module.partition(".")[0] for module in found}
-        if found & {"lib", "autograder"} or any(cell.checks for cell in self.cells):
-            return ("autograder",)
-        return tuple(sorted(found - {""}))[:MOST_MODULES]
+        return imported_by([*code, *self.model_answers.values()])
 
     @cached_property
     def answer_above(self) -> dict[str, LessonCell | None]:

@@ -24,7 +24,7 @@ class Allowance:
         self._endless: set[Hashable] = set()
 
     def for_code_using(self, answers: Iterable[Hashable]) -> Limits:
-        """One endless loop is waited for once, and not again in each cell that calls it."""
+        """The limits for such code, which are short if an answer is known to be endless."""
         return self.short if self._endless and self._endless & set(answers) else self._longest
 
     def ran_out(self) -> None:

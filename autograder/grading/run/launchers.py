@@ -16,6 +16,7 @@ from platformdirs import user_cache_path
 
 from autograder.errors import CourseError
 from autograder.grading.limits import MB, Limits
+from autograder.grading.repair.imports import WHOLE_COURSE
 from autograder.grading.run.process import StartFailed, StudentProcess, UnconfinedProcess
 from autograder.lessons import PACKAGE
 
@@ -89,8 +90,8 @@ class Unconfined:
 class Confined:
     """Children of one warm forkserver, which loads in the background. Linux only."""
 
-    def __init__(self, private: Iterable[Path], for_lessons: bool = True) -> None:
-        """With `for_lessons`, what the course's lessons need is loaded now, not at first use."""
+    def __init__(self, private: Iterable[Path], modules: Sequence[str] = WHOLE_COURSE) -> None:
+        """`private` paths can never be read. `modules` are loaded now, and not at first use."""
         if sys.platform != "linux":
             raise _unavailable("it isn't Linux")
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -106,9 +107,8 @@ class Confined:
                 env=_environment(),
                 start_new_session=True,
             )
-        if for_lessons:
-            with suppress(OSError):  # `require` will say why it has ended
-                self._control.send(json.dumps({"modules": ["autograder"]}).encode())
+        with suppress(OSError):  # `require` will say why it has ended
+            self._control.send(json.dumps({"modules": modules}).encode())
 
     def require(self) -> None:
         """Wait for the forkserver, which first proves that confinement holds on this machine."""
@@ -122,7 +122,7 @@ class Confined:
     def start(
         self, limits: Limits, given: Path | None = None, modules: Sequence[str] = ()
     ) -> StudentProcess:
-        """It starts with the files in the folder `given`, and with `modules` loaded."""
+        """Fork a child that has the files in the folder `given`, and `modules` loaded."""
         try:
             return self._fork(limits, given, modules)
         except (StartFailed, OSError) as error:  # no submission is to blame

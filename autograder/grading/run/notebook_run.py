@@ -255,7 +255,7 @@ def errors_in(outputs: list[dict[str, Any]]) -> list[tuple[str, str]]:
 
 
 def _saved_pictures(cell: SubmittedCell) -> list[dict[str, Any]]:
-    """Those that can stand in for the cell's figures. What a person marks is drawn afresh."""
+    """The saved pictures that can stand in for a cell's figures, unless a person marks it."""
     if cell.origin is None or cell.origin.is_marked_by_hand:
         return []
     return [o for o in cell.saved_outputs if _is_figure(o) and "image/png" in o["data"]]

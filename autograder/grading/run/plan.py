@@ -97,7 +97,7 @@ class Plan:
         return len(self.cells) - 1
 
     def moments(self, exercise: str) -> list[int]:
-        """Wherever the answer is checked, after its last rewrite, and at the end."""
+        """When to try an answer: at each of its checks, after its last rewrite, and at the end."""
         check = re.compile(rf"\bcheck\(\s*{exercise}\b")
         checks, rewrites = [], []
         for at, cell in enumerate(self.cells):
@@ -138,7 +138,7 @@ class Plan:
 
 
 def plans(code: NotebookCode) -> list[Plan]:
-    """The last is Restart & Run All. It is all that a notebook of plain nbgrader tests gets."""
+    """The plans to try in turn. The last, Restart & Run All, is the only one for plain tests."""
     faithful = Plan(code, code.cells)
     if not code.exercises:
         return [faithful]

@@ -69,7 +69,7 @@ def clean_html(html: str) -> str:
 
 
 def markdown_html(source: str, attachments: dict[str, str]) -> str:
-    """A student's: typed HTML and links show as typed. `attachments` has data: addresses."""
+    """A student's Markdown, with HTML and links shown as typed. `attachments` has data: URLs."""
     return clean_html(_render(_STUDENTS_MARKDOWN, source, attachments))
 
 

@@ -19,7 +19,7 @@ _TEMPLATES = TEMPLATES.overlay(loader=PackageLoader("autograder.marking.formgrad
 
 
 class Uncached(BaseHandler):
-    """Otherwise Back would show the marks as they were."""
+    """A handler whose replies aren't cached, so that Back never shows old marks."""
 
     def set_default_headers(self) -> None:
         super().set_default_headers()
@@ -36,7 +36,7 @@ def whose(notebook: SubmittedNotebook) -> tuple[str, str, str]:
 
 
 def record_of(folder: ClassFolder, notebook: SubmittedNotebook) -> Record | None:
-    """None once the lesson has been removed from source/."""
+    """The student's record, or None once the lesson has been removed from source/."""
     student, lesson, _ = whose(notebook)
     return next(iter(read_records(folder, lesson, student)), None)
 

@@ -78,7 +78,7 @@ class _Marking:
         return self._marks.get(grade.name, plain)
 
 
-class _Handler(Uncached, BaseApiHandler):
+class _MarkingHandler(Uncached, BaseApiHandler):
     def found(self, find: Callable[[str], Any], row_id: str) -> Any:
         self.gradebook.db.expire_all()  # `course grade` or `course marks` may have run since
         try:
@@ -113,21 +113,21 @@ class _Handler(Uncached, BaseApiHandler):
         self.write(_Marking(self.settings, row.notebook).described(row))
 
 
-class Grades(_Handler):
+class Grades(_MarkingHandler):
     @web.authenticated
     @check_xsrf
     def get(self) -> None:
         self.write_rows("grades")
 
 
-class Comments(_Handler):
+class Comments(_MarkingHandler):
     @web.authenticated
     @check_xsrf
     def get(self) -> None:
         self.write_rows("comments")
 
 
-class Grade(_Handler, apihandlers.GradeHandler):
+class Grade(_MarkingHandler, apihandlers.GradeHandler):
     @web.authenticated
     def put(self, grade_id: str) -> None:
         folder, earned = open_folder(self.settings), self.get_json_body().get("earned")
@@ -156,7 +156,7 @@ class Grade(_Handler, apihandlers.GradeHandler):
         raise self.refuse(400, f"This is not saved, since “{sent}” isn't a number of 0 or more.")
 
 
-class Comment(_Handler, apihandlers.CommentHandler):
+class Comment(_MarkingHandler, apihandlers.CommentHandler):
     @web.authenticated
     def put(self, comment_id: str) -> None:
         with only_marker(open_folder(self.settings)):

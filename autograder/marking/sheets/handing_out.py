@@ -79,7 +79,7 @@ def hand_out(
 
 
 def _worth(question: Question) -> str:
-    """An answer goes out afresh once what it can earn has changed."""
+    """A digest of what an answer can earn. When that changes, the answer goes out afresh."""
     worth = sorted((point.text or point.title, point.points) for point in question.rubric)
     return digest(ascii((question.points, worth)))
 

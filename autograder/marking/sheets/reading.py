@@ -98,7 +98,7 @@ def _as_shown(cell: Any) -> str:
 
 
 def _csv_tables(path: Path) -> list[tuple[str, Table]]:
-    """Only the right separator gives a row of headings."""
+    """The file as read with each separator. Only the right one gives a row of headings."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

@@ -191,7 +191,7 @@ def _entry(row: SheetRow, code: RowCode, answers: _Answers, replace: bool) -> _E
 
 
 def _holds_an_answer(row: SheetRow, answers: _Answers) -> bool:
-    """Markers add rows of their own, such as a total with a short label."""
+    """Whether the row shows an answer, and isn't one that a marker added, such as a total."""
     shown = _letters(row.under(ANSWER) or "")
     return len(shown) > LONGEST_LABEL or (bool(shown) and shown in answers.texts)
 

@@ -88,7 +88,7 @@ def _wrap(owner: object, name: str, on_error: Callable[[OSError], None]) -> None
 
 
 def _is_notebooks_own_attempt(through: Collection[str]) -> bool:
-    """A library often tries something optional. If it can't do without, its error says so."""
+    """Whether the notebook made this attempt, and not a library trying something optional."""
     frame = currentframe()
     while frame:
         module = str(frame.f_globals.get("__name__"))

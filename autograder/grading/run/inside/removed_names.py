@@ -8,7 +8,7 @@ from typing import Any
 
 
 def restore_removed_names() -> None:
-    """In each library that has been imported since the last call."""
+    """Add the aliases to each library that has been imported since the last call."""
     for name in [name for name in _WAITING if name in sys.modules]:
         _WAITING.pop(name)(sys.modules[name])
 

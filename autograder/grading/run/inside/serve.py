@@ -95,7 +95,7 @@ def serve(shell: Shell, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
 
 
 def _memory_is_spent() -> bool:
-    """Code that keeps what it grabbed would starve every later answer."""
+    """Whether earlier code has kept so much memory that later answers would starve."""
     try:
         mmap.mmap(-1, 64 * limits.MB, access=mmap.ACCESS_COPY).close()
     except (OSError, MemoryError):

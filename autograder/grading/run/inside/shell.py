@@ -221,7 +221,7 @@ class Shell:
         return failed
 
     def _would_erase(self, statement: ast.stmt) -> bool:
-        """A stub that is left below the real answer must not replace it."""
+        """Whether this is a stub that would replace the real answer above it."""
         name = getattr(statement, "name", None)
         return is_stub(statement) and callable(self._ipython.user_ns.get(name))
 
