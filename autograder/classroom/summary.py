@@ -53,7 +53,7 @@ def sum_up(done: GradingRun, update: Update) -> None:
 
 def held_by_standing(records: list[Record]) -> dict[str, list[str]]:
     """Whose grades wait for a fact, under the reason."""
-    holds = Hold.DUPLICATE, Hold.STUDENT_UNCLEAR, Hold.DRAFT, *PENALTY_UNKNOWN
+    holds = Hold.DUPLICATE, Hold.STUDENT_UNCLEAR, Hold.DRAFT, Hold.NEWER_ATTEMPT, *PENALTY_UNKNOWN
     held = {hold: [_whose(record) for record in records if hold in record.holds] for hold in holds}
     return {f"Not final ({hold})": whose for hold, whose in held.items() if whose}
 

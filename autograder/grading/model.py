@@ -146,6 +146,10 @@ class Hold(StrEnum):
     OUTDATED_MARK = "the answer, its points or its rubric changed after marking: mark it again"
     STUDENT_UNCLEAR = "several students fit its name: give an Email in Formgrader's Manage Students"
     DRAFT = "a draft that was never submitted: `course export --drafts` makes drafts count"
+    NEWER_ATTEMPT = (
+        "Moodle's worksheet shows a later attempt: give `course grade` a new download or, "
+        "to keep this attempt, give its time with `course times`"
+    )
     # Each of the rest leaves the late penalty unknown.
     LATE_WITHOUT_TIME = "late, and the penalty depends on the time: give it with `course times`"
     LATENESS_UNKNOWN = (
@@ -153,6 +157,10 @@ class Hold(StrEnum):
         "If that doesn't settle it, give the time with `course times`"
     )
     TIME_NEEDED = "it may be late, and only its time can tell: give that with `course times`"
+    TIME_UNCLEAR = (
+        "its time, in a file's name, a table or timestamp.txt, can't be read or has two readings: "
+        "give it with `course times`"
+    )
     NO_DUE_DATE = "late, and the penalty depends on the due date: set it with `course due`"
     ZONE_UNKNOWN = "the penalty depends on the time zone: set it with `course due --zone`"
     DUE_DATES_DIFFER = (

@@ -107,6 +107,7 @@ class RosterEntry:
     status: Literal["", "on time", "late", "unclear"] = ""  # "" says nothing of any attempt
     is_draft: bool = False
     is_extended: bool = False
+    extended_until: Time | None = None  # at least
     seconds_late: tuple[float, ...] = ()  # at least and at most, by the LMS's own count
     modified: str = ""  # one spelling of its time, even in a language that can't be read
     time: Time | None = None

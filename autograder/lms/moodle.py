@@ -51,6 +51,7 @@ GRADED_BEFORE = (
     "To be sure, switch your profile to English and download the worksheet again"
 )
 SAYS_LATE = re.compile(r"(?i) late( - |$)")
+EXTENSION = re.compile(r"(?i)extension granted(?: until:? (?P<until>.*?)(?= - |$))?")
 # In any language, a delay or a date follows the status after a dash.
 SAYS_A_TIME = re.compile(r" - .*\d")
 SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
@@ -206,12 +207,14 @@ class Worksheet(Roster):
             return listing
         is_unclear = not self._is_english and any(map(SAYS_A_TIME.search, statuses))
         text = next((row[c] for c in self._time_columns if TIME_OF_DAY.search(row[c])), "")
-        time = read_time(text)
+        time, extension = read_time(text), EXTENSION.search(" - ".join(statuses))
+        until = read_time(extension["until"] or "") if extension else None
         return replace(
             listing,
             status="late" if is_late else "unclear" if is_unclear else "on time",
             is_draft=any(map(DRAFT.fullmatch, statuses)),
-            is_extended="extension granted" in status,
+            is_extended=bool(extension),
+            extended_until=until or (time if extension and not is_late else None),
             seconds_late=_seconds_late(status),
             modified=time.written or time.utc if time else printable(text),
             time=time,

@@ -188,7 +188,7 @@ def test_a_worksheet_may_show_an_attempt_before_it_is_taken_in(instructor, tmp_p
     assert totals(instructor) == {"Ada_Roy_1": "3"}
 
 
-def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor, tmp_path):
+def test_a_later_worksheets_extension_counts_whoever_gave_the_time(instructor, tmp_path):
     take_in(instructor, [f"{who}_assignsubmission_file/sums.ipynb" for who in ("Al_1", "Bo_2")])
     instructor.set_due_date()
     worksheet = late_worksheet(tmp_path / "sheet.csv", "1,Al,", "2,Bo,")
@@ -200,5 +200,5 @@ def test_a_later_worksheet_takes_back_its_own_times_and_leaves_yours(instructor,
     save(worksheet.read_bytes().replace(b"25 hours late", b"Extension granted"), worksheet)
     upload = tmp_path / "upload.csv"
     instructor.run("export", worksheet, "-o", upload)
-    assert [row["Grade"] for row in rows(upload)] == ["3.00", "2.00"]
-    assert totals(instructor) == {"Al_1": "3", "Bo_2": "2"}
+    assert [row["Grade"] for row in rows(upload)] == ["3.00", "3.00"]
+    assert totals(instructor) == {"Al_1": "3", "Bo_2": "3"}

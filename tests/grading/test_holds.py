@@ -60,6 +60,16 @@ ROUTES = [
     "def get#():\n    INDENTED\n    return one#",
 ]
 TEST = "assert get#() == 1"
+# Ways in which Python can read what a command prints.
+CAPTURES = [
+    "%%bash --out said\nCOMMAND",
+    "%%script sh --out said\nCOMMAND",
+    "%%capture said\n!COMMAND",
+    "%%capture said\n%%bash\nCOMMAND",
+    "%%sx --out said\nCOMMAND",
+    "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as text:\n"
+    "    !COMMAND\nsaid = text.getvalue()",
+]
 
 
 def numbered(pairs, home=""):
@@ -101,6 +111,20 @@ def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
         alone = numbered([(by_way_of(route, code), TEST)], tmp_path)
         (only,) = marks(alone, shortfalls=frozenset())  # the model answer has passed
         assert (only.score, only.held_for) == (None, cause.replace("HOME", str(tmp_path))), route
+
+
+@pytest.mark.parametrize("before", ["", "said = None"])
+def test_whatever_reads_a_commands_output_is_held(marks, tmp_path, before):
+    test = "assert 'seven' in str(getattr(said, 'stdout', said))"
+    cases = [
+        [(before, ""), (capture.replace("COMMAND", command), test)]
+        for capture, command in itertools.product(CAPTURES, ["echo se''ven", "printf se''ven"])
+    ]
+    every = notebook_of([pair for case in cases for pair in case])
+    NotebookClient(every).execute(cwd=tmp_path)  # which raises if a test fails
+    for case in cases:
+        mark = marks(case, shortfalls=frozenset())[-1]
+        assert (mark.score, mark.held_for.partition(":")[0]) == (None, "shell"), case
 
 
 @pytest.mark.confined

@@ -169,6 +169,12 @@ def test_a_held_test_is_explained_and_stays_held(told):
     assert "assert mean([1, 3]) == 2" in mark.message
 
 
+@searches
+def test_no_line_is_blamed_for_a_held_test(told):
+    [mark] = told(RIGHT.replace("total = 0", "one = !echo a\n    total = 1 - len(one)"))
+    assert mark.held_for and not lines_shown(mark)
+
+
 def slips(rng, count):
     """Right answers, each with one word or sign replaced by another of its own."""
     words = list(re.finditer(r"[\w+=/]+", RIGHT))[3:]

@@ -120,7 +120,9 @@ def _status(party, attempt):
         return "Reopened - 3 days 2 hours late", DUE + timedelta(days=3, hours=2)
     if state == "extended":
         return "Submitted for grading - Extension granted until: 28 February 2027, 5:00 PM", time
-    status, late = "Draft (not submitted)" if state else "Submitted for grading", time - DUE
+    time += timedelta(hours=26 if state == "resubmitted" else 0)
+    status = "Draft (not submitted)" if state == "draft" else "Submitted for grading"
+    late = time - DUE
     hours, minutes = divmod(late.seconds // 60, 60)
     delay = f"{late.days} days {hours} hours" if late.days else f"{hours} hours {minutes} mins"
     return status + (f" - {delay} late" if time > DUE else ""), time

@@ -12,6 +12,7 @@ DUE = datetime(2027, 2, 15, 17)  # in UTC
 ZONES = {"Europe/Berlin": 1, "America/Chicago": -6}
 NAMES = "Ada Roy", "Bo Li", "Cy Ng", "Di Fox", "Émile O'Néil", "Flo Paz"
 HOURS_LATE = -50, -20, -3, -0.5, 3, 20, 30, 53
+IN_MOODLE = "draft", "extended", "resubmitted", "reopened"  # nobody downloads that resubmission
 HELD = "held"
 
 
@@ -44,7 +45,8 @@ class Party:
     duplicate: File | None = None  # e-mailed, and named after their login
     deleted: str = ""  # "download" or "duplicate"
     given_time: datetime | None = None
-    in_moodle: str = ""  # "draft", "extended" or "reopened", in the last worksheet
+    time_edit: str = ""  # the time is typed into timestamp.txt, in "UTC" or with "no zone"
+    in_moodle: str = ""  # one of IN_MOODLE, in the last worksheet
     mark: int | None = 0  # of 2. None waits for a marker, and 0 is for a blank answer
 
     @property
@@ -109,14 +111,17 @@ def _random_lesson(chance, term, name):
         lesson.parties.append(party)
         party.correction = file() if chance.random() < 0.25 else None
         # A time is for the attempt that the instructor had in hand, so that order does matter.
-        if not attempts[1:] and chance.random() < (0.6 if term.lms == "canvas" else 0.15):
+        if not attempts[1:] and chance.random() < (0.6 if term.lms == "canvas" else 0.3):
             party.given_time = attempts[0].time if chance.random() < 0.7 else times(1)[0]
         is_known = term.lms != "brightspace" or not term.has_namesake(members[0])
         if term.lms not in ("blackboard", "") and is_known and chance.random() < 0.2:
             party.duplicate = file(sender=chance.choice(members))
             party.deleted = chance.choice(["", "duplicate", "" if in_groups else "download"])
-        elif term.lms == "moodle" and chance.random() < 0.4:
-            party.in_moodle = chance.choice(["draft", "extended", "reopened"][: 4 - len(attempts)])
+        elif term.lms == "moodle" and chance.random() < 0.5:
+            party.in_moodle = chance.choice(IN_MOODLE[: 5 - len(attempts)])
+            lesson.has_first_worksheet |= party.in_moodle == "resubmitted"
+        if party.given_time and not party.duplicate:
+            party.time_edit = chance.choice(["", "", "", "UTC", "no zone"])
         if not party.duplicate:
             party.mark = chance.choice([0, 0, 0, 2, None])
     for _ in range(chance.randrange(4)):
@@ -142,6 +147,8 @@ def expected(term, lesson, party):
     is_draft = party.in_moodle == "draft" and not lesson.drafts_count
     if party.files[1:] or party.mark is None or is_draft:
         return HELD
+    if party.in_moodle == "resubmitted" and not party.given_time:
+        return HELD
     if is_unclear and term.has_namesake(party.members[0]):
         return HELD
     score, totals = party.files[0].score + party.mark, set()
@@ -155,6 +162,11 @@ def expected(term, lesson, party):
 def _hours_late(term, lesson, party):
     """The least and the most that fit what the instructor has been told."""
     hours = ((party.given_time or party.attempts[-1].time) - DUE) / timedelta(hours=1)
+    if party.in_moodle == "extended":
+        return [0]
+    if party.time_edit:  # with no zone it may be the class's time, though nbgrader's is UTC
+        is_local = party.time_edit == "no zone" and term.zone_is_set
+        return [hours, hours + is_local * ZONES[term.zone]]
     if party.given_time or term.lms in ("blackboard", "brightspace"):
         on_the_clock = hours + ZONES[term.zone]
         return [hours] if term.zone_is_set else [on_the_clock - 14, on_the_clock + 12]
@@ -162,4 +174,4 @@ def _hours_late(term, lesson, party):
         return [0.001, 10_000]
     if party.in_moodle == "reopened" and not lesson.has_first_worksheet:
         return [0, 10_000]
-    return [0] if party.in_moodle == "extended" else [hours]
+    return [hours]

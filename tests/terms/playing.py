@@ -148,6 +148,8 @@ class Player:
                 yield Given(self._file(f"{file.sender.login}.ipynb", content))
             if party.deleted:
                 yield lambda party=party: self._delete(lesson, party)
+            if party.time_edit:
+                yield lambda party=party: self._edit_time(lesson, party)
             if party.mark:
                 yield lambda party=party: self._mark(lesson, party)
 
@@ -163,6 +165,14 @@ class Player:
     def _delete(self, lesson, party):
         (file,) = {party.duplicate, party.correction or party.attempts[-1]} - set(party.files)
         shutil.rmtree(self.instructor.folder.submitted / self.id_of(lesson, file) / lesson.name)
+        self.run("grade")
+
+    def _edit_time(self, lesson, party):
+        time = f"{party.given_time} UTC" if party.time_edit == "UTC" else party.given_time
+        if party.time_edit == "no zone" and self.term.zone_is_set:
+            time = lms_files.local(self.term, time)
+        place = self.instructor.folder.submitted / self.id_of(lesson, party.files[0]) / lesson.name
+        save(f"{time}".encode(), place / "timestamp.txt")
         self.run("grade")
 
     def _mark(self, lesson, party):
@@ -229,7 +239,7 @@ class Player:
             yield partial(self.run, "extend", *arguments, succeeds=None)
 
     def _times(self, lesson):
-        parties = [party for party in lesson.parties if party.given_time]
+        parties = [party for party in lesson.parties if party.given_time and not party.time_edit]
         errors = [timedelta(days=1), timedelta()][self.chance.random() < 0.7 :] if parties else []
         for error in errors:
             form = self.chance.choice(TIME_FORMATS)

@@ -29,7 +29,7 @@ from tests.terms.model import HELD, expected, extension, random_term
 from tests.terms.playing import Player, lesson_source, signatures
 
 FIRST = int(os.environ.get("FIRST_TERM", "0"))
-ONCE_FAILED = [212]
+ONCE_FAILED = [13, 40, 47, 212]
 SEEDS = sorted({*range(FIRST, FIRST + int(os.environ.get("TERMS", "8"))), *ONCE_FAILED})
 
 
@@ -109,7 +109,7 @@ def check_an_old_worksheet_saved_again(player, lesson):
 def check_the_class_folder(player, lesson):
     root, term = player.instructor.root, player.term
     table = {r["student"]: r for r in rows(root / "grades.csv") if r["lesson"] == lesson.name}
-    report = html.unescape((root / "report.html").read_text("utf-8"))
+    report = html.unescape((root / "report.html").read_text("utf-8")).lower()
     with gradebook(root) as book:
         for party, file in ((p, file) for p in lesson.parties for file in p.files):
             student, total = player.id_of(lesson, file), expected(term, lesson, party)
@@ -118,7 +118,7 @@ def check_the_class_folder(player, lesson):
             record = player.instructor.record(student, lesson.name)  # as Formgrader reads it
             assert record.held_because == row["held_because"]
             assert record.total == pytest.approx(float(row["total"]))
-            assert all(hold.partition("`")[0][:20] in report.lower() for hold in record.holds)
+            assert all(hold[:20].partition("`")[0].lower() in report for hold in record.holds)
             assert record.timestamp == stored.timestamp
             if total != HELD:
                 assert stored.score - stored.late_submission_penalty == pytest.approx(total)

@@ -5,7 +5,9 @@ import json
 import os
 import shutil
 import zipfile
-from datetime import timedelta
+from contextlib import contextmanager
+from datetime import UTC, timedelta
+from unittest import mock
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
@@ -49,6 +51,16 @@ def teacher(instructor, tmp_path):
     instructor.run("due", DUE, "--lesson", LESSON, "--penalty=10%", "--zone=UTC")
     save(CANVAS.encode(), tmp_path / "canvas.csv")
     return instructor
+
+
+@contextmanager
+def time_is(time):
+    clock = mock.Mock(now=time.replace(tzinfo=UTC).astimezone)
+    with (
+        mock.patch("autograder.grading.standing.facts.datetime", clock),
+        mock.patch("autograder.grading.intake.download.datetime", clock),
+    ):
+        yield
 
 
 def write(teacher, name, content):
@@ -151,6 +163,46 @@ def test_an_extension_that_a_later_worksheet_lacks_waits_for_the_instructor(teac
     assert teacher.record("Ada_Roy_1").holds == (Hold.WORKSHEETS_DIFFER,)
     teacher.run("grade", write(teacher, "times.csv", f"Student,Time\nAda Roy,{DAY_LATE[1]}"))
     assert grades(teacher) == {"Ada_Roy_1": 2.7}
+
+
+@pytest.mark.parametrize(
+    ("until", "time", "grade"),
+    [
+        ("Tuesday, 9 February 2027, 12:00 PM", "2027-02-06 11:00", 3),
+        ("Tuesday, 9 February 2027, 12:00 PM", "2027-02-10 11:00", 2.7),
+        ("Shrove Tuesday", "2027-02-06 11:00", 3),
+    ],
+)
+def test_a_given_time_keeps_moodles_extension(teacher, until, time, grade):
+    row = f'"Submitted for grading - Extension granted until: {until}"', DAY_LATE[1]
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}), worksheet(teacher, row))
+    teacher.run("grade", write(teacher, "times.csv", f"Student,Time\nAda Roy,{time}"))
+    assert grades(teacher) == {"Ada_Roy_1": grade}
+
+
+@pytest.mark.parametrize("has_first_worksheet", [True, False])
+def test_an_attempt_that_only_the_worksheet_has_waits_for_its_download(
+    teacher, monkeypatch, has_first_worksheet
+):
+    monkeypatch.setattr("autograder.lms.times.computer_zone", lambda: UTC)
+    wrong = {ADA_IN_MOODLE: teacher.answered(WRONG)}
+    with time_is(DUE):
+        teacher.run("grade", download(teacher, wrong))
+        if has_first_worksheet:
+            teacher.run("grade", worksheet(teacher, ON_TIME))
+    with time_is(DUE + timedelta(2)):
+        teacher.run("grade", worksheet(teacher, DAY_LATE))
+        teacher.run("grade", "download.zip")
+        assert grades(teacher) == {"Ada_Roy_1": Hold.NEWER_ATTEMPT}
+        teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}, saved=DUE + timedelta(2)))
+        assert grades(teacher) == {"Ada_Roy_1": 2.7}
+
+
+def test_an_unreadable_timestamp_is_named(teacher):
+    teacher.run("grade", download(teacher, {"Lab_ada_attempt_2027-02-08-11-00-00_s.ipynb": None}))
+    save(b"Tuesday-ish", teacher.folder.submitted / "ada" / LESSON / "timestamp.txt")
+    assert "timestamp.txt" in teacher.run("grade")
+    assert grades(teacher) == {"ada": Hold.TIME_UNCLEAR}
 
 
 def test_worksheets_that_are_given_together_are_read_oldest_first(teacher):

@@ -19,12 +19,16 @@ from autograder.grading.run.process import Stopped
 def explained(
     marks: list[Mark], judged: Judged, assignment: Assignment, surroundings: Surroundings
 ) -> list[Mark]:
-    """The marks with fuller messages. Held tests get them too, unless the model answer fails."""
+    """The marks with fuller messages. Held tests get them too, unless the model answer fails.
+
+    No line is blamed for a held test, whose answer may be right.
+    """
     lost = {m.cell for m in marks if m.message and (m.held_for or not m.mistake)}
     questions = failed_questions(judged.code, assignment, lost - (assignment.shortfalls or set()))
     blank = {name for question in questions if question.is_unattempted for name in question.failed}
     attempted = [question for question in questions if not question.is_unattempted]
-    messages = _messages(attempted, judged, assignment, surroundings) if attempted else {}
+    held = {m.cell for m in marks if m.held_for}
+    messages = _messages(attempted, held, judged, assignment, surroundings) if attempted else {}
     briefly = {test.grade_id: score.plain_message for test, score in judged.scores.items()}
     return [
         replace(m, message=m.message.removesuffix(briefly[m.cell]) + messages[m.cell])
@@ -38,6 +42,7 @@ def explained(
 
 def _messages(
     questions: list[PlainQuestion],
+    held: set[str],
     judged: Judged,
     assignment: Assignment,
     surroundings: Surroundings,
@@ -51,7 +56,8 @@ def _messages(
             # An edit is code that nobody wrote, so it never runs with the instructor's own rights.
             if isinstance(surroundings.launcher, Confined) and assignment.model_answers:
                 finder = LineFinder(judged, assignment, surroundings)
-                for grade_id, advice in finder.advice(questions, replayer):
+                wrong = [question for question in questions if held.isdisjoint(question.failed)]
+                for grade_id, advice in finder.advice(wrong, replayer):
                     messages[grade_id] += f"\n\n{advice}"
     except Exception as error:  # or else a fault here would leave the work without a grade
         logging.getLogger(__name__).warning("A failed test couldn't be explained: %r", error)

@@ -37,6 +37,7 @@ HOLDS = {
     Hold.OUTDATED_MARK: "An answer or its points have changed, so a marker will look again.",
     Hold.STUDENT_UNCLEAR: "Your instructor has still to check whose work this is.",
     Hold.DRAFT: "This is a draft, which was never submitted.",
+    Hold.NEWER_ATTEMPT: "You handed in again, and that attempt hasn't been graded yet.",
     **dict.fromkeys(PENALTY_UNKNOWN, "Your instructor has still to check whether this was late."),
 }
 

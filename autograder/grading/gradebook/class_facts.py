@@ -6,6 +6,7 @@ written to each is remembered, so that anything else found there is a fact that 
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from nbgrader.api import Assignment
@@ -25,6 +26,7 @@ from autograder.grading.standing.facts import (
     GivenTime,
     HandIn,
     WorkKey,
+    now,
     with_facts,
 )
 from autograder.grading.standing.log import add_to_log, read_log
@@ -66,7 +68,8 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
                 if edit.unclear:
                     origin = replace(origin, time=None, has_unclear_time=True)
                 else:
-                    edits.append(GivenTime(lesson, (student,), exact_time(edit.time), is_edit=True))
+                    given = partial(GivenTime, lesson, (student,), given=now(), is_edit=True)
+                    edits += map(given, edit.readings)
         elif key in work:  # the exchange or a person put it there, so it has only its timestamp
             own = next(iter(work[key].values()))
             origin = Origin(time=exact_time(own.timestamp), has_unclear_time=own.has_unclear_time)
@@ -85,19 +88,19 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
 
 
 def _show_in_gradebook(book: ClassBook, standings: Standings) -> None:
-    shown, extensions, names, now = _shown(book), [], [], dict[WorkKey, Any]()
+    shown, extensions, names, written = _shown(book), [], [], dict[WorkKey, Any]()
     for key, row in submission_rows(book).items():
         extension = standings[key].lateness.extension
         if not _days(row.extension) == _days(extension) == shown.get(key, 0.0):
             extensions.append({"row": row.id, "extension": extension or None})
-            now[key] = _days(extension)
+            written[key] = _days(extension)
     for id, listed in enrolled(book).items():
         if listed.name != (name := as_listed(standings.name_of(id))):
             names.append({"row": id} | name_columns(name))
-            now[NAME, id] = name
+            written[NAME, id] = name
     book.update_rows(SUBMISSIONS, extensions)
     book.update_rows(STUDENTS, names)
-    remember_shown(book, now)
+    remember_shown(book, written)
     book.db.commit()
 
 

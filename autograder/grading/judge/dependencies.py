@@ -158,6 +158,8 @@ def _opaque(line: int, text: str) -> Statement:
     binds = frozenset(re.findall(r"(\w+)\s*(?=(?:,\s*\w+\s*)*=[^=])", text))
     words = frozenset(WORD.findall(text))
     changes = [UNKNOWN] if text.startswith("from ") else [UNKNOWN, FILES]
+    for options in re.findall(r"(?m)^\s*%(.*)", text):  # as in `%%bash --out name`
+        changes += WORD.findall(options)
     return Statement(line, text, binds, Effects(words, frozenset(changes)))
 
 

@@ -5,6 +5,7 @@ differs within that range.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 
@@ -19,6 +20,7 @@ from autograder.lms.times import Time
 NOT_AT_ALL, BARELY, VERY = timedelta(), timedelta(seconds=1), timedelta(days=365)
 ZONE_OFFSETS = timedelta(hours=14), timedelta(hours=-12)  # the furthest from UTC
 MINUTE = timedelta(minutes=1)
+SLACK = 2 * MINUTE  # dates that lie closer than this may only say when two ZIPs were made
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Lateness:
     time: datetime | None = None  # in UTC
     extension: timedelta = NOT_AT_ALL
     is_draft: bool = False
+    has_newer_attempt: bool = False  # in the LMS, so the worksheet's time isn't this work's
 
     @property
     def is_late(self) -> bool:
@@ -92,10 +95,14 @@ class LessonLateness:
         shown = self._last_attempt(work)
         rows = list({row.key: row for row in shown}.values())
         is_draft = bool(origin.lms) and any(row.is_draft for row in rows)
-        if times := list(filter(None, given or [origin.time])):
+        if times := list(filter(None, [fact.time for fact in given] or [origin.time])):
             found = self._by_times(times, origin)
+            since = given[0].given if given else origin.arrived
+            found = self._with_extensions_in_lms(found, work, extension, since)
         elif origin.has_unclear_time:
-            found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_NEEDED) if self._due else Lateness()
+            found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_UNCLEAR) if self._due else Lateness()
+        elif rows and origin.lms and _has_newer_attempt(origin, self._all_rows(work), rows[0]):
+            found = Lateness(has_newer_attempt=True)
         elif rows:
             found = self._by_rows(rows, shown, extension)
         elif origin.misplaced:  # any flag on it is for another lesson's due date
@@ -112,7 +119,7 @@ class LessonLateness:
             found = Lateness()
         return replace(found, is_draft=is_draft) if is_draft else found
 
-    def _given(self, work: OwnedWork) -> list[Time | None]:
+    def _given(self, work: OwnedWork) -> list[GivenTime]:
         """The times in the last table that named it, unless that was of an earlier attempt."""
         owners = work.student, *work.parties
         if not (found := [pair for owner in owners for pair in self._times.get(owner, ())]):
@@ -123,7 +130,7 @@ class LessonLateness:
             file.origin.arrived >= origin.arrived for file in earlier_files
         )
         is_current = is_first or given >= origin.arrived
-        return [fact.time for _, fact in found if fact.given == given and is_current]
+        return [fact for _, fact in found if fact.given == given and is_current]
 
     def _by_times(self, times: list[Time], origin: Origin) -> Lateness:
         in_utc = [time.in_utc(self._zone) for time in times]
@@ -134,8 +141,35 @@ class LessonLateness:
         possible = list(filter(None, in_utc))
         if None in in_utc:
             possible += [time.roughly - offset for time in times for offset in ZONE_OFFSETS]
-        doubt = Hold.ZONE_UNKNOWN if None in in_utc else Hold.TIME_NEEDED
+        doubt = Hold.ZONE_UNKNOWN if None in in_utc else Hold.TIME_UNCLEAR
         return Lateness(tuple(time - self._due for time in possible), doubt, shown)
+
+    def _with_extensions_in_lms(
+        self, found: Lateness, work: OwnedWork, extension: timedelta, since: str
+    ) -> Lateness:
+        """A time says when the work came, and leaves its deadline alone.
+
+        A worksheet that lacks an extension takes it away only if the time was given afterwards.
+        """
+        said = [(row, table) for row, table in self._all_rows(work) if row.status]
+        latest = {row.key: row for row, _ in said}.values()
+        before = {row.key: row for row, table in said if table.given <= since}.values()
+        standing = [*before, *(row for row, table in said if table.given > since)]
+        now, ever = (self._longest(rows, extension) for rows in (latest, standing))
+        delays = [delay + extension - own for own in (*now, *ever) for delay in found.delays]
+        doubt = found.doubt if found.delays[1:] else Hold.ZONE_UNKNOWN  # of the extension's date
+        doubt = doubt if now == ever else Hold.WORKSHEETS_DIFFER
+        return replace(found, delays=tuple(dict.fromkeys(delays)), doubt=doubt)
+
+    def _longest(
+        self, rows: Iterable[RosterEntry], extension: timedelta
+    ) -> tuple[timedelta, timedelta]:
+        """The least and the most that the longest extension can be, of ours and these rows'."""
+        least = most = extension
+        for until in filter(None, (row.extended_until for row in rows)):
+            possible = self._by_times([until], Origin()).delays
+            least, most = max(least, min(possible)), max(most, *possible)
+        return least, most
 
     def _all_rows(self, work: OwnedWork) -> list[tuple[RosterEntry, RosterRows]]:
         keys = (key for person in work.people for key in person.keys.items())
@@ -197,15 +231,29 @@ def _dated(row: RosterEntry) -> str:
     return row.modified if row.time else ""
 
 
+def _has_newer_attempt(
+    origin: Origin, said: list[tuple[RosterEntry, RosterRows]], latest: RosterEntry
+) -> bool:
+    """Whether the work was downloaded between an earlier attempt and the row's.
+
+    A ZIP's date alone proves nothing, since its zone is unknown. It must fit an earlier row, or
+    else the work must have been taken in before the row's time.
+    """
+    saved = (datetime.fromisoformat(origin.saved) + SLACK).isoformat() if origin.saved else ""
+    if not latest.time or latest.modified <= saved:
+        return False
+    is_taken_before = any(origin.arrived < latest.time.utc <= table.given for _, table in said)
+    return is_taken_before or any(row.time and row.modified <= saved for row, _ in said)
+
+
 def _is_outdated(row: RosterEntry, origin: Origin, first_given: str, attempts_shown: int) -> bool:
     """Whether the row describes an earlier attempt than the one that was taken in last."""
-    # Dates that lie closer than this may only say when two ZIPs were made.
-    slack, saved = 2 * MINUTE, origin.saved and datetime.fromisoformat(origin.saved)
+    saved = origin.saved and datetime.fromisoformat(origin.saved)
     earlier = [datetime.fromisoformat(date) for date in origin.earlier_saved]
-    if row.time and saved and earlier and saved - max(earlier) > slack:
+    if row.time and saved and earlier and saved - max(earlier) > SLACK:
         modified = datetime.fromisoformat(row.modified)
-        if modified >= saved - slack:
+        if modified >= saved - SLACK:
             return False
-        if any(abs(modified - date) <= slack for date in earlier):
+        if any(abs(modified - date) <= SLACK for date in earlier):
             return True
     return first_given < origin.arrived and attempts_shown < origin.number

@@ -56,6 +56,5 @@ def _fact(line: bytes) -> Fact:
 def _restored(fields: dict[str, Any]) -> dict[str, Any]:
     """JSON has turned tuples into lists."""
     lists = {name: value for name, value in fields.items() if isinstance(value, list)}
-    return fields | {
-        name: Time(*own) if name == "time" else tuple(own) for name, own in lists.items()
-    }
+    times = "time", "extended_until"
+    return fields | {n: Time(*own) if n in times else tuple(own) for n, own in lists.items()}

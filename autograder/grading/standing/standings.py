@@ -113,6 +113,8 @@ class Standings:
         holds, notes = [work.hold] if work.hold else [], [MISPLACED] if origin.misplaced else []
         if lateness.is_draft and not self._drafts_count.get(lesson):
             holds.append(Hold.DRAFT)
+        if lateness.has_newer_attempt:
+            holds.append(Hold.NEWER_ATTEMPT)
         if work.hold is Hold.DUPLICATE:
             rivals = [r.student for r in work.rivals if r.counts_for]
             notes.append(Note(f"{' and '.join(rivals)} may be the same student's", "remark", False))

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import builtins
 import re
+import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial, wraps
@@ -50,12 +51,17 @@ class _QuietShell(InteractiveShell):
 
     def system(self, command: str) -> None:  # type: ignore[override]
         print(f"[Not run while grading: {command}]")
-        if not ONLY_SHOWS.fullmatch(command.strip()):
+        is_captured = not isinstance(sys.stdout, Stream)
+        if is_captured or not ONLY_SHOWS.fullmatch(command.strip()):
             self.refusals.note("shell", command.strip())
 
     def getoutput(self, command: str, *_: Any, **__: Any) -> list[str]:  # type: ignore[override]
         self.refusals.note("shell", command.strip())
         return []
+
+    def script(self, line: str, cell: str) -> None:
+        """Stands in for `%%bash` and its like, whose options can put the output in a variable."""
+        (self.getoutput if "--" in line else self.system)(cell)
 
     def run_cell(self, *arguments: Any, **options: Any) -> ExecutionResult:
         """Only a magic such as `%%capture` calls this, and it would hide the cell's error."""
@@ -94,7 +100,7 @@ class Shell:
         magics.update(timeit=timeit, debug=_nothing, pdb=_nothing)
         for installer in "pip", "conda", "mamba", "uv":
             magics[installer] = lambda line, name=installer: ipython.system(f"{name} {line}")
-        scripts = dict.fromkeys(["bash", "sh", "script"], lambda _, cell: ipython.system(cell))
+        scripts = dict.fromkeys(["bash", "sh", "script"], ipython.script)
         ipython.magics_manager.magics["cell"].update(scripts)
         ipython.enable_matplotlib("inline")
         # After each cell, pyplot would draw every figure once more than showing it takes.
