@@ -40,13 +40,15 @@ def settle(cause: str | None, credit: float | None, lesson: str | None, class_di
     folder.require_class()
     with updating(folder):
         held = held_tests(read_records(folder, lesson and find_lesson(lesson, folder.lessons())))
-        if cause is not None and cause not in held:
+        meant = {own: held[own] for own in held if cause in (None, own, own.partition(":")[0])}
+        if cause is not None and not meant:
             raise CourseError(f"No test is held for {cause!r}.\n{_listing(held)}")
         if cause is None or credit is None:
-            click.echo(_listing({cause: held[cause]} if cause else held))
+            click.echo(_listing(meant))
             return
-        record_marks(folder, [_scored(record, mark, credit) for record, mark in held[cause]])
-    click.echo(f"Held tests that now have a score: {len(held[cause])}.")
+        marks = [_scored(*test, credit) for tests in meant.values() for test in tests]
+        record_marks(folder, marks)
+    click.echo(f"Held tests that now have a score: {len(marks)}.")
 
 
 def held_tests(records: list[Record]) -> HeldTests:

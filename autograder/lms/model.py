@@ -84,6 +84,7 @@ class Origin:
     arrived: str = ""  # when it was taken in, in UTC
     saved: str = ""  # its date in the ZIP
     earlier_saved: tuple[str, ...] = ()  # those of the attempts before it
+    downloads: tuple[str, ...] = ()  # the date of each ZIP file that had it, in UTC and in order
 
     @property
     def lms(self) -> str:

@@ -78,6 +78,7 @@ def _parsed(text: str, day_first: bool | None) -> datetime | None:
     if not (in_figures or re.search(r"\d{4}", text)):  # dateutil would supply today's date
         return None
     with suppress(ValueError, OverflowError, OSError):
+        text = re.sub(r"(?<!/)(?:UTC|GMT) ?(?=[+-]\d)", "", text)  # dateutil would reverse its sign
         named = re.search(r"\s([A-Za-z]+(/[\w+-]+)+)$", text)
         if zone := named and tz.gettz(named[1]):
             text = text.removesuffix(named[0])

@@ -39,7 +39,8 @@ def test_one_step_settles_every_hold_of_one_cause_and_no_other(instructor):
     for path in "grades.csv", "scores.csv", "report.html", f"feedback/ada/{LESSON}/{LESSON}.html":
         assert "only_mine" in (instructor.root / path).read_text("utf-8"), path
     assert "module:another" in instructor.run("settle", "module:typo", "--credit=1", succeeds=False)
-    instructor.run("settle", "module:only_mine")
+    assert "module:another" not in instructor.run("settle", "module:only_mine")
+    assert instructor.run("settle", "module").count("module:") == 2
     assert instructor.standing("ada") == HELD
 
     instructor.run("settle", "module:only_mine", "--credit", 1)

@@ -29,6 +29,7 @@ OBSTACLES = [
     ("!mkdir out#\none# = open('out#/a', 'w').write('x')", "shell:mkdir"),
     ("!mkdir to#\nimport numpy\none# = numpy.save('to#/a', 0) or 1", "shell:mkdir"),
     ("lines# = !echo a\none# = len(lines#)", "shell:echo"),
+    ("word# = 'a'\nlines# = %sx echo $word#\none# = len(lines#)", "shell:echo"),
     ("import os\none# = 1 + os.system('true')", "process"),
     (
         "from multiprocessing import Pool\nwith Pool(1) as p#:\n    one# = p#.apply(abs, [1])",
@@ -67,6 +68,7 @@ CAPTURES = [
     "%%capture said\n!COMMAND",
     "%%capture said\n%%bash\nCOMMAND",
     "%%sx --out said\nCOMMAND",
+    "!!COMMAND",
     "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as text:\n"
     "    !COMMAND\nsaid = text.getvalue()",
 ]
@@ -117,7 +119,10 @@ def test_what_works_only_at_home_is_held_for_its_true_cause(marks, tmp_path):
 def test_whatever_reads_a_commands_output_is_held(marks, tmp_path, before):
     test = "assert 'seven' in str(getattr(said, 'stdout', said))"
     cases = [
-        [(before, ""), (capture.replace("COMMAND", command), test)]
+        [
+            (before, ""),
+            (capture.replace("COMMAND", command), "said = _\n" * ("!!" in capture) + test),
+        ]
         for capture, command in itertools.product(CAPTURES, ["echo se''ven", "printf se''ven"])
     ]
     every = notebook_of([pair for case in cases for pair in case])

@@ -29,7 +29,8 @@ def test_the_same_download_does_not_undo_a_correction(desk, student):
         found = desk.take(download)[student]
         assert desk.contents() == {student: work(correction)}
         assert found.timestamp == first.timestamp
-        assert replace(desk.origins()[student], saved=origin.saved) == origin
+        dates = {"saved": origin.saved, "downloads": origin.downloads}  # of a ZIP made anew
+        assert replace(desk.origins()[student], **dates) == origin
         assert desk.flagged == download.keys()
 
 

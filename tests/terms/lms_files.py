@@ -5,7 +5,7 @@ import io
 import zipfile
 from datetime import timedelta
 
-from tests.terms.model import DUE, ZONES
+from tests.terms.model import DUE, RESUBMITTED, ZONES
 
 MAXIMUM = 12
 
@@ -119,8 +119,8 @@ def _status(party, attempt):
     if state == "reopened":
         return "Reopened - 3 days 2 hours late", DUE + timedelta(days=3, hours=2)
     if state == "extended":
-        return "Submitted for grading - Extension granted until: 28 February 2027, 5:00 PM", time
-    time += timedelta(hours=26 if state == "resubmitted" else 0)
+        return "Submitted for grading - Extension granted until: 28 February 2026, 5:00 PM", time
+    time = RESUBMITTED if state == "resubmitted" else time
     status = "Draft (not submitted)" if state == "draft" else "Submitted for grading"
     late = time - DUE
     hours, minutes = divmod(late.seconds // 60, 60)

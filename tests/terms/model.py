@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 from itertools import count
 from math import ceil
 
-DUE = datetime(2027, 2, 15, 17)  # in UTC
+DUE = datetime(2026, 2, 15, 17)  # in UTC
 ZONES = {"Europe/Berlin": 1, "America/Chicago": -6}
 NAMES = "Ada Roy", "Bo Li", "Cy Ng", "Di Fox", "Émile O'Néil", "Flo Paz"
 HOURS_LATE = -50, -20, -3, -0.5, 3, 20, 30, 53
+DOWNLOADED, RESUBMITTED = DUE + timedelta(hours=55), DUE + timedelta(hours=80)
 IN_MOODLE = "draft", "extended", "resubmitted", "reopened"  # nobody downloads that resubmission
 HELD = "held"
 
@@ -45,7 +46,7 @@ class Party:
     duplicate: File | None = None  # e-mailed, and named after their login
     deleted: str = ""  # "download" or "duplicate"
     given_time: datetime | None = None
-    time_edit: str = ""  # the time is typed into timestamp.txt, in "UTC" or with "no zone"
+    time_edit: str = ""  # the time is typed into timestamp.txt, with a "zone" or "no zone"
     in_moodle: str = ""  # one of IN_MOODLE, in the last worksheet
     mark: int | None = 0  # of 2. None waits for a marker, and 0 is for a blank answer
 
@@ -119,9 +120,8 @@ def _random_lesson(chance, term, name):
             party.deleted = chance.choice(["", "duplicate", "" if in_groups else "download"])
         elif term.lms == "moodle" and chance.random() < 0.5:
             party.in_moodle = chance.choice(IN_MOODLE[: 5 - len(attempts)])
-            lesson.has_first_worksheet |= party.in_moodle == "resubmitted"
         if party.given_time and not party.duplicate:
-            party.time_edit = chance.choice(["", "", "", "UTC", "no zone"])
+            party.time_edit = chance.choice(["", "", "", "zone", "no zone"])
         if not party.duplicate:
             party.mark = chance.choice([0, 0, 0, 2, None])
     for _ in range(chance.randrange(4)):

@@ -1,17 +1,18 @@
 """Play a synthetic term through the commands, with its kinds of facts mixed at random."""
 
 import json
+import os
 import re
 import shutil
 from collections import namedtuple
-from datetime import timedelta
+from datetime import UTC, timedelta
 from functools import partial
 from pathlib import Path
 
 from tests.classroom.making import labelled
 from tests.grading.making import find, gradebook, new_cell, save
 from tests.terms import lms_files
-from tests.terms.model import DUE, Party
+from tests.terms.model import DOWNLOADED, DUE, ZONES, Party
 
 # A file for `course grade`, which may go along with others if they need no other `lesson`.
 Given = namedtuple("Given", "path lesson", defaults=[""])
@@ -137,9 +138,14 @@ class Player:
 
     def _uploads(self, lesson):
         attempts = [0, -1] if any(party.attempts[1:] for party in lesson.parties) else [-1]
+        # Two copied downloads can't be told from a second one that confirms the first.
+        is_copied = not attempts[1:] and self.term.zone_is_set and self.chance.random() < 0.5
         for attempt in self.chance.sample(attempts, len(attempts)):
             content = lms_files.download(self.term, lesson, attempt, self._notebook)
-            yield Given(self._file("download.zip", content))
+            path, date = self._file("download.zip", content), DOWNLOADED.replace(tzinfo=UTC)
+            if not is_copied:  # which renews a file's date
+                os.utime(path, (date.timestamp() - attempt,) * 2)
+            yield Given(path)
         for party in lesson.parties:
             if party.correction:
                 yield from self._correction(lesson, party)
@@ -168,9 +174,11 @@ class Player:
         self.run("grade")
 
     def _edit_time(self, lesson, party):
-        time = f"{party.given_time} UTC" if party.time_edit == "UTC" else party.given_time
-        if party.time_edit == "no zone" and self.term.zone_is_set:
-            time = lms_files.local(self.term, time)
+        local, offset = lms_files.local(self.term, party.given_time), ZONES[self.term.zone]
+        zones = f"UTC{offset:+}", f"GMT{offset:+03}00", f"{offset:+03}:00", self.term.zone
+        time = local if self.term.zone_is_set else party.given_time
+        if party.time_edit == "zone":
+            time = f"{local} {self.chance.choice(zones)}"
         place = self.instructor.folder.submitted / self.id_of(lesson, party.files[0]) / lesson.name
         save(f"{time}".encode(), place / "timestamp.txt")
         self.run("grade")

@@ -29,7 +29,7 @@ from tests.terms.model import HELD, expected, extension, random_term
 from tests.terms.playing import Player, lesson_source, signatures
 
 FIRST = int(os.environ.get("FIRST_TERM", "0"))
-ONCE_FAILED = [13, 40, 47, 212]
+ONCE_FAILED = [122, 212, 467]
 SEEDS = sorted({*range(FIRST, FIRST + int(os.environ.get("TERMS", "8"))), *ONCE_FAILED})
 
 

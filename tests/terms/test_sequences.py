@@ -5,9 +5,8 @@ import json
 import os
 import shutil
 import zipfile
-from contextlib import contextmanager
-from datetime import UTC, timedelta
-from unittest import mock
+from datetime import timedelta
+from itertools import permutations
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
@@ -51,16 +50,6 @@ def teacher(instructor, tmp_path):
     instructor.run("due", DUE, "--lesson", LESSON, "--penalty=10%", "--zone=UTC")
     save(CANVAS.encode(), tmp_path / "canvas.csv")
     return instructor
-
-
-@contextmanager
-def time_is(time):
-    clock = mock.Mock(now=time.replace(tzinfo=UTC).astimezone)
-    with (
-        mock.patch("autograder.grading.standing.facts.datetime", clock),
-        mock.patch("autograder.grading.intake.download.datetime", clock),
-    ):
-        yield
 
 
 def write(teacher, name, content):
@@ -180,29 +169,37 @@ def test_a_given_time_keeps_moodles_extension(teacher, until, time, grade):
     assert grades(teacher) == {"Ada_Roy_1": grade}
 
 
-@pytest.mark.parametrize("has_first_worksheet", [True, False])
-def test_an_attempt_that_only_the_worksheet_has_waits_for_its_download(
-    teacher, monkeypatch, has_first_worksheet
-):
-    monkeypatch.setattr("autograder.lms.times.computer_zone", lambda: UTC)
-    wrong = {ADA_IN_MOODLE: teacher.answered(WRONG)}
-    with time_is(DUE):
-        teacher.run("grade", download(teacher, wrong))
-        if has_first_worksheet:
-            teacher.run("grade", worksheet(teacher, ON_TIME))
-    with time_is(DUE + timedelta(2)):
-        teacher.run("grade", worksheet(teacher, DAY_LATE))
-        teacher.run("grade", "download.zip")
-        assert grades(teacher) == {"Ada_Roy_1": Hold.NEWER_ATTEMPT}
-        teacher.run("grade", download(teacher, {ADA_IN_MOODLE: None}, saved=DUE + timedelta(2)))
-        assert grades(teacher) == {"Ada_Roy_1": 2.7}
+@pytest.mark.parametrize(("code", "grade"), [(RIGHT, 2.7), (WRONG, 0)])
+def test_an_attempt_that_only_the_worksheet_has_waits_for_a_new_download(teacher, code, grade):
+    """The same file comes again if it was a draft, which has since been submitted."""
+    first = download(teacher, {ADA_IN_MOODLE: teacher.answered(WRONG)})
+    teacher.run("grade", first, worksheet(teacher, ON_TIME))
+    teacher.run("grade", worksheet(teacher, DAY_LATE))
+    teacher.run("grade", first)
+    assert grades(teacher) == {"Ada_Roy_1": Hold.NEWER_ATTEMPT}
+    saved = DUE + timedelta(code == RIGHT)
+    teacher.run("grade", download(teacher, {ADA_IN_MOODLE: teacher.answered(code)}, saved=saved))
+    assert grades(teacher) == {"Ada_Roy_1": grade}
 
 
-def test_an_unreadable_timestamp_is_named(teacher):
+def test_the_last_edit_of_a_timestamp_counts_whatever_came_before(teacher):
+    teacher.run("due", "--zone=America/New_York")
     teacher.run("grade", download(teacher, {"Lab_ada_attempt_2027-02-08-11-00-00_s.ipynb": None}))
-    save(b"Tuesday-ish", teacher.folder.submitted / "ada" / LESSON / "timestamp.txt")
+    edits = {
+        "2027-02-05 11:00 UTC": 3,
+        "2027-02-05 11:00": Hold.TIME_UNCLEAR,
+        "2027-02-05 11:00 UTC-5": 2.7,
+        "Tuesday-ish": Hold.TIME_UNCLEAR,
+    }
+    for first, last in permutations(edits, 2):
+        for text in first, last:
+            save(text.encode(), teacher.folder.submitted / "ada" / LESSON / "timestamp.txt")
+            teacher.run("grade")
+        assert grades(teacher) == {"ada": edits[last]}, (first, last)
+    save(b"late", teacher.folder.submitted / "ada" / LESSON / "timestamp.txt")
     assert "timestamp.txt" in teacher.run("grade")
-    assert grades(teacher) == {"ada": Hold.TIME_UNCLEAR}
+    teacher.run("grade", write(teacher, "times.csv", "Student,Time\nada,2027-02-06 11:00"))
+    assert grades(teacher) == {"ada": 2.4}
 
 
 def test_worksheets_that_are_given_together_are_read_oldest_first(teacher):

@@ -58,17 +58,17 @@ def take_facts(book: ClassBook, work: ClassWork, new: list[Fact]) -> Standings:
 def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fact]]:
     """The facts that are on record, and the edits by hand that aren't in the log yet."""
     folder, graded, shown, edits = book.folder, submission_rows(book), _shown(book), list[Fact]()
-    records, hand_ins = class_records(folder), {}
+    records, told, hand_ins = class_records(folder), read_log(folder), {}
     for key in sorted(work.keys() | graded.keys() | records.keys()):
         (lesson, student), record = key, records.get(key)
         is_there = key in work or folder.submitted.joinpath(student, lesson).is_dir()
         if record:
             origin = record.origin
             if key in work and (edit := edited_time(folder, student, lesson, record)):
+                given = partial(GivenTime, lesson, (student,), given=now(), is_edit=True)
                 if edit.unclear:
-                    origin = replace(origin, time=None, has_unclear_time=True)
+                    told.append(given(None, is_unclear=True))
                 else:
-                    given = partial(GivenTime, lesson, (student,), given=now(), is_edit=True)
                     edits += map(given, edit.readings)
         elif key in work:  # the exchange or a person put it there, so it has only its timestamp
             own = next(iter(work[key].values()))
@@ -84,7 +84,7 @@ def gather_facts(book: ClassBook, work: ClassWork) -> tuple[ClassFacts, list[Fac
         id: replace(student, name="") if student.name == shown.get((NAME, id)) else student
         for id, student in enrolled(book).items()
     }
-    return ClassFacts(hand_ins, read_log(folder), students), edits
+    return ClassFacts(hand_ins, told, students), edits
 
 
 def _show_in_gradebook(book: ClassBook, standings: Standings) -> None:

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
@@ -40,6 +40,7 @@ class Entry:
     size: int = 0  # the most that reading it can unpack
     archive: "Entry | None" = None  # the student's archive that holds it
     saved: datetime | None = None  # its date in a ZIP
+    downloaded: str = ""  # the ZIP file's own date, in UTC. Copying can only make that later
 
     @property
     def name(self) -> str:
@@ -102,10 +103,12 @@ def disk_entries(path: Path, parts: tuple[str, ...], skip: Container[Path] = ())
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
     members = [(parts, info) for info in archive.infolist() if (parts := _member_parts(info))]
     parents = {parts[:end] for parts, _ in members for end in range(MAX_FOLDER_DEPTH)[: len(parts)]}
+    changed = archive.filename and Path(archive.filename).stat().st_mtime
+    downloaded = datetime.fromtimestamp(changed, UTC).isoformat() if changed else ""
     return [
         refused(parts, "the folder is empty", True)
         if info.filename.endswith(("/", "\\"))
-        else _member(parts, archive, info)
+        else _member(parts, archive, info, downloaded)
         for parts, info in members
         if parts not in parents or info.file_size
     ]
@@ -123,12 +126,16 @@ def split_path(name: str) -> tuple[str, ...]:
     return ("", *parts) if parts and re.match(r"[/\\]|[A-Za-z]:[/\\]", name) else parts
 
 
-def _member(parts: tuple[str, ...], archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
+def _member(
+    parts: tuple[str, ...], archive: zipfile.ZipFile, info: zipfile.ZipInfo, downloaded: str
+) -> Entry:
     saved = None
     with suppress(ValueError):
         saved = datetime(*info.date_time) if info.date_time[0] > 1980 else None  # 1980 means none
     read = partial(_read_member, archive, info)
-    return Entry(parts, read, size=min(info.file_size, MAX_BYTES), saved=saved)
+    return Entry(
+        parts, read, size=min(info.file_size, MAX_BYTES), saved=saved, downloaded=downloaded
+    )
 
 
 def _member_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:

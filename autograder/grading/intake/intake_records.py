@@ -109,7 +109,7 @@ def _parsed(content: bytes, path: Path) -> IntakeRecord:
     stored = _from_format_2(stored) if version < 3 else stored
     origin = stored["origin"]
     origin["time"] = origin["time"] and Time(*origin["time"])
-    origin["earlier_saved"] = tuple(origin.get("earlier_saved", ()))
+    origin |= {name: tuple(origin.get(name, ())) for name in ("earlier_saved", "downloads")}
     findings = {name: Findings(**own) for name, own in stored["findings"].items()}
     return IntakeRecord(**stored | {"origin": Origin(**origin), "findings": findings})
 

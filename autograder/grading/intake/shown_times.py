@@ -23,6 +23,7 @@ from autograder.grading.intake.timestamps import (
     stamp_text,
 )
 from autograder.lms.model import Origin
+from autograder.lms.times import exact_time
 
 
 def edited_time(
@@ -31,7 +32,7 @@ def edited_time(
     """What somebody has changed the timestamp.txt to, or None if it is as it was last written."""
     place = folder.submitted.joinpath(student, lesson)
     found = _stamp(place)
-    if not found.unclear and iso(found.time) == record.stamp:
+    if iso(found.time) == record.stamp and not _is_typed(found, record.origin):
         return None
     # Whoever replaces all the files with a correction doesn't mean to take the time away.
     is_gone = not (found.time or found.unclear)
@@ -49,7 +50,7 @@ def show_time(
         return
     if record is None and time == (origin.time.roughly if origin.time else None):
         return
-    if found.time != time:
+    if found.time != time or _is_typed(found, origin):
         if not place.is_dir() or place.is_symlink() or place.parent.is_symlink():
             return
         if time or (place / SECRET).exists():  # the exchange needs one, if only an empty one
@@ -59,6 +60,13 @@ def show_time(
     if record is None or record.stamp != iso(time):
         record = replace(record or IntakeRecord(origin), stamp=iso(time))
         write_record(folder, student, lesson, record)
+
+
+def _is_typed(found: Stamp, origin: Origin) -> bool:
+    """Whether the text neither came with the work nor was written here, whatever time it gives."""
+    if not found.time:
+        return bool(found.unclear)
+    return exact_time(found.time) != origin.time and found.text.encode() != stamp_text(found.time)
 
 
 def _stamp(place: Path) -> Stamp:

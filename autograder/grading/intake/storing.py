@@ -161,6 +161,7 @@ def _origin(work: ChosenFiles, delivery: Delivery) -> Origin:
         student_number=upload.student_number,
         arrived=delivery.arrived,
         saved=iso(upload.saved),
+        downloads=(upload.entry.downloaded,) if upload.saved and upload.entry.downloaded else (),
     )
 
 
@@ -182,6 +183,7 @@ def _attempt(new: Origin, last: Origin, is_new: bool) -> Origin:
         arrived=last.arrived,
         saved=max(new.saved, last.saved),
         earlier_saved=last.earlier_saved,
+        downloads=tuple(sorted({*last.downloads, *new.downloads})),
     )
 
 

@@ -108,8 +108,8 @@ class _Review:
 
     def _is_needless(self, command: str) -> bool:
         """This shell command is the lesson's alone, and the model answer passed without it."""
-        is_own = any(command in cell.source for cell in self._judged.code.cells if cell.is_own)
-        return not is_own and self._assignment.shortfalls is not None
+        are_own = {cell.is_own for cell in self._judged.code.cells if command in cell.source}
+        return are_own == {False} and self._assignment.shortfalls is not None
 
     def _is_to_be_made(self, path: str) -> bool:
         """Whether an answer must write this file, since the model answer passed without it."""

@@ -15,7 +15,9 @@ MOST_TRIES = 200  # at parsing the parts of one broken cell
 WRAPPER = re.compile(r"\A\s*%%((time|timeit|prun)\b.*|capture( --\S+)*[ \t]*(?=\n))")
 # A line for IPython, as a magic, a shell command or a request for help is.
 ESCAPE = re.compile(r"^([ \t]*)([\w, ]+=\s*[%!].*|[%!?].*|[\w.*]+\?\??[ \t]*)$", re.MULTILINE)
-HARMLESS_ESCAPE = re.compile(r"!|\?|[\w.*]+\?|%(matplotlib|config|pip|conda|load_ext|autoreload)\b")
+HARMLESS_ESCAPE = re.compile(
+    r"!(?!!)|\?|[\w.*]+\?|%(matplotlib|config|pip|conda|load_ext|autoreload)\b"
+)
 ONLY_FOR_IPYTHON = re.compile(r"\A\s*(%%|>>>|In \[)")
 F_STRING = re.compile(r"""\b([fF])(["'])((?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?!\2)[^{\n])+)\2""")
 STATEMENT_START = re.compile(r"[^\s#]")

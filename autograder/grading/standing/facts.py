@@ -30,6 +30,7 @@ class GivenTime:
     time: Time | None  # None takes the work's time away
     given: str = field(default_factory=now, compare=False)
     is_edit: bool = False  # of one id's timestamp.txt, so it dates no other work of that student
+    is_unclear: bool = False  # an edit that isn't a time. It lasts while the file says so
 
 
 @dataclass(frozen=True)

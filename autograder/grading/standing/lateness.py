@@ -99,9 +99,9 @@ class LessonLateness:
             found = self._by_times(times, origin)
             since = given[0].given if given else origin.arrived
             found = self._with_extensions_in_lms(found, work, extension, since)
-        elif origin.has_unclear_time:
+        elif origin.has_unclear_time or any(fact.is_unclear for fact in given):
             found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_UNCLEAR) if self._due else Lateness()
-        elif rows and origin.lms and _has_newer_attempt(origin, self._all_rows(work), rows[0]):
+        elif rows and origin.lms and self._has_newer_attempt(work, rows[0]):
             found = Lateness(has_newer_attempt=True)
         elif rows:
             found = self._by_rows(rows, shown, extension)
@@ -188,6 +188,25 @@ class LessonLateness:
             return []
         return [row for row, _ in same]
 
+    def _has_newer_attempt(self, work: OwnedWork, latest: RosterEntry) -> bool:
+        """Whether the work was downloaded before the attempt that the row describes."""
+        if not latest.time:
+            return False
+        origin, said = work.origin, self._all_rows(work)
+        time = (latest.time.in_utc(self._zone) or latest.time.roughly - ZONE_OFFSETS[0]).isoformat()
+        shown = min(table.given for row, table in said if row.modified == latest.modified)
+        downloaded = max(origin.downloads, default=origin.arrived)
+        if downloaded < time <= shown:
+            return True
+        if not origin.saved or (origin.downloads[1:] and downloaded >= min(time, shown)):
+            return False
+        # Copying may have renewed the ZIP's date. The date inside has no known zone, so it must be
+        # too early in every zone, or lie between two attempts.
+        saved = datetime.fromisoformat(origin.saved) + SLACK
+        return (saved - ZONE_OFFSETS[1]).isoformat() < time <= shown or any(
+            row.time and row.modified <= saved.isoformat() < latest.modified for row, _ in said
+        )
+
     def _by_rows(
         self, latest: list[RosterEntry], shown: list[RosterEntry], extension: timedelta
     ) -> Lateness:
@@ -229,21 +248,6 @@ class LessonLateness:
 
 def _dated(row: RosterEntry) -> str:
     return row.modified if row.time else ""
-
-
-def _has_newer_attempt(
-    origin: Origin, said: list[tuple[RosterEntry, RosterRows]], latest: RosterEntry
-) -> bool:
-    """Whether the work was downloaded between an earlier attempt and the row's.
-
-    A ZIP's date alone proves nothing, since its zone is unknown. It must fit an earlier row, or
-    else the work must have been taken in before the row's time.
-    """
-    saved = (datetime.fromisoformat(origin.saved) + SLACK).isoformat() if origin.saved else ""
-    if not latest.time or latest.modified <= saved:
-        return False
-    is_taken_before = any(origin.arrived < latest.time.utc <= table.given for _, table in said)
-    return is_taken_before or any(row.time and row.modified <= saved for row, _ in said)
 
 
 def _is_outdated(row: RosterEntry, origin: Origin, first_given: str, attempts_shown: int) -> bool:
