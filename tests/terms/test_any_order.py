@@ -22,6 +22,7 @@ from sqlalchemy import MetaData
 
 from autograder.classroom import grade, regrading
 from autograder.grading import pipeline
+from autograder.lms.times import read_utc
 from tests.classroom.making import Instructor, course
 from tests.grading.making import gradebook, rows, save
 from tests.terms import lms_files
@@ -124,7 +125,8 @@ def check_the_class_folder(player, lesson):
                 assert stored.score - stored.late_submission_penalty == pytest.approx(total)
                 assert (stored.extension or timedelta()) == timedelta(extension(lesson, party))
                 stamp = root / "submitted" / student / lesson.name / "timestamp.txt"
-                assert row["submitted_utc"] == (stamp.read_text()[:19] if stamp.exists() else "")
+                shown = read_utc(stamp.read_text()) if stamp.exists() else ""
+                assert row["submitted_utc"] == str(shown)
     assert [row for row in table.values() if row["final"] == "yes"] == []
 
 
