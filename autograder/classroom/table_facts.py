@@ -61,7 +61,7 @@ def export_facts(
 def describe(facts: Sequence[Fact]) -> str:
     """Say what kind of table these facts came from, and for which lesson."""
     if not facts or not isinstance(roster := facts[0], RosterRows):
-        times = f"{len(facts)} times" if len(facts) != 1 else "1 time"
+        times = f"{len(facts)} time{'s' * (len(facts) != 1)}"
         return times + "".join(f" for {fact.lesson}" for fact in facts[:1])
     kind = "groups" if roster.is_groups else "worksheet" if is_worksheet(roster) else "gradebook"
     lesson = roster.lesson and f" for {roster.lesson}"

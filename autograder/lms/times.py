@@ -11,6 +11,7 @@ from typing import NamedTuple
 from dateutil import parser as dates
 from dateutil import tz
 
+ZONE_OFFSETS = timedelta(hours=14), timedelta(hours=-12)  # the furthest from UTC
 TIME_OF_DAY = re.compile(r"\d:\d\d")
 # Day, month and year in figures, with the first two in either order.
 DATE_IN_FIGURES = re.compile(r"(?<![\d:/.-])(\d\d?)([/.-])(\d\d?)\2(\d\d|\d{4})(?![\d:])")

@@ -31,6 +31,7 @@ def test_the_same_download_does_not_undo_a_correction(desk, student):
         assert found.timestamp == first.timestamp
         dates = {"saved": origin.saved, "downloads": origin.downloads}  # of a ZIP made anew
         assert replace(desk.origins()[student], **dates) == origin
+        assert desk.origins()[student].downloads[:1] == origin.downloads
         assert desk.flagged == download.keys()
 
 

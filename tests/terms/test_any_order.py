@@ -22,7 +22,6 @@ from sqlalchemy import MetaData
 
 from autograder.classroom import grade, regrading
 from autograder.grading import pipeline
-from autograder.lms.times import read_utc
 from tests.classroom.making import Instructor, course
 from tests.grading.making import gradebook, rows, save
 from tests.terms import lms_files
@@ -30,7 +29,7 @@ from tests.terms.model import HELD, expected, extension, random_term
 from tests.terms.playing import Player, lesson_source, signatures
 
 FIRST = int(os.environ.get("FIRST_TERM", "0"))
-ONCE_FAILED = [122, 212, 467]
+ONCE_FAILED = [122, 145, 212, 467]
 SEEDS = sorted({*range(FIRST, FIRST + int(os.environ.get("TERMS", "8"))), *ONCE_FAILED})
 
 
@@ -125,8 +124,13 @@ def check_the_class_folder(player, lesson):
                 assert stored.score - stored.late_submission_penalty == pytest.approx(total)
                 assert (stored.extension or timedelta()) == timedelta(extension(lesson, party))
                 stamp = root / "submitted" / student / lesson.name / "timestamp.txt"
-                shown = read_utc(stamp.read_text()) if stamp.exists() else ""
-                assert row["submitted_utc"] == str(shown)
+                shown = stamp.read_text()[:19] if stamp.exists() else ""
+                # A plain folder's own time stays as it is spelt, even if somebody retypes it.
+                is_own = not term.lms and party.given_time == party.attempts[-1].time
+                if is_own and party.time_edit == "zone":
+                    assert shown == str(lms_files.local(term, party.given_time))
+                    shown = str(party.given_time)
+                assert row["submitted_utc"] == shown
     assert [row for row in table.values() if row["final"] == "yes"] == []
 
 

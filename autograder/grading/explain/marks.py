@@ -49,14 +49,14 @@ def _messages(
 ) -> dict[str, str]:
     """Each failed test's message, by grade_id. If this is cut short, those so far are kept."""
     messages: dict[str, str] = {}
+    wrong = [question for question in questions if held.isdisjoint(question.failed)]
     try:
         with suppress(Stopped), closing(surroundings.start(assignment.limits)) as process:
             replayer = Replayer(process, assignment.limits)
             messages.update(failure_messages(questions, judged, replayer))
             # An edit is code that nobody wrote, so it never runs with the instructor's own rights.
-            if isinstance(surroundings.launcher, Confined) and assignment.model_answers:
+            if wrong and isinstance(surroundings.launcher, Confined) and assignment.model_answers:
                 finder = LineFinder(judged, assignment, surroundings)
-                wrong = [question for question in questions if held.isdisjoint(question.failed)]
                 for grade_id, advice in finder.advice(wrong, replayer):
                     messages[grade_id] += f"\n\n{advice}"
     except Exception as error:  # or else a fault here would leave the work without a grade

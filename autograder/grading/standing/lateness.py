@@ -10,17 +10,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 
 from autograder.grading.model import Hold
-from autograder.grading.standing.facts import Extension, Fact, GivenTime, RosterRows
+from autograder.grading.standing.attempts import Rows, is_newer_attempt, last_attempt
+from autograder.grading.standing.facts import Extension, Fact, GivenTime
 from autograder.grading.standing.lesson_rosters import Rosters, is_worksheet, numbering
 from autograder.grading.standing.ownership import Group, OwnedWork, Ownership, Party
 from autograder.lms.model import Origin, RosterEntry
 from autograder.lms.systems import SYSTEMS
-from autograder.lms.times import Time
+from autograder.lms.times import ZONE_OFFSETS, Time
 
 NOT_AT_ALL, BARELY, VERY = timedelta(), timedelta(seconds=1), timedelta(days=365)
-ZONE_OFFSETS = timedelta(hours=14), timedelta(hours=-12)  # the furthest from UTC
 MINUTE = timedelta(minutes=1)
-SLACK = 2 * MINUTE  # dates that lie closer than this may only say when two ZIPs were made
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,7 @@ class LessonLateness:
         self._extensions: dict[Party, timedelta] = {}
         self._unclear: dict[frozenset[Party], timedelta] = {}  # extensions that fit several
         self._times: defaultdict[Party | str, list[tuple[int, GivenTime]]] = defaultdict(list)
-        self._rows: defaultdict[tuple[str, str], list[tuple[RosterEntry, RosterRows]]]
-        self._rows = defaultdict(list)
+        self._rows: defaultdict[tuple[str, str], Rows] = defaultdict(list)
         for position, fact in enumerate(told):
             if isinstance(fact, Extension):
                 self._extend(fact)
@@ -92,16 +90,17 @@ class LessonLateness:
     def _before_extension(self, work: OwnedWork, extension: timedelta) -> Lateness:
         """By a time that the instructor gave, else by the work's own, else by the LMS's word."""
         origin, given = work.origin, self._given(work)
-        shown = self._last_attempt(work)
+        said = [(row, table) for row, table in self._all_rows(work) if row.status]
+        shown = last_attempt(said, origin)
         rows = list({row.key: row for row in shown}.values())
         is_draft = bool(origin.lms) and any(row.is_draft for row in rows)
         if times := list(filter(None, [fact.time for fact in given] or [origin.time])):
             found = self._by_times(times, origin)
             since = given[0].given if given else origin.arrived
-            found = self._with_extensions_in_lms(found, work, extension, since)
+            found = self._with_extensions_in_lms(found, said, extension, since)
         elif origin.has_unclear_time or any(fact.is_unclear for fact in given):
             found = Lateness((NOT_AT_ALL, VERY), Hold.TIME_UNCLEAR) if self._due else Lateness()
-        elif rows and origin.lms and self._has_newer_attempt(work, rows[0]):
+        elif rows and origin.lms and is_newer_attempt(rows[0], said, origin, self._zone):
             found = Lateness(has_newer_attempt=True)
         elif rows:
             found = self._by_rows(rows, shown, extension)
@@ -145,17 +144,16 @@ class LessonLateness:
         return Lateness(tuple(time - self._due for time in possible), doubt, shown)
 
     def _with_extensions_in_lms(
-        self, found: Lateness, work: OwnedWork, extension: timedelta, since: str
+        self, found: Lateness, said: Rows, extension: timedelta, since: str
     ) -> Lateness:
         """A time says when the work came, and leaves its deadline alone.
 
         A worksheet that lacks an extension takes it away only if the time was given afterwards.
         """
-        said = [(row, table) for row, table in self._all_rows(work) if row.status]
         latest = {row.key: row for row, _ in said}.values()
         before = {row.key: row for row, table in said if table.given <= since}.values()
-        standing = [*before, *(row for row, table in said if table.given > since)]
-        now, ever = (self._longest(rows, extension) for rows in (latest, standing))
+        in_force = [*before, *(row for row, table in said if table.given > since)]
+        now, ever = (self._longest(rows, extension) for rows in (latest, in_force))
         delays = [delay + extension - own for own in (*now, *ever) for delay in found.delays]
         doubt = found.doubt if found.delays[1:] else Hold.ZONE_UNKNOWN  # of the extension's date
         doubt = doubt if now == ever else Hold.WORKSHEETS_DIFFER
@@ -171,41 +169,9 @@ class LessonLateness:
             least, most = max(least, min(possible)), max(most, *possible)
         return least, most
 
-    def _all_rows(self, work: OwnedWork) -> list[tuple[RosterEntry, RosterRows]]:
+    def _all_rows(self, work: OwnedWork) -> Rows:
         keys = (key for person in work.people for key in person.keys.items())
         return [pair for key in keys for pair in self._rows.get(key, ())]
-
-    def _last_attempt(self, work: OwnedWork) -> list[RosterEntry]:
-        """What worksheets say of the last attempt, unless they are older than the work."""
-        if not (said := [(row, table) for row, table in self._all_rows(work) if row.status]):
-            return []
-        latest, _ = max(reversed(said), key=lambda pair: (_dated(pair[0]), pair[1].given))
-        same = [(row, table) for row, table in said if row.modified == latest.modified]
-        given = [table.given for _, table in same]
-        first_given = min(given) if latest.modified else max(given)
-        attempts = len({row.modified for row, _ in said})
-        if _is_outdated(latest, work.origin, first_given, attempts):
-            return []
-        return [row for row, _ in same]
-
-    def _has_newer_attempt(self, work: OwnedWork, latest: RosterEntry) -> bool:
-        """Whether the work was downloaded before the attempt that the row describes."""
-        if not latest.time:
-            return False
-        origin, said = work.origin, self._all_rows(work)
-        time = (latest.time.in_utc(self._zone) or latest.time.roughly - ZONE_OFFSETS[0]).isoformat()
-        shown = min(table.given for row, table in said if row.modified == latest.modified)
-        downloaded = max(origin.downloads, default=origin.arrived)
-        if downloaded < time <= shown:
-            return True
-        if not origin.saved or (origin.downloads[1:] and downloaded >= min(time, shown)):
-            return False
-        # Copying may have renewed the ZIP's date. The date inside has no known zone, so it must be
-        # too early in every zone, or lie between two attempts.
-        saved = datetime.fromisoformat(origin.saved) + SLACK
-        return (saved - ZONE_OFFSETS[1]).isoformat() < time <= shown or any(
-            row.time and row.modified <= saved.isoformat() < latest.modified for row, _ in said
-        )
 
     def _by_rows(
         self, latest: list[RosterEntry], shown: list[RosterEntry], extension: timedelta
@@ -244,20 +210,3 @@ class LessonLateness:
         if ours.doubt is Hold.ZONE_UNKNOWN and min(ours.delays) <= stated[0] <= max(ours.delays):
             return replace(ours, delays=stated)
         return replace(ours, delays=(*ours.delays, *stated), doubt=Hold.DUE_DATES_DIFFER)
-
-
-def _dated(row: RosterEntry) -> str:
-    return row.modified if row.time else ""
-
-
-def _is_outdated(row: RosterEntry, origin: Origin, first_given: str, attempts_shown: int) -> bool:
-    """Whether the row describes an earlier attempt than the one that was taken in last."""
-    saved = origin.saved and datetime.fromisoformat(origin.saved)
-    earlier = [datetime.fromisoformat(date) for date in origin.earlier_saved]
-    if row.time and saved and earlier and saved - max(earlier) > SLACK:
-        modified = datetime.fromisoformat(row.modified)
-        if modified >= saved - SLACK:
-            return False
-        if any(abs(modified - date) <= SLACK for date in earlier):
-            return True
-    return first_given < origin.arrived and attempts_shown < origin.number
